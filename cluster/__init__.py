@@ -1,0 +1,1 @@
+"""The `starshard` command, the director and the local stack."""

@@ -1,0 +1,1 @@
+"""The edge: logs players in, limits and routes their intents, and fans state out."""

@@ -1,0 +1,1 @@
+"""What more than one role needs: protocol, content, geometry, settings, store and presence."""

@@ -1,0 +1,61 @@
+"""Every setting of a cluster. Each is also a flag, a `STARSHARD_*` variable and a line in a TOML file."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr
+
+Port = Annotated[int, Field(ge=1, le=65535)]
+Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    data: Path = Field(Path("data"), description="Folder of a local cluster: its database, logs and admin token.")
+    cache_dir: Path = Field(
+        default_factory=lambda: platformdirs.user_cache_path("starshard"),
+        description="Folder for compiled kernels and fetched programs.",
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="Least level that is logged.")
+
+    host: str = Field("127.0.0.1", description="Address that the game port listens on.")
+    port: Port = Field(7400, description="Game port. Further gateways of `up` take the ports after it.")
+    admin_host: str = Field("127.0.0.1", description="Address that the admin port listens on.")
+    admin_port: Port = Field(7500, description="Admin port: probes, metrics and the API.")
+    admin_token: SecretStr | None = Field(
+        None, min_length=16, description="Bearer token of the admin API. `up` makes one in the data folder."
+    )
+    gateways: int = Field(1, ge=1, le=64, description="Gateways that `up` starts.")
+
+    postgres_url: SecretStr | None = Field(None, description="Postgres 17 or later. Unset, `up` starts one.")
+    postgres_pooler: bool = Field(False, description="Postgres is behind a pooler in transaction mode.")
+    redis_url: SecretStr | None = Field(None, description="Redis 7 or later. Unset, `up` starts one.")
+    ray_address: str | None = Field(None, description="Ray head, as HOST:PORT. Unset, `up` starts one.")
+
+    seed: int | None = Field(None, ge=0, lt=2**64, description="Seed of a new galaxy. Unset, one is drawn.")
+    preset: str | None = Field(None, description="Rules of a new galaxy: `sandbox` (the default) or `coop`.")
+    systems: int = Field(8, ge=1, le=64, description="Star systems in a new galaxy.")
+    ore: Frequency = Field("normal", description="How much ore a new galaxy has.")
+    flora: Frequency = Field("normal", description="How many trees and plants a new galaxy has.")
+    exotic: Frequency = Field("normal", description="How many exotic planet types a new galaxy has.")
+
+    max_players: int = Field(10_000, ge=1, description="Players online in the whole galaxy.")
+    world_players: int = Field(2_500, ge=1, le=30_000, description="Players online in one world.")
+    starter_players: int = Field(200, ge=1, description="Players on a starter world before newcomers go to the next.")
+    address_connections: int = Field(0, ge=0, description="Connections from one address to one gateway; 0 for any.")
+    trusted_proxies: tuple[IPvAnyNetwork, ...] = Field(
+        (), description="Addresses or networks whose `X-Forwarded-For` is believed."
+    )
+
+    pool: str = Field("main", pattern=r"^[a-z0-9][a-z0-9-]{0,39}$", description="Name of this director's pool.")
+    warm_shards: int = Field(2, ge=0, le=64, description="Idle shards kept ready for the next world.")
+    max_shards: int = Field(64, ge=1, description="Shards in this pool, warm ones included.")
+    linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
+    owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
+    cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")
+    close_worlds_on_exit: bool = Field(
+        False, description="A stopping director saves its worlds and ends its shards. `up` always does."
+    )
+    stop_timeout_s: float = Field(30, gt=0, description="Seconds that stopping waits for the last saves.")

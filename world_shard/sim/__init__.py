@@ -1,0 +1,1 @@
+"""The simulation of one world. It does no I/O; time is passed in."""

@@ -1,0 +1,1 @@
+"""The galaxy and its terrain, as pure functions of the seed."""
