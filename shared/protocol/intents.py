@@ -1,0 +1,157 @@
+"""What a client may send. Bounds declared here are enforced by the gateway before anything else sees a message."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from shared.cells import INVENTORY_SLOTS, NO_COLOUR, SHAPES
+from shared.protocol import limits
+from shared.protocol.registry import Counter, Intent, NumberedIntent, VisitIntent, WorldId, message
+
+Coordinate = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Position = Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
+SlotIndex = Annotated[int, Meta(ge=0, lt=INVENTORY_SLOTS)]
+Amount = Annotated[int, Meta(ge=1, le=9_999)]
+Colour = Annotated[int, Meta(ge=NO_COLOUR, le=0xFFFFFF)]
+Hashes = Annotated[bytes, Meta(max_length=limits.MAX_UNREPORTED * limits.HASH_BYTES)]
+TerrainMode = Literal["mixed", "inline", "announced", "pulled"]
+
+
+@message(1)
+class Hello(Intent, frozen=True):
+    """Log in. The first login with a name binds it to the token."""
+
+    protocol: Annotated[int, Meta(description=f"Must be {limits.VERSION}.")]
+    name: Annotated[
+        str,
+        Meta(
+            max_length=256,
+            description=f"Up to {limits.NAME_CHARACTERS} letters, digits, `_`, `-`, `.` and single inner spaces.",
+        ),
+    ]
+    token: Annotated[str, Meta(min_length=16, max_length=256, description="A random secret that the client keeps.")]
+    radius: Annotated[int, Meta(ge=1, le=limits.MAX_RADIUS, description="Of the window, in columns.")] = 5
+    terrain: TerrainMode = "mixed"
+    resume: Annotated[Counter, Meta(description="`login` from an earlier `welcome`, to carry it on; 0 for anew.")] = 0
+    start_world: Annotated[WorldId | None, Meta(description="Where a new player starts, given free travel.")] = None
+    start_at: Annotated[
+        tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there, given free travel; else a pad.")
+    ] = None
+
+
+@message(2)
+class Ping(Intent, frozen=True):
+    """Ask for a `pong`."""
+
+    nonce: Counter
+
+
+@message(3)
+class Say(Intent, frozen=True):
+    """Send one line of chat to the whole galaxy. A refused line gets a `notice`."""
+
+    text: Annotated[str, Meta(max_length=4_000, description=f"Up to {limits.CHAT_CHARACTERS} characters.")]
+
+
+@message(4)
+class Who(Intent, frozen=True):
+    """Ask for `whereabouts`."""
+
+    prefix: Annotated[str, Meta(max_length=256, description="Only names that start thus, in any case.")] = ""
+
+
+@message(10)
+class Move(VisitIntent, frozen=True):
+    """Say where the player's feet are now. Send it every 40 to 100 ms while moving."""
+
+    x: Position
+    y: Position
+    z: Position
+    yaw: Annotated[float, Meta(ge=-360, le=360, description="Degrees; 0 faces +z and 90 faces +x.")] = 0.0
+    pitch: Annotated[float, Meta(ge=-90, le=90, description="Degrees; 90 looks up.")] = 0.0
+    snaps: Annotated[Counter, Meta(description="From this visit's latest `snap`. An outdated move is ignored.")] = 0
+
+
+@message(11)
+class Pull(VisitIntent, frozen=True):
+    """Ask for sections of columns that were published by `column`."""
+
+    ranges: Annotated[
+        tuple[tuple[Coordinate, Coordinate, Coordinate, Coordinate], ...],
+        Meta(max_length=limits.MAX_PULL_RANGES, description="Each is cx, cz, lowest section, highest section."),
+    ]
+
+
+@message(12)
+class Report(VisitIntent, frozen=True):
+    """Say which announced hashes the client's blob cache holds. Report a hash as often as it was announced."""
+
+    hits: Annotated[Hashes, Meta(description="Hashes, back to back, whose blob is held or already asked for.")] = b""
+    misses: Annotated[Hashes, Meta(description="Hashes whose `blob` is wanted.")] = b""
+
+    def __post_init__(self) -> None:
+        if len(self.hits) % limits.HASH_BYTES or len(self.misses) % limits.HASH_BYTES:
+            raise ValueError(f"a hash has {limits.HASH_BYTES} bytes")
+        if len(self.hits) + len(self.misses) > limits.MAX_UNREPORTED * limits.HASH_BYTES:
+            raise ValueError(f"at most {limits.MAX_UNREPORTED} hashes fit in one report")
+
+
+@message(13)
+class StartMining(VisitIntent, frozen=True):
+    """Strike the first hit on a cell. A block that breaks at one hit needs only `mine`."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+
+@message(32)
+class Mine(NumberedIntent, frozen=True):
+    """Strike the last hit: break a block and take what it drops."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    slot: Annotated[SlotIndex, Meta(description="What is held. Anything but a tool is a bare hand.")] = 0
+
+
+@message(33)
+class Place(NumberedIntent, frozen=True):
+    """Use one item of a slot to fill an empty cell. The block takes the stack's shape, tint and glow."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    slot: SlotIndex
+    turn: Annotated[int, Meta(ge=0, le=3, description="Quarter turns about the up face. Cubes ignore it.")] = 0
+    up: Annotated[int, Meta(ge=0, le=5, description="Up face: +y, -y, +x, -x, +z, -z. Cubes ignore it.")] = 0
+
+
+@message(34)
+class Restyle(NumberedIntent, frozen=True):
+    """Give items of a stack a shape, tint and glow. A new glow costs one crystal an item; the rest is free."""
+
+    slot: SlotIndex
+    amount: Amount
+    shape: Annotated[int, Meta(ge=0, lt=len(SHAPES), description=f"In order: {', '.join(SHAPES)}.")] = 0
+    tint: Annotated[Colour, Meta(description="0xRRGGBB, or -1 for none.")] = NO_COLOUR
+    glow: Annotated[Colour, Meta(description="0xRRGGBB, or -1 for none.")] = NO_COLOUR
+
+
+@message(35)
+class MoveStack(NumberedIntent, frozen=True):
+    """Move items to an empty slot or onto their like. Moving a whole stack onto an unlike one swaps them."""
+
+    slot: SlotIndex
+    to_slot: SlotIndex
+    amount: Amount
+
+
+@message(36)
+class Travel(NumberedIntent, frozen=True):
+    """Go to a body, or to another place on this one. An `entered` follows the answer."""
+
+    to_world: WorldId
+    at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there; else its first pad.")] = (
+        None
+    )

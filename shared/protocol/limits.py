@@ -1,0 +1,34 @@
+"""The figures that both ends of a connection must agree on."""
+
+VERSION = 1
+TICK_S = 0.05
+
+MAX_FRAME_BYTES = 65_536
+"""Of a frame from a client."""
+MESSAGES_PER_S, MESSAGE_BURST = 150, 1_000
+"""A message counts once, and once more for every `MESSAGE_UNIT_BYTES`."""
+MESSAGE_UNIT_BYTES = 512
+HELLO_TIMEOUT_S = 10
+MAX_UNANSWERED = 64
+
+MAX_RADIUS = 10
+"""Columns. A window and the area of interest must both be narrower than the smallest asteroid, 24 columns."""
+ANNOUNCED_RADIUS = 4
+PULL_DEPTH = 8
+"""Sections below the ground, or below the player if that is lower, that may be pulled."""
+MAX_PULL_RANGES = 512
+MAX_UNREPORTED = 4_095
+HASH_BYTES = 8
+
+NAME_CHARACTERS = 24
+CHAT_CHARACTERS, CHAT_INTERVAL_S = 200, 0.7
+
+REACH_BLOCKS = 8
+BODY_HEIGHT = 1.8
+WALK_SPEED, FLY_SPEED, JUMP_SPEED, FALL_SPEED = 6.0, 12.0, 7.0, 60.0
+"""Blocks a second."""
+GRAVITY = 20.0
+"""Blocks a second squared, before the body's factor."""
+TOOL_HIT_S, HAND_HIT_S = 0.28, 0.22
+PLACES_PER_S = 10
+TRAVEL_INTERVAL_S = 1.0

@@ -1,0 +1,54 @@
+"""Every reason code. Clients turn one into words through the locale key `reason.<code>`."""
+
+from enum import StrEnum, auto
+
+
+class Reason(StrEnum):
+    # An intent is refused.
+    WRONG_WORLD = auto()
+    OUT_OF_REACH = auto()
+    OUT_OF_BOUNDS = auto()
+    TOO_FAST = auto()
+    PROTECTED = auto()
+    NOTHING_THERE = auto()
+    UNBREAKABLE = auto()
+    WRONG_TOOL = auto()
+    OCCUPIED = auto()
+    IN_THE_WAY = auto()
+    NEEDS_HOST = auto()
+    NOT_PLACEABLE = auto()
+    NOT_STYLEABLE = auto()
+    NOT_IN_INVENTORY = auto()
+    NEEDS_CRYSTAL = auto()
+    INVENTORY_FULL = auto()
+    UNKNOWN_WORLD = auto()
+    TRAVEL_FORBIDDEN = auto()
+    CRASHED = auto()
+    BAD_TEXT = auto()
+
+    # A move is undone.
+    BLOCKED = auto()
+    CANNOT_FLY = auto()
+
+    # The client is asked to resend, or to wait.
+    GAP = auto()
+    STORAGE_BEHIND = auto()
+    WORLD_OPENING = auto()
+    WORLD_FULL = auto()
+
+    # The connection ends.
+    MALFORMED = auto()
+    WRONG_VERSION = auto()
+    NOT_LOGGED_IN = auto()
+    BAD_SEQUENCE = auto()
+    BAD_NAME = auto()
+    WRONG_TOKEN = auto()
+    BANNED = auto()
+    KICKED = auto()
+    REPLACED = auto()
+    SERVER_FULL = auto()
+    SERVER_BUSY = auto()
+    TOO_MANY_CONNECTIONS = auto()
+    TOO_MANY_MESSAGES = auto()
+    SLOW_READER = auto()
+    SHUTTING_DOWN = auto()

@@ -1,0 +1,67 @@
+"""The registry of typed messages, from which the codec and the protocol's reference page are made."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, ClassVar, TypeVar
+
+from msgspec import Meta, Struct
+
+INTENT_TAGS = range(1, 128)
+STATE_TAGS = range(128, 1024)
+
+WorldId = Annotated[str, Meta(min_length=1, max_length=24)]
+Counter = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Message(Struct, frozen=True, gc=False):
+    """Fields are flat and append-only; a new one needs a default."""
+
+    TAG: ClassVar[int]
+    NAME: ClassVar[str]
+
+
+class Intent(Message, frozen=True):
+    """From a client. Its gateway acts on it."""
+
+
+class WorldIntent(Intent, frozen=True):
+    """From a client, routed to the shard of the world that it is in."""
+
+
+class VisitIntent(WorldIntent, frozen=True):
+    """Changes nothing lasting, and is dropped once the visit that it belongs to has ended."""
+
+    visit: Annotated[Counter, Meta(description="From the latest `entered`.")]
+
+
+class NumberedIntent(WorldIntent, frozen=True):
+    """Changes lasting state: applied in order, exactly once, and answered after its commit."""
+
+    seq: Annotated[int, Meta(ge=1, lt=2**53, description="Counts up from 1 within a login.")]
+    world: Annotated[WorldId, Meta(description="The world that it is meant for; any other refuses it.")]
+
+
+class State(Message, frozen=True):
+    """From the server."""
+
+
+BY_TAG: dict[int, type[Message]] = {}
+BY_NAME: dict[str, type[Message]] = {}
+
+M = TypeVar("M", bound=Message)
+
+
+def message(tag: int) -> Callable[[type[M]], type[M]]:
+    """Register a message under a tag that no other has ever had."""
+
+    def register(kind: type[M]) -> type[M]:
+        name = re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+        if tag not in (INTENT_TAGS if issubclass(kind, Intent) else STATE_TAGS):
+            raise ValueError(f"{name}: tag {tag} is outside its range")
+        if tag in BY_TAG or name in BY_NAME:
+            raise ValueError(f"{name}: its name or tag {tag} is taken")
+        kind.TAG, kind.NAME = tag, name
+        BY_TAG[tag] = BY_NAME[name] = kind
+        return kind
+
+    return register

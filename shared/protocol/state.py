@@ -1,0 +1,264 @@
+"""What the server sends."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from shared.protocol.reasons import Reason
+from shared.protocol.registry import State, message
+
+
+@message(128)
+class Goodbye(State, frozen=True):
+    """The last message before the server closes the connection."""
+
+    reason: Reason
+    detail: Annotated[str, Meta(description="For developers, or an operator's own words on a kick or ban.")] = ""
+    retry_after_s: Annotated[float | None, Meta(description="When to connect again; null for not unasked.")] = None
+
+
+@message(129)
+class Welcome(State, frozen=True):
+    """The login is accepted. The same frame lists every `block_type`, `item_type`, `star_system` and `body`."""
+
+    protocol: int
+    name: Annotated[str, Meta(description="As it was spelt at the first login.")]
+    login: Annotated[int, Meta(description="Give it as `resume` after a lost connection.")]
+    preset: str
+    flight: bool
+    free_travel: bool
+
+
+@message(130)
+class BlockType(State, frozen=True):
+    """One kind of block. Ids belong to the galaxy and never change in it; air is 0."""
+
+    id: int
+    key: str
+    solid: bool
+    liquid: bool
+    mineable: bool
+    hardness: float
+    tool: Annotated[str | None, Meta(description="The kind of tool that it needs, if any.")]
+    tier: Annotated[int, Meta(description="The least tier of tool; a bare hand has 0.")]
+    drops: Annotated[tuple[tuple[str, int], ...], Meta(description="Each is an item and an amount.")]
+    colour: int
+    emission: float
+    tintable: bool
+    shapeable: bool
+    hosts: Annotated[tuple[str, ...], Meta(description="For a plant, the blocks that it may be placed on.")]
+
+
+@message(131)
+class ItemType(State, frozen=True):
+    """One kind of item."""
+
+    key: str
+    category: str
+    stack: Annotated[int, Meta(description="Most that fit in one slot.")]
+    block: Annotated[int | None, Meta(description="Id of the block that it places.")]
+    tool: str | None
+    tier: int
+    power: float
+
+
+@message(132)
+class StarSystem(State, frozen=True):
+    """One system, on a map of 1000 by 1000."""
+
+    id: str
+    name: str
+    x: int
+    y: int
+
+
+@message(133)
+class Body(State, frozen=True):
+    """One planet, moon or asteroid. Its id names its world."""
+
+    id: str
+    name: str
+    kind: str
+    system: str
+    parent: Annotated[str | None, Meta(description="A moon's planet.")]
+    planet_type: str
+    width: Annotated[int, Meta(description="x wraps within 0 <= x < width.")]
+    depth: Annotated[int, Meta(description="z wraps within -depth / 2 <= z < depth / 2.")]
+    gravity: float
+    orbit: float
+
+
+@message(134)
+class Pong(State, frozen=True):
+    """The reply to `ping`."""
+
+    nonce: int
+
+
+@message(135)
+class Chat(State, frozen=True):
+    """One line of chat. Show it as text, never as markup."""
+
+    name: str
+    world: str
+    text: str
+
+
+@message(136)
+class Whereabouts(State, frozen=True):
+    """The reply to `who`, up to a few seconds old."""
+
+    worlds: Annotated[dict[str, int], Meta(description="Players online, by world.")]
+    players: Annotated[dict[str, str], Meta(description="World by name, for the first 200 names that match.")]
+
+
+@message(137)
+class Notice(State, frozen=True):
+    """An intent without a number was refused."""
+
+    intent: str
+    reason: Reason
+
+
+@message(138)
+class Waiting(State, frozen=True):
+    """The player's world is not ready for them. The connection stays, and `entered` will follow."""
+
+    world: str
+    reason: Reason
+
+
+@message(144)
+class Entered(State, frozen=True):
+    """A visit begins. Forget terrain, entities and inventory, all of which follow; resend what is unanswered."""
+
+    world: str
+    visit: int
+    epoch: Annotated[int, Meta(description="Rises whenever the world gets a new shard.")]
+    entity: Annotated[int, Meta(description="The player's own id among `movers`.")]
+    x: float
+    y: float
+    z: float
+    yaw: float
+    pitch: float
+    continued: Annotated[
+        bool, Meta(description="The login was here last, so the client may keep its own position and `move` to it.")
+    ]
+
+
+@message(145)
+class Answer(State, frozen=True):
+    """The outcome of a numbered intent, which Postgres holds by now. Its `slot` and `edit` messages came before."""
+
+    seq: int
+    refusal: Annotated[Reason | None, Meta(description="Null if it was accepted.")]
+
+
+@message(146)
+class Resend(State, frozen=True):
+    """Numbered intents from `seq` on were not taken. Send them again."""
+
+    seq: int
+    reason: Reason
+    after_s: float
+
+
+@message(147)
+class Slot(State, frozen=True):
+    """What one inventory slot holds now."""
+
+    slot: int
+    item: Annotated[str | None, Meta(description="Null if it is empty.")]
+    amount: int = 0
+    shape: int = 0
+    tint: int = -1
+    glow: int = -1
+
+
+@message(148)
+class Snap(State, frozen=True):
+    """A move was refused, and the player is here instead."""
+
+    x: float
+    y: float
+    z: float
+    snaps: Annotated[int, Meta(description="Put it in every later `move` of this visit.")]
+    reason: Reason
+
+
+@message(160)
+class Window(State, frozen=True):
+    """The area that the server publishes: columns with dx² + dz² <= radius² from the centre. Forget all others."""
+
+    cx: int
+    cz: int
+    radius: int
+
+
+@message(161)
+class Column(State, frozen=True):
+    """A column has come into the window."""
+
+    cx: int
+    cz: int
+    ground: Annotated[int, Meta(description="The section that holds its lowest generated surface.")]
+    top: Annotated[int, Meta(description="Every section above this one is air.")]
+
+
+@message(162)
+class Sections(State, frozen=True):
+    """The hashes of consecutive sections of a column, with every edit so far in them."""
+
+    cx: int
+    cz: int
+    first: Annotated[int, Meta(description="The lowest of them.")]
+    hashes: Annotated[bytes, Meta(description="8 bytes each.")]
+
+
+@message(163)
+class Blob(State, frozen=True):
+    """The cells of every section that has this hash."""
+
+    hash: bytes
+    data: bytes
+
+
+@message(164)
+class Edit(State, frozen=True):
+    """A cell in the window has changed. Lay it over its section's blob, even if that is still to arrive."""
+
+    x: int
+    y: int
+    z: int
+    block: int
+    shape: int
+    facing: Annotated[int, Meta(description="4 * up face + quarter turns.")]
+    tint: int
+    glow: int
+
+
+@message(176)
+class Appear(State, frozen=True):
+    """An entity has come into view."""
+
+    entity: int
+    kind: Annotated[str, Meta(description="`player`.")]
+    name: str
+    x: float
+    y: float
+    z: float
+    yaw: float
+
+
+@message(177)
+class Vanish(State, frozen=True):
+    """An entity has gone out of view. Its id may be used again."""
+
+    entity: int
+
+
+@message(178)
+class Movers(State, frozen=True):
+    """Where entities in view are now."""
+
+    data: Annotated[bytes, Meta(description="Groups of records; see Movers.")]
