@@ -1,0 +1,95 @@
+"""The fields of blocks, items and presets, with the checks that need no other entry."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+SHAPES = (
+    "cube", "slab", "pyramid", "dome", "sphere", "ramp", "stairs",
+    "cone", "cylinder", "panel", "post", "beam", "low_ramp", "quarter_cube",
+)  # fmt: skip
+"""The forms that a shapeable block can take."""
+KIT_SLOTS = 24
+
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+
+
+class Definition(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Entry(Definition):
+    """A definition that others refer to by its key."""
+
+    key: Key
+
+
+class Amount(Definition):
+    item: Key
+    count: int = Field(1, ge=1)
+
+
+class Block(Entry):
+    hardness: float = Field(0, ge=0)
+    mineable: bool = True
+    solid: bool = True
+    liquid: bool = False
+    tool: Key | None = None
+    tier: int = Field(0, ge=0)
+    drops: tuple[Amount, ...] = ()
+    colour: int = Field(ge=0, le=0xFFFFFF)
+    emission: float = Field(0, ge=0, le=1)
+    tintable: bool = False
+    shapeable: bool = False
+    hosts: tuple[Key, ...] = ()
+
+    @field_validator("colour", mode="before")
+    @classmethod
+    def _read_colour(cls, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+            return int(value[1:], 16)
+        # In a file, 808080 is far more likely a forgotten "#" than a decimal colour.
+        if info.mode == "json" or isinstance(value, str):
+            raise ValueError('a colour is written "#rrggbb"')
+        return value
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.solid and self.liquid:
+            raise ValueError("a liquid cannot be solid")
+        if self.mineable and self.hardness == 0:
+            raise ValueError("a mineable block needs a hardness above 0")
+        if self.drops and not self.mineable:
+            raise ValueError("a block that cannot be mined has no drops")
+        if (self.tool is None) != (self.tier == 0):
+            raise ValueError("a tool and a tier above 0 go together")
+        return self
+
+
+class Tool(Definition):
+    kind: Key
+    tier: int = Field(ge=1)
+    power: float = Field(gt=0)
+
+
+class Item(Entry):
+    category: Literal["block", "material", "tool"]
+    stack: int = Field(99, ge=1, le=999)
+    block: Key | None = None
+    tool: Tool | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.category == "block") != (self.block is not None):
+            raise ValueError('the category "block" and the field "block" go together')
+        if (self.category == "tool") != (self.tool is not None):
+            raise ValueError('the category "tool" and the field "tool" go together')
+        return self
+
+
+class Preset(Entry):
+    flight: bool
+    free_travel: bool
+    kit: tuple[Amount, ...] = Field(max_length=KIT_SLOTS)
+    """What a new player carries, one inventory slot each."""

@@ -1,0 +1,103 @@
+"""Reads content files into definitions, and says where a bad one went wrong."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from shared.content.definitions import Entry
+
+E = TypeVar("E", bound=Entry)
+
+
+class ContentError(Exception):
+    """A content file is wrong. The message is one line: file, entry, cause."""
+
+    def __init__(self, file: Path, entry: str | None, cause: str) -> None:
+        super().__init__(file, entry, cause)
+        self.file, self.entry, self.cause = file, entry, cause
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (str(self.file), self.entry, self.cause) if part)
+
+
+class Table(Generic[E]):
+    """The entries of one kind, each with the file that it came from."""
+
+    def __init__(self, model: type[E], source: Path) -> None:
+        """`source` is a file that holds a list of entries, or a folder of files that hold one each."""
+        self.source = source
+        self.entries: dict[str, E] = {}
+        self._files: dict[str, Path] = {}
+        for file, number, raw in _raw_entries(source):
+            entry = _validate(model, file, number, raw)
+            if entry.key in self.entries:
+                raise ContentError(file, entry.key, f"duplicate key, first used in {self._files[entry.key].name}")
+            self.entries[entry.key], self._files[entry.key] = entry, file
+
+    def error(self, key: str, cause: str) -> ContentError:
+        return ContentError(self._files.get(key, self.source), key, cause)
+
+
+def read_texts(folder: Path, known: Iterable[str] | None = None) -> dict[str, str]:
+    """Merge one language's files. With `known`, any other key is an error."""
+    allowed = None if known is None else set(known)
+    texts: dict[str, str] = {}
+    for file in sorted(folder.glob("*.json")):
+        if not isinstance(document := _read_json(file), dict):
+            raise ContentError(file, None, "expected an object from key to text")
+        for key, text in document.items():
+            if not isinstance(text, str) or not text.strip():
+                raise ContentError(file, key, "expected some text")
+            if key in texts:
+                raise ContentError(file, key, "duplicate key, already in another file of this language")
+            if allowed is not None and key not in allowed:
+                raise ContentError(file, key, "missing English text")
+            texts[key] = text
+    return texts
+
+
+def _raw_entries(source: Path) -> list[tuple[Path, int, object]]:
+    if source.is_dir():
+        return [(file, 1, _read_json(file)) for file in sorted(source.glob("*.json"))]
+    if not isinstance(document := _read_json(source), list):
+        raise ContentError(source, None, "expected a list of entries")
+    return [(source, number, raw) for number, raw in enumerate(document, 1)]
+
+
+def _read_json(file: Path) -> object:
+    def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        if len(fields := dict(pairs)) < len(pairs):
+            [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+            raise ContentError(file, str(fields.get("key", name)), f'duplicate key "{name}"')
+        return fields
+
+    try:
+        return json.loads(file.read_text(encoding="utf-8-sig"), object_pairs_hook=without_repeats)
+    except OSError as error:
+        raise ContentError(file, None, error.strerror or "cannot be read") from None
+    except UnicodeDecodeError:
+        raise ContentError(file, None, "not UTF-8 text; save it as UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise ContentError(file, f"line {error.lineno}", f"not valid JSON: {error.msg}") from None
+
+
+def _validate(model: type[E], file: Path, number: int, raw: object) -> E:
+    try:
+        # Strict, so that `true` is no count. Only as JSON does strictness still let a list become a tuple.
+        return model.model_validate_json(json.dumps(raw), strict=True)
+    except ValidationError as error:
+        # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            cause = "unknown field"
+        elif isinstance(problem["input"], str | int | float) and problem["loc"]:
+            cause += f", not {json.dumps(problem['input'])}"
+        field = ".".join(map(str, problem["loc"]))
+        key = raw.get("key") if isinstance(raw, dict) else None
+        entry = key if isinstance(key, str) and key else f"entry {number}"
+        raise ContentError(file, entry, f"{field}: {cause}" if field else cause) from None
