@@ -1,0 +1,47 @@
+"""Readies a database for this release: its schema, its galaxy and an id for every block."""
+
+import secrets
+
+from shared.content import load_content
+from shared.errors import StarshardError
+from shared.settings import Settings
+from shared.store.database import Database
+from shared.store.galaxy import GalaxyRow, found_galaxy, read_galaxy, register_blocks
+from shared.store.schema import migrate
+from worldgen.recipe import GalaxyOptions, UnknownGeneratorError, new_recipe, read_recipe
+
+DEFAULT_PRESET = "sandbox"
+
+
+async def open_galaxy(settings: Settings) -> GalaxyRow:
+    """Make the galaxy if there is none. Every role calls this as it starts, in any order."""
+    content = load_content()
+    preset = settings.preset or DEFAULT_PRESET
+    if preset not in content.presets:
+        raise StarshardError(f"there is no preset {preset!r}; choose from {', '.join(content.presets)}")
+    options = GalaxyOptions(systems=settings.systems, ore=settings.ore, flora=settings.flora, exotic=settings.exotic)
+    seed = secrets.randbits(63) if settings.seed is None else settings.seed
+    database = Database.from_settings(settings, size=1)
+    try:
+        await migrate(database)
+        await found_galaxy(database, new_recipe(seed, options, content).model_dump_json(), preset)
+        await register_blocks(database, content.blocks)
+        galaxy = await read_galaxy(database)
+    finally:
+        await database.close()
+    _refuse_disagreement(settings, galaxy)
+    return galaxy
+
+
+def _refuse_disagreement(settings: Settings, galaxy: GalaxyRow) -> None:
+    try:
+        recipe = read_recipe(galaxy.recipe)
+    except UnknownGeneratorError as error:
+        raise StarshardError(str(error)) from None
+    stored = {"seed": recipe.seed, "preset": galaxy.preset, **recipe.options.model_dump()}
+    for name in sorted(settings.model_fields_set & stored.keys()):
+        if (given := getattr(settings, name)) is not None and given != stored[name]:
+            raise StarshardError(
+                f"this galaxy was made with {name} {stored[name]}, not {given}; "
+                "leave the setting out, or use another data folder or database"
+            )

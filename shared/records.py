@@ -1,0 +1,85 @@
+"""What a world's simulation reads from the store, and what it hands over to be committed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shared.cells import Cell, Inventory
+from shared.geometry import Spot
+from shared.protocol.reasons import Reason
+
+
+class Place(NamedTuple):
+    """Where a player is. With no x and z they arrive on the first pad; with no y, on the surface."""
+
+    world: str
+    x: float | None = None
+    y: float | None = None
+    z: float | None = None
+    yaw: float = 0.0
+    pitch: float = 0.0
+
+
+class Holdings(NamedTuple):
+    """What a player's numbered intents have left them with, and how the latest of those ended."""
+
+    inventory: Inventory
+    login: int
+    """The login that `seq` counts in."""
+    seq: int
+    refusals: dict[int, Reason]
+    """Among the last `MAX_UNANSWERED` intents. The others among those were accepted."""
+
+
+class PlayerSave(NamedTuple):
+    player: int
+    place: Place
+    present: bool
+    """False once they have left, when the place is known to be their last."""
+    holdings: Holdings | None
+    """None where only the place has changed."""
+
+
+class PlayerRow(NamedTuple):
+    name: str
+    login: int
+    ticket: int
+    """Of the player's newest connection."""
+    place: Place
+    present: bool
+    holdings: Holdings
+    age_s: float
+    """Since it was saved."""
+
+
+class Change(NamedTuple):
+    """One edit of one cell."""
+
+    spot: Spot
+    before: Cell
+    after: Cell
+    generated: bool
+    """`after` is what the generator puts there, so the cell needs no delta."""
+    player: int | None
+
+
+class Delta(NamedTuple):
+    section: int
+    cell_index: int
+    cell: Cell
+
+
+@dataclass(slots=True)
+class Batch:
+    """All that one commit writes."""
+
+    changes: list[Change] = field(default_factory=list)
+    players: list[PlayerSave] = field(default_factory=list)
+    stats: dict[str, float] | None = None
+    closing: bool = False
+
+
+class Claim(NamedTuple):
+    world: str
+    epoch: int
+    id: str
+    """Random, and known only to those who can read the database: gateways prove on the link that they know it."""

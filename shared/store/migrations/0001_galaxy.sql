@@ -1,0 +1,177 @@
+CREATE TABLE galaxy (
+    single boolean PRIMARY KEY DEFAULT true CHECK (single),
+    id uuid NOT NULL DEFAULT gen_random_uuid(),
+    -- Seed, options, generator version and the content that shapes terrain. Text, since jsonb reorders keys.
+    recipe text NOT NULL,
+    preset text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Append-only: an id keeps its meaning even if its block leaves the content.
+CREATE TABLE block_ids (
+    id integer PRIMARY KEY CHECK (id BETWEEN 0 AND 65535),
+    key text NOT NULL UNIQUE
+);
+INSERT INTO block_ids VALUES (0, 'air');
+
+-- A world's owner, and so the route to it. `claim` is null while it has none.
+CREATE TABLE worlds (
+    id text COLLATE "C" PRIMARY KEY,
+    epoch bigint NOT NULL DEFAULT 0,
+    claim uuid,
+    batch bigint NOT NULL DEFAULT 0,
+    -- The claim that closed it, by which a repeated closing commit is told from a fenced one.
+    closed_claim uuid,
+    pool text,
+    shard text,
+    host text,
+    port integer,
+    heartbeat_at timestamptz,
+    stats jsonb NOT NULL DEFAULT '{}'
+) WITH (fillfactor = 20);
+
+-- Apart from `worlds`, so that gateways never wait on a commit's row lock.
+CREATE TABLE wants (
+    world text COLLATE "C" PRIMARY KEY,
+    at timestamptz NOT NULL
+);
+
+CREATE TABLE pools (
+    name text PRIMARY KEY,
+    seen_at timestamptz NOT NULL,
+    shards jsonb NOT NULL
+);
+
+CREATE TABLE accounts (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name text NOT NULL,
+    name_key text NOT NULL UNIQUE,
+    token_hash bytea NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Written by gateways. A new login raises both counters; a resume raises the ticket alone.
+CREATE TABLE logins (
+    player bigint PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    login bigint NOT NULL,
+    ticket bigint NOT NULL,
+    address inet NOT NULL,
+    at timestamptz NOT NULL
+);
+
+-- After its first insert, written only by the owner of `world`.
+CREATE TABLE players (
+    id bigint PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    world text COLLATE "C" NOT NULL,
+    x double precision,
+    y double precision,
+    z double precision,
+    yaw real NOT NULL DEFAULT 0,
+    pitch real NOT NULL DEFAULT 0,
+    present boolean NOT NULL DEFAULT false,
+    -- One element a slot: null, or [item, amount, shape, tint, glow].
+    inventory jsonb NOT NULL,
+    login bigint NOT NULL DEFAULT 0,
+    seq bigint NOT NULL DEFAULT 0,
+    refusals jsonb NOT NULL DEFAULT '{}',
+    saved_at timestamptz NOT NULL DEFAULT now()
+) WITH (fillfactor = 50);
+
+-- Cells that differ from the generated ones. `cell` counts through the chunk in X, Z, Y order.
+CREATE TABLE deltas (
+    world text COLLATE "C" NOT NULL,
+    cx smallint NOT NULL,
+    cz smallint NOT NULL,
+    section smallint NOT NULL,
+    cell smallint NOT NULL,
+    block integer NOT NULL,
+    style bigint NOT NULL,
+    PRIMARY KEY (world, cx, cz, section, cell)
+);
+
+CREATE TABLE history (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at timestamptz NOT NULL DEFAULT now(),
+    world text COLLATE "C" NOT NULL,
+    x smallint NOT NULL,
+    y smallint NOT NULL,
+    z smallint NOT NULL,
+    player bigint,
+    block_before integer NOT NULL,
+    style_before bigint NOT NULL,
+    block_after integer NOT NULL,
+    style_after bigint NOT NULL
+);
+
+CREATE TABLE bans (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name_key text,
+    network cidr,
+    note text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    until timestamptz,
+    CHECK ((name_key IS NULL) <> (network IS NULL))
+);
+
+-- One commit of one world. Returns 'applied', 'repeated' or 'fenced', and raises if it cannot apply wholly.
+CREATE FUNCTION commit_world(
+    of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb
+) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    saved integer;
+BEGIN
+    -- The fence is a write: it holds the row's lock until the end, so no claim can slip in after the check.
+    UPDATE worlds SET
+        batch = number,
+        heartbeat_at = now(),
+        stats = coalesce(new_stats, stats),
+        claim = CASE WHEN closing THEN NULL ELSE claim END,
+        closed_claim = CASE WHEN closing THEN claim ELSE closed_claim END
+    WHERE id = of_world AND claim = by_claim AND batch = number - 1;
+    IF NOT FOUND THEN
+        PERFORM FROM worlds
+        WHERE id = of_world AND (claim = by_claim AND batch = number OR closing AND closed_claim = by_claim);
+        RETURN CASE WHEN FOUND THEN 'repeated' ELSE 'fenced' END;
+    END IF;
+
+    IF changes <> '[]' THEN
+        WITH listed AS (
+            SELECT n, (c->0)::smallint AS x, (c->1)::smallint AS y, (c->2)::smallint AS z,
+                (c->>3)::bigint AS player, (c->4)::integer AS block_before, (c->5)::bigint AS style_before,
+                (c->6)::integer AS block, (c->7)::bigint AS style, (c->8)::boolean AS generated
+            FROM jsonb_array_elements(changes) WITH ORDINALITY AS each (c, n)
+        ), logged AS (
+            INSERT INTO history (world, x, y, z, player, block_before, style_before, block_after, style_after)
+            SELECT of_world, x, y, z, player, block_before, style_before, block, style FROM listed ORDER BY n
+        ), latest AS (
+            SELECT DISTINCT ON (x, y, z) x >> 4 AS cx, z >> 4 AS cz, y >> 4 AS section,
+                (((x & 15) << 8) | ((z & 15) << 4) | (y & 15))::smallint AS cell, block, style, generated
+            FROM listed ORDER BY x, y, z, n DESC
+        ), undone AS (
+            -- By row address, found cell by cell: a join could be planned as a scan of the world's every delta.
+            DELETE FROM deltas WHERE ctid = ANY (ARRAY (
+                SELECT (
+                    SELECT d.ctid FROM deltas d
+                    WHERE (d.world, d.cx, d.cz, d.section, d.cell) = (of_world, l.cx, l.cz, l.section, l.cell)
+                ) FROM latest l WHERE l.generated
+            ))
+        )
+        INSERT INTO deltas SELECT of_world, cx, cz, section, cell, block, style FROM latest WHERE NOT generated
+        ON CONFLICT (world, cx, cz, section, cell) DO UPDATE SET block = excluded.block, style = excluded.style;
+    END IF;
+
+    IF saves <> '[]' THEN
+        UPDATE players p SET
+            world = s.world, x = s.x, y = s.y, z = s.z, yaw = s.yaw, pitch = s.pitch, present = s.present,
+            inventory = coalesce(s.inventory, p.inventory), login = coalesce(s.login, p.login),
+            seq = coalesce(s.seq, p.seq), refusals = coalesce(s.refusals, p.refusals), saved_at = now()
+        FROM jsonb_populate_recordset(NULL::players, saves) s
+        WHERE p.id = s.id AND p.world = of_world;
+        GET DIAGNOSTICS saved = ROW_COUNT;
+        IF saved <> jsonb_array_length(saves) THEN
+            RAISE EXCEPTION 'world % saves a player who is not in it', of_world;
+        END IF;
+    END IF;
+    RETURN 'applied';
+END
+$$ SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off;

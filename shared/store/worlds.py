@@ -1,0 +1,103 @@
+"""What a world's owner reads and writes: deltas, players and the commit."""
+
+import struct
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import Any
+
+from shared.cells import Cell, Stack
+from shared.geometry import ColumnKey
+from shared.protocol.reasons import Reason
+from shared.records import Batch, Claim, Delta, Holdings, Place, PlayerRow, PlayerSave
+from shared.store.database import Database
+
+_DELTA = struct.Struct(">hhiq")
+
+
+class Committed(StrEnum):
+    APPLIED = auto()
+    REPEATED = auto()
+    """An earlier try had got through."""
+    FENCED = auto()
+
+
+class WorldStore:
+    """One claim's view of the database."""
+
+    def __init__(self, database: Database, claim: Claim) -> None:
+        self._database = database
+        self.claim = claim
+
+    async def commit(self, number: int, batch: Batch) -> Committed:
+        """Write the claim's `number`th batch. After a `StoreAwayError`, call again with the very same arguments."""
+        changes = [
+            (*spot, player, before.block, before.style, after.block, after.style, generated)
+            for spot, before, after, generated, player in batch.changes
+        ]
+        return Committed(
+            await self._database.value(
+                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7)",
+                self.claim.world,
+                self.claim.id,
+                number,
+                batch.closing,
+                batch.stats,
+                changes,
+                [_columns_of(save) for save in batch.players],
+            )
+        )
+
+    async def load_deltas(self, columns: Sequence[ColumnKey]) -> dict[ColumnKey, list[Delta]]:
+        """The deltas of those columns that have any."""
+        rows = await self._database.fetch(
+            """SELECT asked.cx, asked.cz, packed FROM unnest($2::smallint[], $3::smallint[]) AS asked (cx, cz),
+            LATERAL (
+                SELECT string_agg(int2send(section) || int2send(cell) || int4send(block) || int8send(style), '')
+                FROM deltas d WHERE d.world = $1 AND d.cx = asked.cx AND d.cz = asked.cz
+            ) AS found (packed) WHERE packed IS NOT NULL""",
+            self.claim.world,
+            [cx for cx, _ in columns],
+            [cz for _, cz in columns],
+        )
+        return {(cx, cz): _unpack_deltas(packed) for cx, cz, packed in rows}
+
+    async def load_players(self, ids: Sequence[int]) -> dict[int, PlayerRow]:
+        """Wherever they are: an entry is refused by what the row says."""
+        rows = await self._database.fetch(
+            """SELECT p.*, a.name, l.login AS newest_login, l.ticket,
+                extract(epoch FROM now() - saved_at)::float AS age_s
+            FROM players p JOIN accounts a USING (id) JOIN logins l ON l.player = p.id WHERE p.id = ANY ($1)""",
+            ids,
+        )
+        return {
+            row["id"]: PlayerRow(
+                row["name"],
+                row["newest_login"],
+                row["ticket"],
+                Place(*(row[column] for column in Place._fields)),
+                row["present"],
+                Holdings(
+                    tuple(None if stack is None else Stack(*stack) for stack in row["inventory"]),
+                    row["login"],
+                    row["seq"],
+                    {int(seq): Reason(reason) for seq, reason in row["refusals"].items()},
+                ),
+                row["age_s"],
+            )
+            for row in rows
+        }
+
+
+def _columns_of(save: PlayerSave) -> dict[str, Any]:
+    holdings = {} if save.holdings is None else save.holdings._asdict()
+    return {"id": save.player, "present": save.present, **save.place._asdict(), **holdings}
+
+
+def _unpack_deltas(packed: bytes) -> list[Delta]:
+    cells: dict[tuple[int, int], Cell] = {}
+    deltas = []
+    for section, index, block, style in _DELTA.iter_unpack(packed):
+        if (cell := cells.get((block, style))) is None:
+            cell = cells[block, style] = Cell.styled(block, style)
+        deltas.append(Delta(section, index, cell))
+    return deltas
