@@ -1,0 +1,1 @@
+"""The subcommands of `starshard`. Each imports what is slow to load only once it runs."""

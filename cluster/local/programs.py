@@ -1,0 +1,102 @@
+"""Finds the Postgres and Redis servers: on PATH, in the cache, or failing both on conda-forge."""
+
+import math
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cluster.local import locks
+from cluster.local.progress import say
+from shared.errors import StarshardError
+
+
+@dataclass(frozen=True)
+class Program:
+    executable: str
+    package: str  # on conda-forge
+    usable_majors: range
+    fetched_major: int
+    url_flag: str  # the way round having it
+
+
+POSTGRES = Program("postgres", "postgresql", range(17, 1000), 18, "--postgres-url")
+REDIS = Program("redis-server", "redis-server", range(7, 1000), 8, "--redis-url")
+
+
+def _major_version(executable: Path) -> int | None:
+    try:
+        banner = subprocess.run([executable, "--version"], capture_output=True, text=True, timeout=30).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    found = re.search(r"(?:\(PostgreSQL\) |\bv=)(\d+)", banner)
+    return int(found[1]) if found else None
+
+
+def _candidates(program: Program, shelf: Path) -> Iterator[Path]:
+    for folder in os.get_exec_path():
+        if found := shutil.which(program.executable, path=folder):
+            yield Path(found).resolve()  # its companions, such as initdb, lie beside the real file
+    yield from sorted(shelf.glob(f"{program.package}-*/bin/{program.executable}"), reverse=True)
+
+
+def _installed(program: Program, shelf: Path) -> Path | None:
+    return next((path for path in _candidates(program, shelf) if _major_version(path) in program.usable_majors), None)
+
+
+async def _fetch(program: Program, shelf: Path) -> None:
+    import rattler
+
+    prefix = shelf / f"{program.package}-{program.fetched_major}"
+    staging = shelf / ".staging"
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        # A plain client: the default one may look for cloud credentials.
+        client = rattler.Client([rattler.networking.RetryMiddleware(3)], timeout=600)
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"{program.package} {program.fetched_major}.*"],
+            gateway=rattler.Gateway(cache_dir=staging / "index", client=client),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        say(f"downloading {len(records)} packages, {sum(record.size or 0 for record in records) / 1e6:.0f} MB")
+        await rattler.install(
+            records,
+            staging / "prefix",
+            alternative_target_prefix=prefix,
+            cache_dir=staging / "packages",
+            client=client,
+            execute_link_scripts=False,
+            show_progress=False,
+        )
+        shutil.rmtree(prefix, ignore_errors=True)  # one that is there does not run
+        (staging / "prefix").rename(prefix)
+    except Exception as error:  # rattler's errors share no narrower base
+        raise StarshardError(
+            f"could not fetch {program.package} {program.fetched_major} from conda-forge "
+            f"({' '.join(str(error).split())}); put it on PATH or give {program.url_flag}"
+        ) from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+async def locate(program: Program, cache_dir: Path) -> Path:
+    """The path of the program's executable. It is fetched at most once, however many processes ask."""
+    shelf = cache_dir / "programs"
+    if found := _installed(program, shelf):
+        return found
+    shelf.mkdir(parents=True, exist_ok=True)
+    with (shelf / ".lock").open("ab") as lock:
+        if not await locks.acquire(lock, patience_s=0):
+            say(f"waiting for another process that is fetching programs into {shelf}")
+            await locks.acquire(lock, patience_s=math.inf)
+        if found := _installed(program, shelf):
+            return found
+        say(f"fetching {program.package} {program.fetched_major} from conda-forge into {shelf} (first start only)")
+        await _fetch(program, shelf)
+    if found := _installed(program, shelf):
+        return found
+    raise StarshardError(f"the {program.package} in {shelf} does not run here; give {program.url_flag}")

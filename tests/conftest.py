@@ -1,0 +1,43 @@
+"""Fixtures for every test: real Postgres and Redis, and a whole local cluster."""
+
+from collections.abc import Iterator
+
+import hypothesis
+import pytest
+import redis
+
+from tests.stack import Server, fresh_database, run_aside, start_postgres, start_redis
+
+hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None)
+hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
+    """Shared by all tests: one that stops it starts it again."""
+    server = run_aside(start_postgres(tmp_path_factory.mktemp("postgres")))
+    yield server
+    run_aside(server.stop())
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
+    """Shared by all tests: one that stops it starts it again."""
+    server = run_aside(start_redis(tmp_path_factory.mktemp("redis")))
+    yield server
+    run_aside(server.stop())
+
+
+@pytest.fixture
+def postgres_url(postgres_server: Server) -> Iterator[str]:
+    """A database of this test's own, with no tables."""
+    with fresh_database(postgres_server) as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(redis_server: Server) -> str:
+    """A Redis with no keys."""
+    with redis.Redis.from_url(redis_server.url) as client:
+        client.flushall()
+    return redis_server.url
