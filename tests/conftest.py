@@ -6,6 +6,7 @@ import hypothesis
 import pytest
 import redis
 
+from loadtest.own_cluster import LocalCluster
 from tests.stack import Server, fresh_database, run_aside, start_postgres, start_redis
 
 hypothesis.settings.register_profile("repeatable", derandomize=True, deadline=None)
@@ -41,3 +42,10 @@ def redis_url(redis_server: Server) -> str:
     with redis.Redis.from_url(redis_server.url) as client:
         client.flushall()
     return redis_server.url
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[LocalCluster]:
+    """A running `starshard up`, shared by the tests of one module."""
+    with LocalCluster(tmp_path_factory.mktemp("cluster"), "--seed=1", "--preset=sandbox") as running:
+        yield running

@@ -1,0 +1,69 @@
+"""How an operator command finds a cluster and calls its admin API."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+import typer
+
+from cluster.configuration import BadSettingError
+from cluster.local.data_folder import DataFolder, RunState
+from shared.errors import StarshardError
+from shared.settings import Settings
+
+AdminUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--admin-url",
+        envvar="STARSHARD_ADMIN_URL",
+        metavar="URL",
+        help="Admin address of a remote cluster; needs --admin-token. Unset, the cluster in --data is meant.",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class AdminClient:
+    urls: list[str]  # of gateways that serve the same galaxy
+    token: str = field(repr=False)
+    local: RunState | None = None
+
+    def request(self, method: str, path: str, body: object = None, timeout_s: float = 10) -> Any:
+        """The JSON answer of the first gateway that takes the connection."""
+        import httpx
+
+        for url in self.urls:
+            try:
+                response = httpx.request(
+                    method,
+                    url + path,
+                    json=body,
+                    headers={"Authorization": f"Bearer {self.token}".encode()},  # type: ignore[arg-type]
+                    timeout=timeout_s,
+                    trust_env=self.local is None,  # a proxy must not be sent a local cluster's token
+                )
+            except httpx.ConnectError as error:
+                failure = f"cannot reach the admin API at {url}: {error}"
+                continue
+            except httpx.LocalProtocolError:  # its message would quote the header
+                raise BadSettingError("the admin token holds a line break or ends in a space") from None
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                raise StarshardError(f"no answer from the admin API at {url}: {error}") from None
+            if response.status_code in (401, 403):
+                raise StarshardError(f"the admin API at {url} refused the token")
+            if not response.is_success:
+                raise StarshardError(f"{url}{path} answered {response.status_code}: {response.text[:200]}")
+            try:
+                return response.json()
+            except ValueError:
+                raise StarshardError(f"{url} did not answer in JSON; is it the admin port?") from None
+        raise StarshardError(failure)
+
+
+def find_cluster(settings: Settings, admin_url: str | None) -> AdminClient:
+    if admin_url is None:
+        state = DataFolder(settings.data).running_state()
+        return AdminClient(state.admin_urls, state.admin_token, state)
+    if settings.admin_token is None:
+        raise BadSettingError("--admin-url needs --admin-token or STARSHARD_ADMIN_TOKEN")
+    url = admin_url if "://" in admin_url else f"http://{admin_url}"
+    return AdminClient([url.rstrip("/")], settings.admin_token.get_secret_value())

@@ -1,0 +1,39 @@
+"""The `starshard` command: its subcommands, and how their errors reach the terminal."""
+
+import sys
+from typing import NoReturn
+
+import typer
+
+from cluster.commands.status import status
+from cluster.commands.up import up
+from cluster.configuration import BadSettingError
+from shared.errors import StarshardError
+
+app = typer.Typer(
+    help="A block-based space game whose galaxy runs as a cluster.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # they can print local variables, secrets among them
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+app.command()(up)
+app.command()(status)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print("error:", *message.split(), file=sys.stderr)
+    sys.exit(code)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="starshard", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+    except BadSettingError as error:
+        _fail(str(error), 2)
+    except StarshardError as error:
+        _fail(str(error), 1)
+    except typer.Abort:
+        _fail("cancelled", 1)

@@ -1,0 +1,66 @@
+"""`starshard status`."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+import psutil
+import typer
+
+from cluster.admin_client import AdminUrl, find_cluster
+from cluster.local.data_folder import RunState
+from cluster.options import with_settings
+from shared.settings import Settings
+
+
+def _local_processes(state: RunState, shard_pids: set[int]) -> list[dict[str, Any]]:
+    processes = []
+    for child in state.children:
+        if (process := child.find()) is None:
+            continue
+        members = [process]
+        with suppress(psutil.NoSuchProcess):
+            if child.role == "ray":
+                # Whoever asks for Ray's process means its head.
+                members = sorted([process, *process.children()], key=lambda member: member.name() != "gcs_server")
+        processes += [{"role": child.role, "pid": member.pid} for member in members if member.pid not in shard_pids]
+    return processes
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(
+            *("" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
+        )
+    Console(markup=False).print("", table)
+
+
+@with_settings("data", "admin_token")
+def status(
+    settings: Settings,
+    admin_url: AdminUrl = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Show the players, worlds and processes of a running cluster."""
+    cluster = find_cluster(settings, admin_url)
+    report = cluster.request("GET", "/api/status")
+    shards = [{"role": "shard", **shard} for shard in report.pop("shards")]
+    local = _local_processes(cluster.local, {shard["pid"] for shard in shards}) if cluster.local else []
+    report["processes"] = local + shards
+    if as_json:
+        print(json.dumps(report, indent=2))
+        return
+    print(f"players: {report['players']}, open worlds: {len(report['worlds'])}")
+    if report["worlds"]:
+        keys = ("id", "players", "epoch", "tick_ms_p50", "tick_ms_p99")
+        rows = ([world[key] for key in keys] for world in report["worlds"])
+        _print_table(("world", "players", "epoch", "tick p50 ms", "tick p99 ms"), rows)
+    _print_table(
+        ("process", "pid", "world"),
+        ((p["role"], p["pid"], "idle" if p.get("world", "") is None else p.get("world")) for p in report["processes"]),
+    )
