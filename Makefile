@@ -1,0 +1,38 @@
+# Needs only Python 3.11+ and make. Everything is installed into .venv.
+
+PYTHON ?= python3
+PRESET ?= sandbox
+ARGS ?=
+BIN := .venv/bin
+
+.PHONY: run install test lint docs pins
+
+run: install
+	@exec $(BIN)/starshard up --data data/$(PRESET) --preset $(PRESET) $(ARGS)
+
+install: .venv/installed
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python -m cluster.settings_reference docs/configuration.md
+	$(BIN)/python -m shared.protocol.reference docs/protocol.md
+
+# Pins whatever is in .venv now.
+pins:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("error: Python 3.11+ is needed; name one with PYTHON=...")'
+	$(PYTHON) -m venv .venv
