@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.geometry import MIN_Y, SECTION
+from shared.geometry import SECTION
 from shared.kernels import kernel
-from worldgen.noise import Traits
+from worldgen.caves import carve_caves
+from worldgen.noise import Boxed, Traits
+from worldgen.ores import lay_ores
 from worldgen.surface import (
     COVER,
     GROUND,
@@ -18,44 +20,49 @@ from worldgen.surface import (
     SOIL_TOP,
     TRUNK,
 )
-from worldgen.underground import BAND, carve_caves, lay_ores
 
 DEEP_ROCK_DEPTH, MANTLE_HEIGHT = 56, 96
 _STRATUM = 3
 
 
 @kernel
-def _fill(chunk: NDArray[np.int16], x: int, z: int, low: int, high: int, block: int) -> None:
-    """Set the cells from y = low to y = high, both included, that lie in the chunk."""
-    for y in range(max(low, 0), min(high + 1, SECTION)):
-        chunk[x, z, y] = block
-
-
-@kernel
 def _lay_ground(traits: Traits, cells: NDArray[np.int16], chunk: NDArray[np.int16], y0: int) -> None:
     """Everything from the bedrock up to the top of the sea. All heights here count from the chunk's floor."""
-    bedrock, base, covers = traits["bedrock_level"] - y0, traits["base"] - y0, traits["covers"]
-    strata = np.empty(SECTION, np.int16)
+    bedrock, band, base = traits["bedrock_level"] - y0, traits["band_level"] - y0, traits["base"] - y0
+    # What lies at each y, in the upper rock and in the mantle, is the same for the whole chunk.
+    upper, lower = np.empty(SECTION, np.int16), np.empty(SECTION, np.int16)
     for y in range(SECTION):
-        strata[y] = traits["strata"][(y0 + y) // _STRATUM % traits["stratum_count"]] if y >= base else traits["rock"]
+        upper[y] = traits["strata"][(y0 + y) // _STRATUM % traits["stratum_count"]] if y >= base else traits["rock"]
+        lower[y] = traits["bedrock"] if y <= bedrock else traits["band"] if y <= band else traits["mantle"]
+    deep_rock, liquid, crust, air = traits["deep"], traits["liquid"], traits["crust"], np.int16(0)
+    # Every loop below runs over a whole column and only selects, so it unrolls without a branch.
     for x in range(SECTION):
         for z in range(SECTION):
             ground, level = cells[x, z, GROUND] - y0, cells[x, z, LEVEL] - y0
-            rock, deep = ground - cells[x, z, SOIL_TOP], ground - DEEP_ROCK_DEPTH
+            # The deeper layers echo the surface faintly. No chunk holds both soil and deep rock in one cell's column.
+            swell = (ground - base) // 4
+            rock, deep = ground - cells[x, z, SOIL_TOP], min(base - DEEP_ROCK_DEPTH + swell, ground - 24)
+            if rock >= SECTION - 1:
+                for y in range(SECTION):
+                    chunk[x, z, y] = upper[y]
+            elif ground >= 0 or level >= 0:
+                soil = traits["covers"][cells[x, z, COVER], 1]
+                above = liquid if level > ground else air
+                for y in range(SECTION):
+                    block = upper[y]
+                    block = soil if y > rock else block
+                    chunk[x, z, y] = above if y > ground else block
+                if level > ground:
+                    for y in range(SECTION):
+                        chunk[x, z, y] = air if y > level else crust if y == level else chunk[x, z, y]
+                if rock < ground and 0 <= ground < SECTION:
+                    chunk[x, z, ground] = traits["covers"][cells[x, z, COVER], 0]
             if deep >= 0:
-                mantle = min(deep, bedrock + MANTLE_HEIGHT + (ground - base) // 4)
-                _fill(chunk, x, z, mantle + 1, deep, traits["deep"])
-                _fill(chunk, x, z, bedrock + BAND + 1, mantle, traits["mantle"])
-                _fill(chunk, x, z, bedrock + 1, bedrock + BAND, traits["band"])
-                _fill(chunk, x, z, MIN_Y - y0, bedrock, traits["bedrock"])
-            for y in range(max(deep + 1, 0), min(rock + 1, SECTION)):
-                chunk[x, z, y] = strata[y]
-            if rock < ground and rock < SECTION:
-                _fill(chunk, x, z, rock + 1, ground - 1, covers[cells[x, z, COVER], 1])
-                _fill(chunk, x, z, ground, ground, covers[cells[x, z, COVER], 0])
-            if level > ground:
-                _fill(chunk, x, z, ground + 1, level - 1, traits["liquid"])
-                _fill(chunk, x, z, level, level, traits["crust"])
+                mantle = min(deep, band + MANTLE_HEIGHT + swell)
+                for y in range(SECTION):
+                    block = lower[y]
+                    block = deep_rock if y > mantle else block
+                    chunk[x, z, y] = upper[y] if y > deep else block
 
 
 @kernel
@@ -64,12 +71,11 @@ def _lay_islands_and_plants(traits: Traits, cells: NDArray[np.int16], chunk: NDA
         for z in range(SECTION):
             top = cells[x, z, GROUND] - y0
             if cells[x, z, ISLAND_HIGH] != NOWHERE:
-                low, top, cover = cells[x, z, ISLAND_LOW] - y0, cells[x, z, ISLAND_HIGH] - y0, cells[x, z, ISLAND_COVER]
-                _fill(chunk, x, z, low, top - 3, traits["rock"])
-                _fill(chunk, x, z, max(low, top - 2), top - 1, traits["covers"][cover, 1])
-                _fill(chunk, x, z, top, top, traits["covers"][cover, 0])
-            if cells[x, z, PLANT] != 0:
-                _fill(chunk, x, z, top + 1, top + 1, cells[x, z, PLANT])
+                top, cover = cells[x, z, ISLAND_HIGH] - y0, cells[x, z, ISLAND_COVER]
+                for y in range(max(0, cells[x, z, ISLAND_LOW] - y0), min(top + 1, SECTION)):
+                    chunk[x, z, y] = traits["rock"] if y < top - 2 else traits["covers"][cover, int(y < top)]
+            if cells[x, z, PLANT] != 0 and 0 <= top + 1 < SECTION:
+                chunk[x, z, top + 1] = cells[x, z, PLANT]
 
 
 @kernel
@@ -98,7 +104,7 @@ def _grow_trees(
 
 @kernel
 def fill_sections(
-    traits: Traits,
+    boxed: Boxed,
     stamps: NDArray[np.int8],
     cells: NDArray[np.int16],
     trees: NDArray[np.int16],
@@ -108,6 +114,7 @@ def fill_sections(
     z0: int,
 ) -> None:
     """Fill `out`, (section, X, Z, Y) and all air so far, whose lowest cell is at x0, y0, z0."""
+    traits: Traits = boxed[0]
     lowest = highest = flooded = cells[0, 0, GROUND]
     for x in range(SECTION):
         for z in range(SECTION):
@@ -117,7 +124,7 @@ def fill_sections(
         chunk, floor = out[section], y0 + section * SECTION
         if floor <= max(highest, flooded):
             _lay_ground(traits, cells, chunk, floor)
-        if traits["bedrock_level"] - SECTION < floor <= highest - 2:
+        if traits["band_level"] - SECTION < floor <= highest - 2:
             lay_ores(traits, cells, chunk, x0, floor, z0)
             carve_caves(traits, cells, chunk, x0, floor, z0)
         if floor + SECTION > lowest:

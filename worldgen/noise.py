@@ -14,6 +14,8 @@ from shared.kernels import kernel
 
 Traits: TypeAlias = Any
 """A record of `worldgen.traits.TRAITS`."""
+Boxed: TypeAlias = NDArray[np.void]
+"""An array of one such record. Python hands a kernel this, as numba takes 10 µs to recognise a bare record."""
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 

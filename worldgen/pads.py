@@ -22,6 +22,8 @@ MAX_PADS = 16
 
 _PAD_SPACING = 2 * BLEND_RADIUS + 4
 _SEARCH_STEP, _SEARCH_RINGS = 24, 10
+_RING_COST = 2.0
+"""A site one ring further out is worth it if it is this many blocks more level."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +55,14 @@ def _short_way(offset: int, period: int) -> int:
 
 
 @kernel
-def pad_distance(traits: Traits, x: int, z: int) -> float:
-    """How far the nearest pad is."""
-    nearest = 1 << 40
+def near_pad(traits: Traits, x: int, z: int) -> bool:
+    """Whether land that is reshaped round x, z, as far as a pad's own blend, could touch what a pad has levelled."""
     for n in range(traits["pad_count"]):
         dx = _short_way(traits["pads"][n, 0] - x, traits["width"])
         dz = _short_way(traits["pads"][n, 2] - z, traits["depth"])
-        nearest = min(nearest, dx * dx + dz * dz)
-    return math.sqrt(nearest)
+        if dx * dx + dz * dz < _PAD_SPACING * _PAD_SPACING:
+            return True
+    return False
 
 
 @kernel
@@ -84,10 +86,10 @@ def _find_site(traits: Traits, x0: int, z0: int, survey: int, probe: int) -> tup
         for i in range(-ring, ring + 1):
             for j in range(-ring, ring + 1, 1 if abs(i) == ring else 2 * ring):
                 x, z = x0 + i * _SEARCH_STEP, z0 + j * _SEARCH_STEP
-                if ring >= best or pad_distance(traits, x, z) < _PAD_SPACING:
+                if _RING_COST * ring >= best or near_pad(traits, x, z):
                     continue
                 middle = land_heights(traits, x, z, probe)[0, 0]
-                cost = ring + (30.0 + dry - middle if middle < dry else 0.0)
+                cost = _RING_COST * ring + (30.0 + dry - middle if middle < dry else 0.0)
                 if cost >= best:
                     continue
                 if middle >= dry:

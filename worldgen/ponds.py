@@ -2,10 +2,10 @@
 
 import math
 
-from shared.kernels import kernel
+from shared.kernels import inline_kernel
 from worldgen.land import land_heights
 from worldgen.noise import STEP, Floats, Ints, Traits, ease, fraction, lattice, scatter, spread
-from worldgen.pads import BLEND_RADIUS, height_range, pad_distance
+from worldgen.pads import height_range, near_pad
 
 POND_DEPTH = 5
 POND_REACH = 26
@@ -14,14 +14,14 @@ _BANK, _SLOPE = 3.0, 8.0
 _MOST_UNEVEN = 9.0
 
 
-@kernel
+@inline_kernel
 def dig_ponds(traits: Traits, heights: Floats, levels: Ints, x0: int, z0: int) -> None:
     """Lower a window's (X, Z) `heights` into ponds, and raise `levels`, the y of the topmost liquid, over them."""
     size = len(heights)
     ponds = scatter(traits, traits["pond_grid"], x0, z0, size)
     for n in range(len(ponds)):
         pond_x, pond_z, bits = ponds[n, 0], ponds[n, 1], ponds[n, 2]
-        if pad_distance(traits, x0 + pond_x, z0 + pond_z) < BLEND_RADIUS + POND_REACH:
+        if near_pad(traits, x0 + pond_x, z0 + pond_z):
             continue
         # The pond surveys its own site, so that every column that it touches agrees on its level.
         half = STEP * (2 + (bits >> 31))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from shared.geometry import MIN_Y, SECTION
 from shared.kernels import kernel
 from worldgen.land import ISLANDS, land_heights
-from worldgen.noise import Floats, Ints, Traits, ease, fraction, hash_cell, lattice, mix, scatter, spread
+from worldgen.noise import Boxed, Floats, Ints, Traits, ease, fraction, hash_cell, lattice, mix, scatter, spread
 from worldgen.pads import APRON_RADIUS, BLEND_RADIUS, FAR, PAD_RADIUS, level_pads
 from worldgen.ponds import dig_ponds
 
@@ -32,19 +32,24 @@ _CLIFF_DROP = 3
 
 
 @kernel
+def _biome(traits: Traits, climate: float, bits: int) -> int:
+    """climate: the biome noise. bits: the cell's hash, which frays borders."""
+    count: int = traits["biome_count"]
+    return min(max(int((0.494 + 0.75 * climate + 0.012 * fraction(bits >> 16)) * count), 0), count - 1)
+
+
+@kernel
 def _choose_cover(traits: Traits, ground: int, level: int, drop: int, climate: float, bits: int) -> int:
-    """drop: down to the lowest neighbour. climate: the biome noise. bits: the cell's hash, which frays borders."""
-    fray = fraction(bits >> 16) - 0.5
+    """drop: how far down the lowest neighbouring ground is."""
     if ground < level - 2:
         return SEA_FLOOR
     if drop >= _CLIFF_DROP and traits["has_cliffs"]:
         return CLIFF
     if ground <= level + traits["beach"]:
         return SHORE
-    if ground + 3.0 * fray >= traits["peak_level"]:
+    if ground + 3.0 * fraction(bits >> 16) >= traits["peak_level"]:
         return PEAK
-    count: int = traits["biome_count"]
-    return min(max(int((0.5 + 0.75 * climate + 0.012 * fray) * count), 0), count - 1)
+    return _biome(traits, climate, bits)
 
 
 @kernel
@@ -86,13 +91,14 @@ def _lowest_beside(ground: Ints, x: int, z: int) -> int:
 
 @kernel
 def plan_column(
-    traits: Traits, stamps: NDArray[np.int8], x0: int, z0: int, size: int
+    boxed: Boxed, stamps: NDArray[np.int8], x0: int, z0: int, size: int
 ) -> tuple[NDArray[np.int16], NDArray[np.int16], int, int]:
     """Plan the column in the middle of a window that is MARGIN wider on each side.
 
     Returns its (X, Z, 9) cells; its trees, as rows of x, y, z (from the column's corner) and stamp number; the y of its
     lowest ground; and the y of its highest block.
     """
+    traits: Traits = boxed[0]
     heights = land_heights(traits, x0, z0, size)
     levels = np.full((size, size), traits["sea_level"], np.int64)
     dig_ponds(traits, heights, levels, x0, z0)
@@ -112,13 +118,12 @@ def plan_column(
             x, z = i + MARGIN, j + MARGIN
             bits = hash_cell(salt, (x0 + MARGIN) % width + i, (z0 + MARGIN) % depth + j)
             y, level, beside = ground[x, z], levels[x, z], _lowest_beside(ground, x, z)
-            cover = _choose_cover(traits, y, level, y - beside, climate[x, z], bits)
+            cover = top_cover = _choose_cover(traits, y, level, y - beside, climate[x, z], bits)
             if pads[x, z] <= PAD_RADIUS:
                 cover = PAD_FLOOR
-            top, top_cover = max(y, level), cover
+            top = max(y, level)
             if islands[1, x, z] != NOWHERE:
-                top = islands[1, x, z]
-                top_cover = _choose_cover(traits, top, level, 0, climate[x, z], bits)
+                top, top_cover = islands[1, x, z], _biome(traits, climate[x, z], bits)
             plant = 0
             if top_cover < SHORE and pads[x, z] > APRON_RADIUS and fraction(bits) < traits["plant_chance"][top_cover]:
                 plant = traits["plants"][top_cover, mix(bits) % traits["plants"].shape[1]]
@@ -135,13 +140,10 @@ def plan_column(
     count = 0
     for n in range(len(roots)):
         x, z, bits = roots[n, 0] + MARGIN, roots[n, 1] + MARGIN, roots[n, 2]
-        y, level = ground[x, z], levels[x, z]
-        drop = y - _lowest_beside(ground, x, z)
+        y, cell_bits = ground[x, z], hash_cell(salt, (x0 + x) % width, (z0 + z) % depth)
+        cover = _choose_cover(traits, y, levels[x, z], y - _lowest_beside(ground, x, z), climate[x, z], cell_bits)
         if islands[1, x, z] != NOWHERE:
-            y, drop = islands[1, x, z], 0
-        cover = _choose_cover(
-            traits, y, level, drop, climate[x, z], hash_cell(salt, (x0 + x) % width, (z0 + z) % depth)
-        )
+            y, cover = islands[1, x, z], _biome(traits, climate[x, z], cell_bits)
         if cover >= SHORE or pads[x, z] < APRON_RADIUS + 2 * TREE_REACH:
             continue
         if fraction(bits) >= traits["tree_chance"][cover]:

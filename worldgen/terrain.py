@@ -42,7 +42,7 @@ class Terrain:
         self.body = body
         self._traits, self._stamps = draw_traits(recipe, body, block_ids)
         self.pads: tuple[Pad, ...] = place_pads(
-            self._traits, body.torus, body.pad_count, Dice(recipe.seed, body.id, "pads")
+            self._traits[0], body.torus, body.pad_count, Dice(recipe.seed, body.id, "pads")
         )
 
     def plan(self, cx: int, cz: int) -> ColumnPlan:

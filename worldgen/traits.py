@@ -11,16 +11,18 @@ from shared.geometry import MAX_Y, MIN_Y, SECTION_CELLS
 from worldgen.dice import Dice
 from worldgen.galaxy import Body
 from worldgen.land import LANDFORMS, RELIEFS
-from worldgen.noise import Traits
+from worldgen.noise import Boxed, Traits
+from worldgen.ores import VEIN_CELLS, VEIN_SHAPES, vein_shapes
 from worldgen.pads import MAX_PADS
 from worldgen.ponds import POND_REACH
 from worldgen.recipe import FLORA_FACTOR, ORE_FACTOR, GalaxyRecipe
 from worldgen.surface import CLIFF, NOWHERE, PAD_FLOOR, PEAK, SEA_FLOOR, SHORE, TREE_REACH, TREE_VARIANTS
 from worldgen.trees import tree_stamps
-from worldgen.underground import VEIN_CELLS
 
 ORE_SHARE = 0.15
 """The share of the rock in its depth band that an ore takes, for each unit of rarity."""
+BAND = 6
+"""Blocks of lava or basalt on the bedrock."""
 
 _INT, _REAL = np.int64, np.float64
 _BLOCK = np.int16
@@ -34,13 +36,14 @@ TRAITS = np.dtype(
         ("amplitude", _REAL),
         ("reliefs", _INT, len(RELIEFS)),
         ("crests", _INT, 2),
-        # Fields for `noise.lattice` and `underground.cave_lattice`, and grids for `noise.scatter`.
+        # Fields for `noise.lattice` and `caves.cave_lattice`, and grids for `noise.scatter`.
         *((name, _INT, 3) for name in ("continent", "detail", "region", "form", "lift", "lobes", "climate")),
         *((name, _INT, 3) for name in ("chambers", "tunnels_a", "tunnels_b")),
         *((f"{name}_grid", _INT, 5) for name in ("spire", "basin", "crater", "pond", "tree")),
         ("pad_count", _INT),
         ("pads", _INT, (MAX_PADS, 3)),
-        *((name, _INT) for name in ("sea_level", "beach", "peak_level", "has_cliffs", "cliff_depth", "bedrock_level")),
+        *((name, _INT) for name in ("sea_level", "beach", "peak_level", "has_cliffs", "cliff_depth")),
+        *((name, _INT) for name in ("bedrock_level", "band_level")),
         *((name, _INT) for name in ("biome_count", "stratum_count", "ore_count", "cell_salt", "cache_salt")),
         *((name, _REAL) for name in ("chamber_threshold", "tunnel_bore", "cache_chance")),
         *((name, _BLOCK) for name in ("rock", "deep", "mantle", "band", "bedrock", "cache_block")),
@@ -52,6 +55,7 @@ TRAITS = np.dtype(
         ("tree_chance", _REAL, MAX_BIOMES),
         ("trees", _INT, (MAX_BIOMES, _CHOICES * TREE_VARIANTS)),
         ("stamp_starts", _INT, MAX_TREE_SHAPES * TREE_VARIANTS + 1),
+        ("vein_shapes", np.int8, (VEIN_SHAPES, VEIN_CELLS, 3)),
         ("ore_blocks", _BLOCK, MAX_ORES),
         ("ore_salts", _INT, MAX_ORES),
         ("ore_depths", _INT, (MAX_ORES, 2)),
@@ -61,7 +65,7 @@ TRAITS = np.dtype(
 )
 
 
-def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) -> tuple[Traits, NDArray[np.int8]]:
+def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) -> tuple[Boxed, NDArray[np.int8]]:
     """A body's record, as yet without pads, and the tree stamps that it indexes."""
     kind = recipe.planet_types[body.planet_type]
     if block_ids["air"] != 0:
@@ -71,7 +75,8 @@ def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) 
     def dice(feature: str) -> Dice:
         return Dice(recipe.seed, body.id, feature)
 
-    traits = np.zeros(1, TRAITS)[0]
+    boxed = np.zeros(1, TRAITS)
+    traits = boxed[0]
     traits["width"], traits["depth"] = body.torus.width, body.torus.depth
     biomes = dice("biomes").some(kind.biomes, 2)
     flora = FLORA_FACTOR[recipe.options.flora]
@@ -81,7 +86,7 @@ def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) 
     _draw_rock(traits, kind, ids, dice("rock"))
     _draw_ores(traits, kind, ORE_FACTOR[recipe.options.ore], ids, dice("ores"))
     _draw_plants(traits, biomes, flora, recipe.plant_hosts, ids, dice("plants"))
-    return traits, _draw_trees(traits, kind, biomes, flora, ids, dice("trees"))
+    return boxed, _draw_trees(traits, kind, biomes, flora, ids, dice("trees"))
 
 
 def _grid(dice: Dice, plot: int, margin: int, reach: int, chance: float) -> tuple[int, ...]:
@@ -141,6 +146,7 @@ def _draw_rock(traits: Traits, kind: PlanetType, ids: dict[str, int], dice: Dice
     strata = [ids[key] for key in layers.strata or (layers.rock,)]
     traits["stratum_count"], traits["strata"][: len(strata)] = len(strata), strata
     traits["bedrock"], traits["bedrock_level"] = ids["bedrock"], dice.integer(MIN_Y + 3, kind.base - 320)
+    traits["band_level"] = traits["bedrock_level"] + BAND
     threshold = kind.caves + dice.between(-0.05, 0.05)
     # Tunnels take their share of the hollow space from the chambers.
     traits["chamber_threshold"], traits["tunnel_bore"] = threshold + 0.06, 0.035 + 0.12 * (0.87 - threshold)
@@ -152,7 +158,7 @@ def _draw_ores(traits: Traits, kind: PlanetType, factor: float, ids: dict[str, i
     richness = dice.between(0.7, 1.4) * factor
     traits["cache_block"], traits["cache_salt"] = ids["data_cache"], dice.bits(32)
     traits["cache_chance"] = 100 * kind.caches
-    traits["ore_count"] = len(kind.ores)
+    traits["ore_count"], traits["vein_shapes"] = len(kind.ores), vein_shapes()
     for n, ore in enumerate(kind.ores):
         traits["ore_blocks"][n], traits["ore_salts"][n] = ids[ore.block], dice.bits(32)
         traits["ore_depths"][n] = ore.depth
