@@ -1,21 +1,18 @@
-"""The link between a gateway and a shard: its handshake, its framing and the two packets that it carries.
+"""The link between a gateway and a shard: its handshake and the two packets that it carries.
 
 The shard speaks first, with a `Challenge`. The gateway's `Proof` shows that it knows the claim id, which it read from
 Postgres. From then on the gateway sends a `Requests` when it has any, and the shard sends a `Tick` for every tick.
 """
 
-import asyncio
 import hmac
 import struct
-from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
-import msgpack
 import numpy as np
+from numpy.typing import NDArray
 
 LINK_VERSION = 1
-MAX_HANDSHAKE_BYTES = 256
-MAX_PACKET_BYTES = 256 << 20
 
 MOVE = struct.Struct("<IIdddff")
 MOVE_DTYPE = np.dtype(
@@ -24,7 +21,7 @@ MOVE_DTYPE = np.dtype(
 SLOT_MASK = 0xFFFF
 """A handle names one visit of one player: a count in its high half, their entity's slot in its low half."""
 
-_LENGTH = struct.Struct("<I")
+T = TypeVar("T", "Challenge", "Proof", "Enter", "Requests", "Deliveries", "Admitted", "Dismissed", "Tick")
 
 
 class Challenge(NamedTuple):
@@ -57,9 +54,8 @@ class Requests(NamedTuple):
     """Player and ticket. They follow the enters."""
     moves: bytes
     """`MOVE` records."""
-    intents: list[tuple[int, int]]
-    """For each message in `intent_data`: the sender's handle, and how many of `moves` came before it."""
-    intent_data: bytes
+    intents: list[tuple[int, int, bytes]]
+    """The sender's handle, how many of `moves` came before it, and the checked intent in its binary form."""
 
 
 class Deliveries(NamedTuple):
@@ -72,6 +68,17 @@ class Deliveries(NamedTuple):
     """uint32: the length of each payload's audience."""
     audience: bytes = b""
     """uint16: all audiences, back to back."""
+
+    def arrays(self) -> "DeliveryArrays":
+        return (
+            np.frombuffer(self.data, np.uint8),
+            np.frombuffer(self.sizes, np.uint32),
+            np.frombuffer(self.counts, np.uint32),
+            np.frombuffer(self.audience, np.uint16),
+        )
+
+
+DeliveryArrays = tuple[NDArray[np.uint8], NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint16]]
 
 
 class Admitted(NamedTuple):
@@ -102,38 +109,6 @@ class Tick(NamedTuple):
     """The shard has saved and is letting go of the world, so the link's end is no crash."""
 
 
-class LinkProtocol(asyncio.Protocol):
-    """One end of a link: length-prefixed MessagePack arrays. Readers pass over fields that they do not know."""
-
-    def __init__(self, on_packet: Callable[[list[Any]], None], on_close: Callable[[], None]) -> None:
-        self.on_packet = on_packet
-        self.max_bytes = MAX_HANDSHAKE_BYTES
-        self._on_close = on_close
-        self._buffer = bytearray()
-        self.transport: asyncio.Transport
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.transport = cast(asyncio.Transport, transport)
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._on_close()
-
-    def data_received(self, data: bytes) -> None:
-        buffer = self._buffer
-        buffer += data
-        while len(buffer) >= _LENGTH.size and not self.transport.is_closing():
-            (size,) = _LENGTH.unpack_from(buffer)
-            if size > self.max_bytes:
-                self.transport.abort()
-                return
-            end = _LENGTH.size + size
-            if len(buffer) < end:
-                return
-            packet = msgpack.unpackb(buffer[_LENGTH.size : end])
-            del buffer[:end]
-            self.on_packet(packet)
-
-    def send(self, packet: Challenge | Proof | Requests | Tick) -> None:
-        if not self.transport.is_closing():
-            body = msgpack.packb(packet)
-            self.transport.write(_LENGTH.pack(len(body)) + body)
+def read_packet(kind: type[T], fields: Sequence[Any]) -> T:
+    """Fields that a newer release has appended are passed over."""
+    return kind(*fields[: len(kind._fields)])

@@ -18,6 +18,10 @@ class Place(NamedTuple):
     yaw: float = 0.0
     pitch: float = 0.0
 
+    @classmethod
+    def arriving(cls, world: str, at: tuple[int, int] | None) -> "Place":
+        return cls(world) if at is None else cls(world, at[0] + 0.5, None, at[1] + 0.5)
+
 
 class Holdings(NamedTuple):
     """What a player's numbered intents have left them with, and how the latest of those ended."""

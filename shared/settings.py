@@ -32,7 +32,9 @@ class Settings(BaseModel):
     postgres_url: SecretStr | None = Field(None, description="Postgres 17 or later. Unset, `up` starts one.")
     postgres_pooler: bool = Field(False, description="Postgres is behind a pooler in transaction mode.")
     redis_url: SecretStr | None = Field(None, description="Redis 7 or later. Unset, `up` starts one.")
-    ray_address: str | None = Field(None, description="Ray head, as HOST:PORT. Unset, `up` starts one.")
+    ray_address: str | None = Field(
+        None, pattern=r"^[^/\s]+:\d{1,5}$", description="Ray head, as HOST:PORT. Unset, `up` starts one."
+    )
 
     seed: int | None = Field(None, ge=0, lt=2**64, description="Seed of a new galaxy. Unset, one is drawn.")
     preset: str | None = Field(None, description="Rules of a new galaxy: `sandbox` (the default) or `coop`.")

@@ -1,0 +1,70 @@
+"""`starshard gateway` and `starshard director`: one role, against given Postgres, Redis and Ray."""
+
+import asyncio
+import os
+import resource
+import signal
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from cluster.options import with_settings
+from shared.settings import Settings
+
+if TYPE_CHECKING:
+    from shared.store.galaxy import GalaxyRow
+
+_COMMON = (
+    "log_level", "cache_dir", "postgres_url", "postgres_pooler", "redis_url",
+    "seed", "preset", "systems", "ore", "flora", "exotic",
+)  # fmt: skip
+
+
+@with_settings(
+    *("host", "port", "admin_host", "admin_port", "admin_token"),
+    *("max_players", "starter_players", "address_connections", "trusted_proxies"),
+    *_COMMON,
+)
+def gateway(settings: Settings) -> None:
+    """Run one gateway: the game port and the admin port."""
+    galaxy = _prepare("gateway", settings)
+    from gateway.server import run_gateway
+
+    _run_until_signalled(lambda stop: run_gateway(settings, galaxy, stop))
+
+
+@with_settings(
+    *("ray_address", "pool", "warm_shards", "max_shards", "linger_s", "owner_timeout_s"),
+    *("world_players", "cached_chunks", "close_worlds_on_exit", "stop_timeout_s"),
+    *_COMMON,
+)
+def director(settings: Settings) -> None:
+    """Run one pool's director, on a node of its Ray cluster."""
+    galaxy = _prepare("director", settings)
+    from cluster.director.loop import run_director
+    from cluster.director.shards import join_ray
+
+    join_ray(settings, galaxy.id)
+    _run_until_signalled(lambda stop: run_director(settings, galaxy.id, stop))
+
+
+def _prepare(role: str, settings: Settings) -> "GalaxyRow":
+    from cluster.founding import open_galaxy
+    from shared.logs import start_logging
+
+    start_logging(role, settings.log_level)
+    os.environ["STARSHARD_CACHE_DIR"] = str(settings.cache_dir)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    return asyncio.run(open_galaxy(settings))
+
+
+def _run_until_signalled(role: Callable[[asyncio.Event], Awaitable[None]]) -> None:
+    import uvloop
+
+    async def run() -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await role(stop)
+
+    uvloop.run(run())

@@ -1,0 +1,1 @@
+"""The director: compares wanted worlds with owned worlds, and closes the difference."""

@@ -1,0 +1,139 @@
+"""A pool's shards as named, detached Ray actors, which outlive their director and are adopted by the next."""
+
+import asyncio
+import secrets
+import socket
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import ray
+import structlog
+from ray.exceptions import ActorUnavailableError, RayError
+
+from shared.errors import StarshardError
+from shared.settings import Settings
+from world_shard.actor import ShardActor
+from world_shard.state import ShardState
+
+log = structlog.get_logger()
+
+
+def join_ray(settings: Settings, galaxy_id: str) -> None:
+    if settings.ray_address is None:
+        raise StarshardError("ray_address is not set; give --ray-address or STARSHARD_RAY_ADDRESS")
+    host, _, port = settings.ray_address.rpartition(":")
+    try:
+        # Ray itself would go on trying for many minutes.
+        socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
+        ray.init(settings.ray_address, namespace=f"starshard-{galaxy_id}-{settings.pool}", logging_level="warning")
+    except (OSError, RayError) as error:
+        raise StarshardError(f"cannot join Ray at {settings.ray_address}: {error}") from None
+
+
+@dataclass(eq=False)
+class RemoteShard:
+    name: str
+    actor: Any
+    state: ShardState | None = None
+    """None until it is warm."""
+    opening: str | None = None
+    """The world that it has been asked to claim, until it has answered."""
+    closing: bool = False
+    changed_s: float = field(default_factory=time.monotonic)
+
+    @property
+    def world(self) -> str | None:
+        return self.opening or (self.state.world if self.state else None)
+
+    @property
+    def is_idle(self) -> bool:
+        return self.state is not None and self.world is None
+
+
+class ShardPool:
+    def __init__(self, settings: Settings, on_change: Callable[[], None], on_crash: Callable[[str, int], None]) -> None:
+        """on_crash: given the world and epoch that a shard has lost without closing it."""
+        self._settings, self._on_change, self._on_crash = settings, on_change, on_crash
+        self.shards: dict[str, RemoteShard] = {}
+        self.failed_start_s = float("-inf")
+        self._tasks: set[asyncio.Task[Any]] = set()
+        # No CPU is reserved: a shard's share of a node depends on its players, not on its existence.
+        self._actors: Any = ray.remote(num_cpus=0, max_restarts=0)(ShardActor)
+
+    def adopt(self) -> None:
+        for name in ray.util.list_named_actors():
+            self._follow(RemoteShard(name, ray.get_actor(name)))
+
+    def start_one(self) -> None:
+        name = f"shard-{secrets.token_hex(4)}"
+        actor = self._actors.options(name=name, lifetime="detached").remote(name, self._settings)
+        self._follow(RemoteShard(name, actor))
+
+    def end(self, shard: RemoteShard) -> None:
+        if self.shards.pop(shard.name, None):
+            ray.kill(shard.actor)
+
+    def open(self, shard: RemoteShard, world: str, seen_epoch: int) -> None:
+        shard.opening, shard.changed_s = world, time.monotonic()
+        self._spawn(self._open(shard, world, seen_epoch))
+
+    def close_if_empty(self, shard: RemoteShard) -> None:
+        self._spawn(self.close(shard, only_if_empty=True))
+
+    async def close(self, shard: RemoteShard, only_if_empty: bool = False) -> bool:
+        """Whether its world is now saved and given up."""
+        shard.closing = True
+        try:
+            return bool(await shard.actor.close.remote(only_if_empty))
+        except RayError:
+            return False
+        finally:
+            shard.closing = False
+
+    def _spawn(self, work: Any) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _follow(self, shard: RemoteShard) -> None:
+        self.shards[shard.name] = shard
+        self._spawn(self._watch(shard))
+
+    async def _open(self, shard: RemoteShard, world: str, seen_epoch: int) -> None:
+        try:
+            self._update(shard, await shard.actor.open.remote(world, seen_epoch))
+        except RayError as error:
+            log.error("world did not open", world=world, shard=shard.name, cause=str(error))
+            self._on_crash(world, seen_epoch + 1)
+        finally:
+            shard.opening = None
+            self._on_change()
+
+    def _update(self, shard: RemoteShard, state: ShardState) -> None:
+        if shard.state is not None and state.version <= shard.state.version:
+            return
+        if state.ended and state.ended[2] == "crashed":
+            self._on_crash(*state.ended[:2])
+        shard.state, shard.changed_s = state, time.monotonic()
+        self._on_change()
+
+    async def _watch(self, shard: RemoteShard) -> None:
+        while shard.name in self.shards:
+            try:
+                self._update(shard, await shard.actor.watch.remote(shard.state.version if shard.state else -1))
+            except ActorUnavailableError:
+                await asyncio.sleep(0.02)  # cut off or just dead: Ray or the heartbeat will tell
+            except RayError as error:
+                if shard.name in self.shards:
+                    self._on_death(shard, str(error))
+
+    def _on_death(self, shard: RemoteShard, cause: str) -> None:
+        log.error("shard died", shard=shard.name, world=shard.world, cause=cause)
+        self.end(shard)
+        if shard.state is None:
+            self.failed_start_s = time.monotonic()
+        elif shard.state.world is not None:
+            self._on_crash(shard.state.world, shard.state.epoch)
+        self._on_change()

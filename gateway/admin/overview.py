@@ -1,0 +1,82 @@
+"""Admin routes that only look: the cluster's status, the players online and the galaxy's bodies."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from gateway.roster import Roster
+from shared.store.database import Database
+from shared.store.ownership import active_worlds, list_shards
+from worldgen.galaxy import Galaxy
+
+
+class WorldStatus(BaseModel):
+    id: str
+    name: str
+    epoch: int
+    pool: str | None
+    shard: str | None
+    silent_s: float
+    players: int = 0
+    tick_ms_p50: float = 0
+    tick_ms_p99: float = 0
+    commit_ms: float = 0
+    chunks: int = 0
+    terrain_backlog: int = 0
+
+
+class ShardStatus(BaseModel):
+    name: str
+    pool: str
+    node: str
+    pid: int
+    world: str | None
+
+
+class Status(BaseModel):
+    players: int
+    worlds: list[WorldStatus]
+    shards: list[ShardStatus]
+
+
+class PlayerOnline(BaseModel):
+    name: str
+    world: str
+
+
+class BodySummary(BaseModel):
+    id: str
+    name: str
+    kind: str
+    planet_type: str
+
+
+def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/status")
+    async def status() -> Status:
+        """The open worlds as of their last heartbeats, and the shards of every pool."""
+        worlds = [
+            WorldStatus.model_validate({**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name})
+            for row in sorted(await active_worlds(database))
+            if row.owned
+        ]
+        shards = [ShardStatus.model_validate(shard) for shard in await list_shards(database)]
+        return Status(players=len(roster), worlds=worlds, shards=shards)
+
+    @router.get("/players")
+    async def players(
+        prefix: Annotated[str, Query(max_length=256)] = "", limit: Annotated[int, Query(ge=1, le=100_000)] = 1_000
+    ) -> list[PlayerOnline]:
+        """Those online whose name starts with the prefix, in any case."""
+        return [PlayerOnline(name=name, world=world) for name, world in islice(roster.everyone(prefix), limit)]
+
+    @router.get("/bodies")
+    async def bodies() -> list[BodySummary]:
+        """Every body of the galaxy."""
+        return [BodySummary.model_validate(body, from_attributes=True) for body in galaxy.bodies.values()]
+
+    return router

@@ -1,0 +1,68 @@
+"""Chat across the galaxy: straight to this gateway's players, and through Redis to everyone else."""
+
+import asyncio
+import time
+import unicodedata
+from collections import deque
+from typing import NoReturn
+
+from gateway import metrics
+from gateway.guest import Guest
+from gateway.roster import Roster
+from shared.presence import Presence, Topic
+from shared.protocol import codec, limits, state
+from shared.protocol.intents import Say
+from shared.protocol.reasons import Reason
+
+LINES_PER_TICK = 10
+_BACKLOG_LINES = 400
+_LAG_SLACK_S = 0.3
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+Line = tuple[str, str, str]
+"""Name, world, text."""
+
+
+def is_printable(text: str) -> bool:
+    return not any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_OVERRIDES for c in text)
+
+
+class Chat:
+    def __init__(self, roster: Roster, presence: Presence) -> None:
+        self._roster, self._presence = roster, presence
+        self._to_show: deque[Line] = deque(maxlen=_BACKLOG_LINES)
+        self._to_publish: deque[Line] = deque(maxlen=_BACKLOG_LINES)
+
+    def say(self, guest: Guest, intent: Say) -> None:
+        text, now_s = intent.text.strip(), time.monotonic()
+        if not 0 < len(text) <= limits.CHAT_CHARACTERS or not is_printable(text):
+            guest.connection.send(state.Notice(Say.NAME, Reason.BAD_TEXT))
+        elif now_s < guest.said_s + limits.CHAT_INTERVAL_S - _LAG_SLACK_S or len(self._to_show) == _BACKLOG_LINES:
+            guest.connection.send(state.Notice(Say.NAME, Reason.TOO_FAST))
+        else:
+            guest.said_s = max(now_s, guest.said_s + limits.CHAT_INTERVAL_S)
+            metrics.CHAT_LINES.inc()
+            line = guest.login.name, guest.world, text
+            self._to_show.append(line)
+            self._to_publish.append(line)
+
+    def hear(self, published: tuple[str, list[Line]]) -> None:
+        gateway_id, lines = published
+        if gateway_id != self._roster.gateway_id:
+            self._to_show += lines
+
+    async def keep_showing(self) -> NoReturn:
+        while True:
+            await asyncio.sleep(limits.TICK_S)
+            if count := min(len(self._to_show), LINES_PER_TICK):
+                encoded = codec.encode_all(state.Chat(*self._to_show.popleft()) for _ in range(count))
+                for guest in self._roster.guests.values():
+                    guest.connection.queue(encoded)
+
+    async def keep_publishing(self) -> NoReturn:
+        """Lines said while Redis is away reach this gateway's players alone."""
+        while True:
+            await asyncio.sleep(limits.TICK_S)
+            if lines := list(self._to_publish):
+                self._to_publish.clear()
+                await self._presence.publish(Topic.CHAT, (self._roster.gateway_id, lines))

@@ -1,0 +1,113 @@
+"""The game port: accepts WebSockets at /play, serves the few plain GETs, and keeps every connection in bounds."""
+
+import asyncio
+import socket
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import NoReturn
+
+from picows import (
+    WSListener,
+    WSTransport,
+    WSUpgradeRequest,
+    WSUpgradeResponse,
+    WSUpgradeResponseWithListener,
+    ws_create_server,
+)
+
+from gateway import metrics
+from gateway.addresses import Address, client_address
+from gateway.connection import MAX_CONGESTED_S, Connection
+from shared.protocol import limits
+from shared.protocol.reasons import Reason
+from shared.settings import Settings
+
+SPARE_CONNECTIONS = 2_000
+"""Beyond the player cap, for those who are logging in or being told that there is no room."""
+_PING_S = 15
+
+
+class Edge:
+    def __init__(
+        self,
+        settings: Settings,
+        files: Mapping[str, tuple[str, bytes]],
+        unflushed: set[Connection],
+        on_open: Callable[[Connection], None],
+    ) -> None:
+        """files: content type and body, by path. unflushed: kept as the connections that have messages queued."""
+        self._settings, self._files, self._on_open = settings, files, on_open
+        self.connections: set[Connection] = set()
+        self.unflushed = unflushed
+        self._per_address: Counter[Address] = Counter()
+        metrics.CONNECTIONS.set_function(lambda: len(self.connections))
+
+    async def serve(self, listener: socket.socket) -> asyncio.Server:
+        server: asyncio.Server = await ws_create_server(
+            self._route,
+            sock=listener,
+            backlog=4096,
+            # Above the protocol's limit, so that most oversized frames get a `goodbye`, and not a bare close code.
+            max_frame_size=4 * limits.MAX_FRAME_BYTES,
+            read_buffer_init_size=2048,
+            enable_auto_ping=True,
+            enable_auto_pong=False,  # `Connection` answers, so that pings count against its allowance
+            auto_ping_idle_timeout=_PING_S,
+            auto_ping_reply_timeout=_PING_S,
+        )
+        return server
+
+    def _route(self, request: WSUpgradeRequest) -> WSListener | WSUpgradeResponseWithListener | None:
+        path = request.path.decode("latin-1").partition("?")[0]
+        if path == "/play":
+            return Connection(self)
+        if path not in self._files:
+            return None
+        content_type, body = self._files[path]
+        headers = {"Content-Type": content_type, "X-Content-Type-Options": "nosniff"}
+        return WSUpgradeResponseWithListener(WSUpgradeResponse.create_ok_response(body, headers), None)
+
+    def address_of(self, transport: WSTransport) -> Address:
+        peer = transport.underlying_transport.get_extra_info("peername") or ("0.0.0.0",)
+        forwarded = transport.request.headers.getall("X-Forwarded-For", [])
+        return client_address(peer[0], forwarded, self._settings.trusted_proxies)
+
+    def opened(self, connection: Connection) -> None:
+        self.connections.add(connection)
+        self._per_address[connection.address] += 1
+        if len(self.connections) > self._settings.max_players + SPARE_CONNECTIONS:
+            connection.goodbye(Reason.SERVER_BUSY, retry_after_s=10)
+        else:
+            self._on_open(connection)
+
+    def has_too_many(self, address: Address) -> bool:
+        return 0 < self._settings.address_connections < self._per_address[address]
+
+    def closed(self, connection: Connection) -> None:
+        self.connections.remove(connection)
+        self.unflushed.discard(connection)
+        self._per_address[connection.address] -= 1
+        if not self._per_address[connection.address]:
+            del self._per_address[connection.address]
+
+    async def flush_unticked(self) -> NoReturn:
+        """Stands in for the tick of those who have no world just now."""
+        while True:
+            await asyncio.sleep(limits.TICK_S)
+            for connection in [connection for connection in self.unflushed if not connection.is_ticked]:
+                connection.flush()
+
+    async def keep_bounds(self) -> NoReturn:
+        refilled_s = time.monotonic()
+        while True:
+            await asyncio.sleep(1)
+            now_s, congested = time.monotonic(), 0
+            refill, refilled_s = int((now_s - refilled_s) * limits.MESSAGES_PER_S), now_s
+            for connection in list(self.connections):
+                connection.allowance = min(connection.allowance + refill, limits.MESSAGE_BURST)
+                if connection.congested_s is not None:
+                    congested += 1
+                    if now_s - connection.congested_s > MAX_CONGESTED_S:
+                        connection.goodbye(Reason.SLOW_READER, retry_after_s=5)
+            metrics.CONGESTED.set(congested)

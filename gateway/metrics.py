@@ -1,0 +1,42 @@
+"""Every metric of a gateway. No label holds a player or a chunk."""
+
+from collections.abc import Iterator, Sequence
+
+from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from shared.store.ownership import WorldRow
+
+CONNECTIONS = Gauge("starshard_gateway_connections", "Open game connections, logged in or not.")
+PLAYERS = Gauge("starshard_gateway_players", "Players logged in through this gateway.")
+CONGESTED = Gauge("starshard_gateway_slow_clients", "Clients that are being spared movement because they read slowly.")
+LOGINS = Counter("starshard_gateway_logins", "Accepted logins.", ["kind"])
+LOGIN_TIME = Histogram("starshard_gateway_login_seconds", "From hello to welcome.")
+GOODBYES = Counter("starshard_gateway_goodbyes", "Connections that the gateway ended.", ["reason"])
+SENT_BYTES = Counter("starshard_gateway_sent_bytes", "Of the frames made from shards' ticks, in their binary form.")
+SENT_FRAMES = Counter("starshard_gateway_sent_frames", "Frames made from shards' ticks.")
+CHAT_LINES = Counter("starshard_gateway_chat_lines", "Lines of chat that this gateway's players said.")
+LINKS_LOST = Counter("starshard_gateway_links_lost", "Links that ended without the shard having closed its world.")
+
+_WORLD_GAUGES = (
+    ("players", "players", 1, "Players in the world."),
+    ("tick_p50_seconds", "tick_ms_p50", 1e-3, "Median time of a tick over the last minute."),
+    ("tick_p99_seconds", "tick_ms_p99", 1e-3, "99th percentile of a tick's time over the last minute."),
+    ("commit_seconds", "commit_ms", 1e-3, "Time of the commit before the last heartbeat."),
+    ("chunks", "chunks", 1, "Chunks in the shard's memory."),
+)
+
+
+class WorldMetrics(Collector):
+    """The open worlds' last heartbeats. Every gateway reports the same ones."""
+
+    def __init__(self, worlds: Sequence[WorldRow]) -> None:
+        self._worlds = [world for world in worlds if world.owned]
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        for name, stat, scale, description in _WORLD_GAUGES:
+            family = GaugeMetricFamily(f"starshard_world_{name}", description, labels=["world"])
+            for world in self._worlds:
+                family.add_metric([world.id], world.stats.get(stat, 0) * scale)
+            yield family

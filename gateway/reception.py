@@ -1,0 +1,104 @@
+"""Follows a connection from its hello to its end, passing each intent to whatever deals with it."""
+
+import asyncio
+import time
+from functools import partial
+
+import structlog
+
+from gateway import metrics
+from gateway.chat import Chat
+from gateway.connection import Connection
+from gateway.guest import Guest
+from gateway.login import Denial, Doorkeeper
+from gateway.roster import Roster
+from gateway.routing import Router
+from shared.content import Preset
+from shared.protocol import codec, limits, state
+from shared.protocol.intents import Hello, Move, Ping, Say, Who
+from shared.protocol.reasons import Reason
+from shared.protocol.registry import Intent, WorldIntent
+
+WHO_COST = 50
+"""In messages of the allowance: the answer takes a walk through the roster."""
+log = structlog.get_logger()
+
+
+class Reception:
+    def __init__(
+        self, doorkeeper: Doorkeeper, router: Router, roster: Roster, chat: Chat, preset: Preset, catalogue: bytes
+    ) -> None:
+        self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
+        self._preset, self._catalogue = preset, catalogue
+        self._links = router.links
+        self._logins: set[asyncio.Task[None]] = set()
+
+    def greet(self, connection: Connection) -> None:
+        detail = f"no hello within {limits.HELLO_TIMEOUT_S} s"
+        deadline = asyncio.get_running_loop().call_later(
+            limits.HELLO_TIMEOUT_S, connection.goodbye, Reason.NOT_LOGGED_IN, detail, 0.0
+        )
+        connection.on_intent = partial(self._on_first_intent, connection, deadline)
+        connection.on_close = deadline.cancel
+
+    def _on_first_intent(self, connection: Connection, deadline: asyncio.TimerHandle, intent: Intent) -> None:
+        deadline.cancel()
+        connection.on_intent = partial(_refuse_early, connection)
+        if not isinstance(intent, Hello):
+            _refuse_early(connection, intent)
+        elif connection.is_one_too_many():
+            connection.goodbye(Reason.TOO_MANY_CONNECTIONS, retry_after_s=30)
+        else:
+            task = asyncio.create_task(self._log_in(connection, intent))
+            self._logins.add(task)
+            task.add_done_callback(self._logins.discard)
+
+    async def _log_in(self, connection: Connection, hello: Hello) -> None:
+        started_s = time.monotonic()
+        try:
+            login = await self._doorkeeper.judge(hello, connection.address)
+        except Exception:
+            log.exception("login failed")
+            login = Denial(Reason.SERVER_BUSY, retry_after_s=10)
+        if isinstance(login, Denial):
+            connection.goodbye(*login)
+            return
+        if (earlier := self._roster.guests.get(login.name)) is not None:
+            loser = connection if earlier.login.ticket > login.ticket else earlier.connection
+            loser.goodbye(Reason.REPLACED)
+        if not connection.is_open:
+            return
+
+        guest = Guest.greeted(connection, hello, login)
+        connection.on_intent, connection.on_close = partial(self._on_intent, guest), partial(self._on_close, guest)
+        self._roster.add(guest)
+        self._router.join(guest, login.world)
+        preset = self._preset
+        welcome = state.Welcome(limits.VERSION, login.name, login.login, preset.key, preset.flight, preset.free_travel)
+        connection.flush(codec.encode(welcome) + self._catalogue)
+        metrics.LOGINS.labels("resume" if hello.resume else "new").inc()
+        metrics.LOGIN_TIME.observe(time.monotonic() - started_s)
+        log.debug("logged in", player=login.name, world=login.world, address=str(connection.address))
+
+    def _on_intent(self, guest: Guest, intent: Intent) -> None:
+        if type(intent) is Move:
+            self._links[guest.world].forward_move(guest, intent)
+        elif isinstance(intent, WorldIntent):
+            self._links[guest.world].forward(guest, intent)
+        elif isinstance(intent, Say):
+            self._chat.say(guest, intent)
+        elif isinstance(intent, Ping):
+            guest.connection.send(state.Pong(intent.nonce))
+        elif isinstance(intent, Who):
+            guest.connection.allowance -= WHO_COST
+            guest.connection.send(self._roster.whereabouts(intent.prefix))
+        else:
+            raise codec.ProtocolError(f"{intent.NAME}: this connection is logged in already")
+
+    def _on_close(self, guest: Guest) -> None:
+        self._roster.remove(guest)
+        self._router.leave(guest)
+
+
+def _refuse_early(connection: Connection, intent: Intent) -> None:
+    connection.goodbye(Reason.NOT_LOGGED_IN, f"{intent.NAME}: send hello and wait for welcome first")

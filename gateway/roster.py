@@ -1,0 +1,90 @@
+"""Who is where: this gateway's players exactly, and those of other gateways as Redis last had them."""
+
+import asyncio
+import secrets
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NoReturn
+
+from gateway import metrics
+from gateway.guest import Guest
+from shared.names import name_key
+from shared.presence import Presence, PresenceAwayError
+from shared.presence.client import EXPIRY_S
+from shared.protocol import state
+
+_EXCHANGE_S = 1.0
+_LISTED = 200
+
+
+class Roster:
+    def __init__(self, presence: Presence) -> None:
+        self.gateway_id = secrets.token_hex(6)
+        self.guests: dict[str, Guest] = {}
+        """By name."""
+        self._presence = presence
+        self._elsewhere: dict[str, str] = {}
+        self._elsewhere_counts: Counter[str] = Counter()
+        self._keys: dict[str, str] = {}
+        """The folded form of each name that is online."""
+        metrics.PLAYERS.set_function(lambda: len(self.guests))
+
+    def __len__(self) -> int:
+        return len(self.guests) + len(self._elsewhere)
+
+    def add(self, guest: Guest) -> None:
+        name = guest.login.name
+        self.guests[name] = guest
+        self._keys[name] = name_key(name)
+        self._elsewhere.pop(name, None)
+
+    def remove(self, guest: Guest) -> None:
+        if self.guests.get(guest.login.name) is guest:
+            del self.guests[guest.login.name], self._keys[guest.login.name]
+
+    def is_online(self, name: str) -> bool:
+        return name_key(name) in self._keys.values()
+
+    def find_guest(self, name: str) -> Guest | None:
+        key = name_key(name)
+        return next((guest for known, guest in self.guests.items() if self._keys[known] == key), None)
+
+    def players_elsewhere(self, world: str) -> int:
+        return self._elsewhere_counts[world]
+
+    def everyone(self, prefix: str = "") -> Iterator[tuple[str, str]]:
+        """Name and world."""
+        start = name_key(prefix)
+        for name, key in self._keys.items():
+            if key.startswith(start):
+                yield name, guest.world if (guest := self.guests.get(name)) else self._elsewhere[name]
+
+    def whereabouts(self, prefix: str) -> state.Whereabouts:
+        worlds = Counter(self._elsewhere.values()) + Counter([guest.world for guest in self.guests.values()])
+        return state.Whereabouts(dict(worlds), dict(islice(self.everyone(prefix), _LISTED)))
+
+    async def keep_current(self) -> NoReturn:
+        heard_s = time.monotonic()
+        while True:
+            try:
+                ours = {name: guest.world for name, guest in self.guests.items()}
+                self._take(await self._presence.exchange_rosters(self.gateway_id, ours))
+                heard_s = time.monotonic()
+            except PresenceAwayError:
+                if time.monotonic() - heard_s > EXPIRY_S:
+                    self._take([])
+            await asyncio.sleep(_EXCHANGE_S)
+
+    def _take(self, rosters: list[dict[str, str]]) -> None:
+        self._elsewhere = {
+            name: world for roster in rosters for name, world in roster.items() if name not in self.guests
+        }
+        self._elsewhere_counts = Counter(self._elsewhere.values())
+        self._keys = {name: self._keys.get(name) or name_key(name) for name in (*self.guests, *self._elsewhere)}
+
+    async def withdraw(self) -> None:
+        with suppress(PresenceAwayError):
+            await self._presence.withdraw_roster(self.gateway_id)

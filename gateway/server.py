@@ -1,0 +1,119 @@
+"""Wires a gateway together and runs it until it is told to stop."""
+
+import asyncio
+import gc
+import os
+import random
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import structlog
+import uvicorn
+
+from gateway.admin.app import build_app
+from gateway.admin.discipline import discipline_routes
+from gateway.admin.overview import overview_routes
+from gateway.catalogue import encode_catalogue, public_files
+from gateway.chat import Chat
+from gateway.connection import Connection
+from gateway.edge import Edge
+from gateway.frames import assemble
+from gateway.login import Doorkeeper
+from gateway.moderation import Moderation
+from gateway.reception import Reception
+from gateway.roster import Roster
+from gateway.routing import Router
+from shared.content import load_content
+from shared.errors import StarshardError
+from shared.link import Deliveries
+from shared.presence import Presence, Topic
+from shared.protocol.reasons import Reason
+from shared.settings import Settings
+from shared.store.database import Database
+from shared.store.galaxy import GalaxyRow
+from worldgen.galaxy import generate_galaxy
+from worldgen.recipe import read_recipe
+
+log = structlog.get_logger()
+
+
+class _AdminServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the gateway's: the admin port stays up while it says goodbye to its players."""
+        yield
+
+
+async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -> None:
+    if settings.admin_token is None:
+        raise StarshardError("admin_token is not set; give STARSHARD_ADMIN_TOKEN, of 16 characters or more")
+    game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
+    database, presence = Database.from_settings(settings, size=8), Presence.from_settings(settings, row.id)
+    content, galaxy = load_content(), generate_galaxy(read_recipe(row.recipe))
+    preset = content.presets[row.preset]
+    assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
+
+    unflushed: set[Connection] = set()
+    roster = Roster(presence)
+    router = Router(database, presence, unflushed)
+    chat, moderation = Chat(roster, presence), Moderation(database, presence, roster)
+    doorkeeper = Doorkeeper(
+        settings,
+        database,
+        galaxy,
+        preset,
+        roster,
+        lambda world: router.guests_in(world) + roster.players_elsewhere(world),
+    )
+    reception = Reception(doorkeeper, router, roster, chat, preset, encode_catalogue(content, row.block_ids, galaxy))
+    edge = Edge(settings, public_files(content), unflushed, reception.greet)
+    routes = [overview_routes(database, roster, galaxy), discipline_routes(database, moderation)]
+    app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
+    admin = _AdminServer(
+        uvicorn.Config(
+            app, log_config=None, access_log=False, proxy_headers=False, lifespan="off", timeout_graceful_shutdown=2
+        )
+    )
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+    async with asyncio.TaskGroup() as group:
+        listeners = {Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}
+        chores = [
+            group.create_task(chore)
+            for chore in (
+                edge.flush_unticked(),
+                edge.keep_bounds(),
+                roster.keep_current(),
+                chat.keep_showing(),
+                chat.keep_publishing(),
+                moderation.keep_enforcing(),
+                presence.listen(listeners),
+            )
+        ]
+        game = await edge.serve(game_socket)
+        group.create_task(admin.serve([admin_socket]))
+        log.info("gateway ready", host=settings.host, port=settings.port, admin_port=settings.admin_port)
+
+        await stop.wait()
+        game.close()
+        for connection in list(edge.connections):
+            connection.goodbye(Reason.SHUTTING_DOWN, retry_after_s=random.uniform(0, 1))
+        await router.close()
+        for chore in chores:
+            chore.cancel()
+        admin.should_exit = True
+    await roster.withdraw()
+    await presence.close()
+    await database.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise StarshardError(f"cannot listen on {host}:{port}: {cause}") from None

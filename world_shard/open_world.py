@@ -1,0 +1,138 @@
+"""Runs one claimed world: the clock that ticks it, and the loops that commit and load beside the tick."""
+
+import asyncio
+import itertools
+import time
+from functools import partial
+from typing import NoReturn
+
+from shared.protocol.limits import TICK_S
+from shared.records import Batch
+from shared.store.worlds import Committed, WorldStore
+from world_shard.link_server import LinkServer
+from world_shard.patience import until_answered
+from world_shard.sim import saving
+from world_shard.sim.boxes import Entry, Inbox
+from world_shard.sim.slabs import Load, Slab, build_slab
+from world_shard.sim.tick import tick
+from world_shard.sim.world import World
+from world_shard.timing import TickTimes
+from worldgen.terrain import Terrain
+
+HEARTBEAT_S = 1.0
+_LOADS_AT_ONCE = 32
+_CATCH_UP_S = 4 * TICK_S
+
+
+class FencedError(Exception):
+    """The world has a new owner."""
+
+
+class OpenWorld:
+    def __init__(self, world: World, generator: Terrain, store: WorldStore, links: LinkServer) -> None:
+        self.world = world
+        self.times = TickTimes()
+        self._generator, self._store, self._links = generator, store, links
+        self._inbox = Inbox()
+        self._batch_numbers = itertools.count(1)
+        self._batches: asyncio.Queue[Batch] = asyncio.Queue()
+        self._rows_wanted: asyncio.Queue[Entry] = asyncio.Queue()
+        self._terrain_wanted = asyncio.Event()
+        self._closing = False
+        self._heartbeat_s = 0.0
+        self._occupied_s = time.monotonic()
+        self._commit_s = 0.0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.world.players or self.world.entries)
+
+    def close(self) -> None:
+        """Have `run` save and return."""
+        self._closing = True
+
+    async def run(self) -> None:
+        """Returns once the world is saved and has no owner. Anything raised means that its memory is worthless."""
+        async with asyncio.TaskGroup() as group:
+            loops = [group.create_task(loop()) for loop in (self._commit, self._load_rows, self._load_terrain)]
+            await self._keep_time()
+            await self._batches.join()
+            for loop in loops:
+                loop.cancel()
+        await self._store_batch(saving.take_last_batch(self.world))
+
+    async def _keep_time(self) -> None:
+        due_s = time.monotonic()
+        while not self._closing:
+            self._step()
+            now_s = time.monotonic()
+            due_s = max(due_s + TICK_S, now_s - _CATCH_UP_S)
+            # Never zero: an overloaded world must still get to read its sockets and finish its commits.
+            await asyncio.sleep(max(due_s - now_s, 0.002))
+        self._step()  # takes in the last moves and leaves
+
+    def _step(self) -> None:
+        world, started_s = self.world, time.monotonic()
+        inbox, self._inbox = self._inbox, Inbox()
+        inbox.now_s = started_s
+        requests, inbox.lost_gateways = self._links.take()
+        for gateway, packet in requests:
+            inbox.take(gateway, packet)
+        outbox = tick(world, inbox, self.times.system)
+        self._links.send(outbox)
+
+        for entry in outbox.rows_wanted:
+            self._rows_wanted.put_nowait(entry)
+        if world.terrain.backlog:
+            self._terrain_wanted.set()
+        if not self.is_empty:
+            self._occupied_s = started_s
+        beat = started_s - self._heartbeat_s >= HEARTBEAT_S
+        if world.in_flight is None and not self._closing and (beat or saving.has_unsaved(world)):
+            batch = saving.take_batch(world)
+            if beat:
+                self._heartbeat_s, batch.stats = started_s, self._stats()
+            self._batches.put_nowait(batch)
+        self.times.add_tick(time.monotonic() - started_s)
+
+    def _stats(self) -> dict[str, float]:
+        return {
+            "players": len(self.world.players),
+            "empty_s": round(time.monotonic() - self._occupied_s, 1),
+            "commit_ms": round(self._commit_s * 1000, 2),
+            "chunks": self.world.terrain.chunk_count,
+            "terrain_backlog": self.world.terrain.backlog,
+            **self.times.stats(),
+        }
+
+    async def _commit(self) -> NoReturn:
+        while True:
+            await self._store_batch(await self._batches.get())
+            self._inbox.committed = True
+            self._batches.task_done()
+
+    async def _store_batch(self, batch: Batch) -> None:
+        started_s = time.monotonic()
+        if await until_answered(partial(self._store.commit, next(self._batch_numbers), batch)) is Committed.FENCED:
+            raise FencedError
+        self._commit_s = time.monotonic() - started_s
+
+    async def _load_rows(self) -> NoReturn:
+        while True:
+            entries = [await self._rows_wanted.get()]
+            entries += [self._rows_wanted.get_nowait() for _ in range(self._rows_wanted.qsize())]
+            rows = await until_answered(partial(self._store.load_players, [e.request.player for e in entries]))
+            self._inbox.rows += [(entry, rows.get(entry.request.player)) for entry in entries]
+
+    async def _load_terrain(self) -> NoReturn:
+        while True:
+            await self._terrain_wanted.wait()
+            self._terrain_wanted.clear()
+            while loads := self.world.terrain.take_loads(_LOADS_AT_ONCE):
+                slabs = await self._build(loads)
+                self._inbox.slabs += slabs
+
+    async def _build(self, loads: list[Load]) -> list[Slab]:
+        deltas = await until_answered(partial(self._store.load_deltas, [load.key for load in loads]))
+        build = partial(build_slab, self._generator, self.world.rules.solid)
+        return await asyncio.to_thread(lambda: [build(load, deltas.get(load.key, ())) for load in loads])

@@ -1,0 +1,120 @@
+"""A shard: a warm process that claims one world at a time, runs it, and is then ready for the next."""
+
+import asyncio
+import gc
+import os
+import uuid
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import structlog
+
+from shared.logs import start_logging
+from shared.records import Claim
+from shared.settings import Settings
+from shared.store.database import Database
+from shared.store.galaxy import read_galaxy
+from shared.store.ownership import Owner, claim_world
+from shared.store.worlds import WorldStore
+from world_shard.cosmos import Cosmos
+from world_shard.link_server import LinkServer
+from world_shard.open_world import FencedError, OpenWorld
+from world_shard.patience import until_answered
+from world_shard.state import ShardState
+from world_shard.warm_up import warm_up
+
+log = structlog.get_logger()
+Ending = Literal["closed", "fenced", "crashed"]
+
+
+class Shard:
+    def __init__(self, name: str, settings: Settings, host: str, node: str) -> None:
+        start_logging("shard", settings.log_level)
+        self._name, self._settings, self._host = name, settings, host
+        self._database = Database.from_settings(settings, size=3)
+        self._state = ShardState(os.getpid(), node)
+        self._changed = asyncio.Event()
+        self._cosmos: asyncio.Task[Cosmos] | None = None
+        self._running: tuple[OpenWorld, asyncio.Task[Ending]] | None = None
+
+    async def _prepared(self) -> Cosmos:
+        self._cosmos = self._cosmos or asyncio.create_task(self._prepare())
+        return await asyncio.shield(self._cosmos)
+
+    async def _prepare(self) -> Cosmos:
+        cosmos = Cosmos(await until_answered(partial(read_galaxy, self._database)))
+        warm_up(cosmos)
+        # A full collection would walk every loaded column, in the middle of a tick.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 1_000)
+        return cosmos
+
+    def _announce(self, state: ShardState) -> None:
+        self._state = replace(state, version=self._state.version + 1)
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def watch(self, known_version: int) -> ShardState:
+        """The state, once the shard is warm and it differs from the known one. The call fails if the shard dies."""
+        await self._prepared()
+        while self._state.version == known_version:
+            await self._changed.wait()
+        return self._state
+
+    async def open(self, world_id: str, seen_epoch: int) -> ShardState:
+        """Claim a world and start it, unless this shard is busy or another has claimed it since `seen_epoch`."""
+        cosmos = await self._prepared()
+        if self._state.world is not None:
+            return self._state
+        self._announce(replace(self._state, world=world_id, epoch=seen_epoch + 1, ended=None))
+        claim_id = str(uuid.uuid4())
+        links = LinkServer(claim_id)
+        try:
+            owner = Owner(self._settings.pool, self._name, self._host, await links.listen(self._host))
+            claim = await until_answered(partial(claim_world, self._database, world_id, seen_epoch, claim_id, owner))
+            if claim is not None:
+                self._start(cosmos, claim, links)
+        finally:
+            if self._running is None:
+                links.close(crashed=False)
+                self._announce(replace(self._state, world=None))
+        return self._state
+
+    def _start(self, cosmos: Cosmos, claim: Claim, links: LinkServer) -> None:
+        settings = self._settings
+        world, generator = cosmos.set_up(claim.world, claim.epoch, settings.world_players, settings.cached_chunks)
+        running = OpenWorld(world, generator, WorldStore(self._database, claim), links)
+        self._running = running, asyncio.create_task(self._run(running, claim, links))
+
+    async def _run(self, running: OpenWorld, claim: Claim, links: LinkServer) -> Ending:
+        told = log.bind(shard=self._name, world=claim.world, epoch=claim.epoch)
+        told.info("world opened")
+        ending: Ending = "closed"
+        try:
+            await running.run()
+        except* FencedError:
+            ending = "fenced"
+        except* Exception:
+            ending = "crashed"
+            told.exception("world failed", tick=running.world.tick, system=running.times.running)
+        told.info(f"world {ending}")
+        links.close(crashed=ending != "closed")
+        self._running = None
+        self._announce(replace(self._state, world=None, ended=(claim.world, claim.epoch, ending)))
+        asyncio.get_running_loop().call_later(0.5, self._collect)
+        return ending
+
+    def _collect(self) -> None:
+        if self._running is None:
+            gc.collect()
+
+    async def close(self, only_if_empty: bool = False) -> bool:
+        """Save the world and give it up. Returns whether that was done."""
+        if self._running is None:
+            return self._state.world is None
+        running, task = self._running
+        if only_if_empty and not running.is_empty:
+            return False
+        running.close()
+        return await asyncio.shield(task) == "closed"

@@ -1,0 +1,52 @@
+"""The checks that come before any action on a cell: reach, the world's bounds, protection, and being loaded."""
+
+import math
+from enum import Enum
+
+from shared.geometry import MAX_Y, MIN_Y, Spot
+from shared.protocol.limits import BODY_HEIGHT, REACH_BLOCKS
+from shared.protocol.reasons import Reason
+from world_shard.sim.player import Player
+from world_shard.sim.world import World
+from worldgen.pads import PAD_RADIUS
+
+LAG_SLACK_BLOCKS = 1
+_PAD_BELOW, _PAD_ABOVE = 2, 16
+
+
+class Later(Enum):
+    LATER = "later"
+
+
+LATER = Later.LATER
+"""An intent cannot be judged yet. It has changed nothing, and keeps its place in its player's queue."""
+Verdict = Reason | Later | None
+
+
+def check_access(world: World, player: Player, spot: Spot, below: int = 0) -> Verdict:
+    """spot: wrapped. below: how many cells under it must be loaded as well."""
+    x, y, z = spot
+    # Reach comes first, so that a refusal neither loads nor reveals anything far away.
+    if _gap(world, player, spot) > REACH_BLOCKS + LAG_SLACK_BLOCKS:
+        return Reason.OUT_OF_REACH
+    if not MIN_Y <= y < MAX_Y:
+        return Reason.OUT_OF_BOUNDS
+    if is_protected(world, spot):
+        return Reason.PROTECTED
+    return None if world.terrain.ensure((x >> 4, z >> 4), max(y - below, MIN_Y) >> 4) else LATER
+
+
+def is_protected(world: World, spot: Spot) -> bool:
+    x, y, z = spot
+    return any(
+        -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
+        for pad in world.facts.pads
+    )
+
+
+def _gap(world: World, player: Player, spot: Spot) -> float:
+    """From the body's centre line to the cell's nearest face."""
+    x, y, z = world.entities.position(player.slot)
+    dx, dz = world.torus.offset(x, z, spot[0] + 0.5, spot[2] + 0.5)
+    dy = max(spot[1] - y - BODY_HEIGHT, y - spot[1] - 1, 0)
+    return math.hypot(max(abs(dx) - 0.5, 0), dy, max(abs(dz) - 0.5, 0))

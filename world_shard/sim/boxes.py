@@ -1,0 +1,93 @@
+"""What goes into one tick, and what comes out of it."""
+
+from array import array
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.link import MOVE_DTYPE, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
+from shared.protocol import codec
+from shared.protocol.registry import Message, State
+from shared.records import PlayerRow
+from world_shard.sim.entities import Records
+from world_shard.sim.slabs import Slab
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A player at the door."""
+
+    request: Enter
+    gateway: int
+    asked: bool = False
+    row: PlayerRow | None = None
+
+
+class Received(NamedTuple):
+    handle: int
+    moves_before: int
+    intent: Message
+
+
+@dataclass(slots=True)
+class Inbox:
+    now_s: float = 0.0
+    """On a clock that never goes back."""
+    entries: list[Entry] = field(default_factory=list)
+    leaves: list[tuple[int, int, int]] = field(default_factory=list)
+    """Gateway, player, ticket."""
+    lost_gateways: list[int] = field(default_factory=list)
+    move_data: bytearray = field(default_factory=bytearray)
+    intents: list[Received] = field(default_factory=list)
+    rows: list[tuple[Entry, PlayerRow | None]] = field(default_factory=list)
+    slabs: list[Slab] = field(default_factory=list)
+    committed: bool = False
+    """The batch in flight is in Postgres."""
+
+    def take(self, gateway: int, requests: Requests) -> None:
+        self.entries += [Entry(read_packet(Enter, enter), gateway) for enter in requests.enters]
+        self.leaves += [(gateway, player, ticket) for player, ticket in requests.leaves]
+        earlier = len(self.move_data) // MOVE_DTYPE.itemsize
+        self.intents += [
+            Received(handle, earlier + moves, intent)
+            for handle, moves, encoded in requests.intents
+            for intent in codec.decode_trusted(encoded)
+        ]
+        self.move_data += requests.moves
+
+    @property
+    def moves(self) -> Records:
+        return np.frombuffer(self.move_data, MOVE_DTYPE)
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.admitted: list[tuple[int, Admitted]] = []
+        self.dismissed: list[tuple[int, Dismissed]] = []
+        """Each with its gateway."""
+        self.movers = Deliveries()
+        self.rows_wanted: list[Entry] = []
+        self._payloads: list[bytes] = []
+        self._counts = array("I")
+        self._audience = array("H")
+
+    def send(self, slot: int, message: State) -> None:
+        self.send_encoded(slot, codec.encode(message))
+
+    def send_encoded(self, slot: int, payload: bytes) -> None:
+        self._payloads.append(payload)
+        self._counts.append(1)
+        self._audience.append(slot)
+
+    def publish(self, payloads: list[bytes], counts: NDArray[np.uint32], audience: NDArray[np.uint16]) -> None:
+        """Payload n goes to the next `counts[n]` slots of `audience`."""
+        self._payloads += payloads
+        self._counts.frombytes(counts.tobytes())
+        self._audience.frombytes(audience.tobytes())
+
+    @property
+    def messages(self) -> Deliveries:
+        sizes = array("I", map(len, self._payloads))
+        return Deliveries(b"".join(self._payloads), sizes.tobytes(), self._counts.tobytes(), self._audience.tobytes())

@@ -1,0 +1,40 @@
+"""Tells each player who has come into view, who has gone, and where those in view are."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.link import Deliveries
+from shared.protocol import codec, state
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.interest_kernels import encode_movers, sight_changes
+from world_shard.sim.world import World
+
+PASS_TICKS = 2
+
+
+def show_movers(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    records = world.entities.records
+    if world.tick % PASS_TICKS or not len(records):
+        return
+    appeared, vanished = sight_changes(world.grid.heads, records)
+    if len(vanished):
+        subjects, counts, viewers = _by_subject(vanished[records["handle"][vanished & 0xFFFF] != 0])
+        outbox.publish([codec.encode(state.Vanish(slot)) for slot in subjects], counts, viewers)
+    if len(appeared):
+        subjects, counts, viewers = _by_subject(appeared)
+        poses = records[["x", "y", "z", "yaw"]][subjects].tolist()
+        payloads = [
+            codec.encode(state.Appear(slot, "player", world.players[slot].name, *pose))
+            for slot, pose in zip(subjects, poses, strict=True)
+        ]
+        outbox.publish(payloads, counts, viewers)
+    world.entities.recycle()
+    parts = encode_movers(world.grid.heads, records, world.tick, world.tick // PASS_TICKS)
+    outbox.movers = Deliveries(*(part.tobytes() for part in parts))
+
+
+def _by_subject(pairs: NDArray[np.uint32]) -> tuple[list[int], NDArray[np.uint32], NDArray[np.uint16]]:
+    pairs = np.sort(pairs)
+    counts = np.bincount(pairs >> 16)
+    subjects = np.flatnonzero(counts)
+    return subjects.tolist(), counts[subjects].astype(np.uint32), pairs.astype(np.uint16)

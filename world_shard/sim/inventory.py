@@ -1,0 +1,41 @@
+"""Inventories as values: each function returns a new one, so an intent that is refused halfway has changed nothing."""
+
+from shared.cells import Inventory, Stack
+from world_shard.sim.rules import Rules
+
+
+def with_slot(inventory: Inventory, slot: int, stack: Stack | None) -> Inventory:
+    return (*inventory[:slot], stack if stack is not None and stack.amount else None, *inventory[slot + 1 :])
+
+
+def take_from(inventory: Inventory, slot: int, amount: int) -> Inventory | None:
+    """None if the slot holds fewer."""
+    stack = inventory[slot]
+    if stack is None or stack.amount < amount:
+        return None
+    return with_slot(inventory, slot, stack._replace(amount=stack.amount - amount))
+
+
+def take(inventory: Inventory, wanted: Stack) -> Inventory | None:
+    """From wherever its like is, last slots first. None if there are too few."""
+    missing = wanted.amount
+    for slot in reversed(range(len(inventory))):
+        if missing and (stack := inventory[slot]) is not None and stack.is_like(wanted):
+            taken = min(missing, stack.amount)
+            inventory = with_slot(inventory, slot, stack._replace(amount=stack.amount - taken))
+            missing -= taken
+    return None if missing else inventory
+
+
+def give(inventory: Inventory, given: Stack, rules: Rules) -> Inventory | None:
+    """Top up its like, then use empty slots. None unless all of it fits."""
+    limit, left = rules.stack_limit(given.item), given.amount
+    alike = [slot for slot, stack in enumerate(inventory) if stack is not None and stack.is_like(given)]
+    for slot in alike + [slot for slot, stack in enumerate(inventory) if stack is None]:
+        held = 0 if (stack := inventory[slot]) is None else stack.amount
+        if (added := min(left, limit - held)) > 0:
+            inventory = with_slot(inventory, slot, given._replace(amount=held + added))
+            left -= added
+        if not left:
+            return inventory
+    return None

@@ -1,0 +1,66 @@
+"""Mining: the right tool, for long enough, with room for what drops."""
+
+from shared.cells import AIR, Cell, Inventory, Stack
+from shared.content import Block, Tool
+from shared.protocol.intents import Mine, StartMining
+from shared.protocol.mining import mining_pace
+from shared.protocol.reasons import Reason
+from world_shard.sim.access import Verdict, check_access
+from world_shard.sim.inventory import give
+from world_shard.sim.player import Player
+from world_shard.sim.rules import Rules
+from world_shard.sim.world import World
+
+LAG_SLACK_S = 0.4
+"""A first hit may have been under way this long. It does not add up, as each block's time follows on the last's."""
+
+
+def start_mining(world: World, player: Player, intent: StartMining) -> Verdict:
+    player.hands.target = world.torus.wrap_spot(intent.x, intent.y, intent.z)
+    player.hands.started_s = world.now_s
+    return None
+
+
+def mine(world: World, player: Player, intent: Mine) -> Verdict:
+    spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
+    if (verdict := check_access(world, player, spot)) is not None:
+        return verdict
+    cell = world.terrain.cell(spot)
+    block = world.rules.blocks.get(cell.block)
+    if cell == AIR:
+        return Reason.NOTHING_THERE
+    if block is None or not block.mineable:
+        return Reason.UNBREAKABLE
+    tool = _held_tool(world.rules, player.inventory[intent.slot])
+    if (tool.tier if tool else 0) < block.tier or (block.tool and (tool is None or tool.kind != block.tool)):
+        return Reason.WRONG_TOOL
+
+    hands = player.hands
+    hits, hit_s = mining_pace(block.hardness, tool.power if tool else None)
+    started_s = hands.started_s if hands.started_s is not None and hands.target in (spot, None) else world.now_s
+    first_hit_s = max(started_s - LAG_SLACK_S, hands.free_s)
+    last_hit_s = first_hit_s + (hits - 1) * hit_s
+    if world.now_s < last_hit_s:
+        return Reason.TOO_FAST
+    if (inventory := _with_drops(world.rules, player.inventory, block, cell)) is None:
+        return Reason.INVENTORY_FULL
+
+    hands.free_s = max(last_hit_s, world.now_s - LAG_SLACK_S) + hit_s
+    hands.target = hands.started_s = None
+    player.inventory = inventory
+    world.set_cell(spot, AIR, player)
+    return None
+
+
+def _held_tool(rules: Rules, stack: Stack | None) -> Tool | None:
+    item = None if stack is None else rules.items.get(stack.item)
+    return None if item is None else item.tool
+
+
+def _with_drops(rules: Rules, inventory: Inventory, block: Block, cell: Cell) -> Inventory | None:
+    for drop in block.drops:
+        style = (cell.shape, cell.tint, cell.glow) if rules.placed_by(drop.item) == cell.block else ()
+        if (filled := give(inventory, Stack(drop.item, drop.count, *style), rules)) is None:
+            return None
+        inventory = filled
+    return inventory

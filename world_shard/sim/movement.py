@@ -1,0 +1,81 @@
+"""Moves players where they say that they are, or snaps them back."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.geometry import MIN_SECTION, column_of
+from shared.link import SLOT_MASK
+from shared.protocol import limits, state
+from shared.protocol.intents import Pull, Report
+from shared.protocol.reasons import Reason
+from world_shard.sim import movement_kernels as kernels
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.entities import Records
+from world_shard.sim.world import World
+
+LONGEST_ABSENCE_S = 10.0
+"""The most travel time that is credited to a player who comes back after a crash or a lost connection."""
+
+_REASONS = {
+    kernels.TOO_FAST: Reason.TOO_FAST,
+    kernels.BLOCKED: Reason.BLOCKED,
+    kernels.CANNOT_FLY: Reason.CANNOT_FLY,
+    kernels.OUT_OF_BOUNDS: Reason.OUT_OF_BOUNDS,
+}
+
+
+def start_moving(world: World, slot: int, absent_s: float, adrift: bool) -> None:
+    """Ready an entity that has just entered. `absent_s` is time in which its client may have gone on moving."""
+    body = world.entities.records[slot]
+    body["credit_s"] = kernels.CREDIT_S / 2 + min(absent_s, LONGEST_ABSENCE_S)
+    body["checked_s"] = body["footing_s"] = world.now_s
+    body["footing_y"], body["stalled_s"], body["adrift"] = body["y"], math.inf, adrift
+
+
+def is_stalled(world: World, slot: int) -> bool:
+    """Whether the player says that they are in terrain which is still loading."""
+    return bool(0 <= world.now_s - world.entities.records["stalled_s"][slot] < kernels.CREDIT_S)
+
+
+def apply_early_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    """Those that came before their player's first action of this tick."""
+    if inbox.move_data:
+        _apply(world, inbox.moves[~_follow_an_action(inbox)], outbox)
+
+
+def apply_late_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    """The rest: a step into a cell that was just mined must not find it solid."""
+    if inbox.move_data and inbox.intents:
+        _apply(world, inbox.moves[_follow_an_action(inbox)], outbox)
+
+
+def _follow_an_action(inbox: Inbox) -> NDArray[np.bool_]:
+    slots = inbox.moves["handle"] & SLOT_MASK
+    first_action = np.full(int(slots.max()) + 1, len(slots))
+    for handle, moves_before, intent in reversed(inbox.intents):
+        if not isinstance(intent, Pull | Report) and handle & SLOT_MASK < len(first_action):
+            first_action[handle & SLOT_MASK] = moves_before
+    return np.arange(len(slots)) >= first_action[slots]
+
+
+def _apply(world: World, moves: Records, outbox: Outbox) -> None:
+    occupancy = world.terrain.occupancy
+    if world.rules.preset.flight:
+        speeds, gravity = (limits.FLY_SPEED, limits.FLY_SPEED, limits.FALL_SPEED), 0.0
+    else:
+        speeds, gravity = (
+            (limits.WALK_SPEED, limits.JUMP_SPEED, limits.FALL_SPEED),
+            limits.GRAVITY * world.facts.gravity,
+        )
+    cells = occupancy.column_rows, occupancy.chunk_rows, occupancy.bits
+    records = world.entities.records
+    verdicts = kernels.apply_moves(records, moves, cells, speeds, gravity, world.now_s, world.tick)
+    for n in np.flatnonzero(verdicts).tolist():
+        handle, snaps, x, y, z, _, _ = moves.item(n)
+        slot = handle & SLOT_MASK
+        if verdicts[n] == kernels.STALLED:
+            world.terrain.ensure(world.torus.wrap_column(*column_of(x, z)), max(int(y // 16), MIN_SECTION))
+        else:
+            outbox.send(slot, state.Snap(*world.entities.position(slot), snaps + 1, _REASONS[int(verdicts[n])]))

@@ -1,0 +1,156 @@
+"""Checks moves in bulk against speed, solid blocks and gravity.
+
+The checks are looser than a client's physics, so that an honest player is not snapped back: a body is its centre line,
+a way is clear if any plausible path is, and time not used for moving can be used later, up to CREDIT_S.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.geometry import MAX_Y, MIN_Y
+from shared.kernels import inline_kernel, kernel
+from world_shard.sim.entities import Records
+from world_shard.sim.occupancy import BLOCKING, FILLED, UNLOADED, Bits, Grid, probe
+
+TAKEN, TOO_FAST, BLOCKED, CANNOT_FLY, OUT_OF_BOUNDS, STALLED = range(6)
+CREDIT_S = 2.0
+"""The lag spike that an honest client survives. It is also how long a move may wait for terrain to load."""
+_MARGIN = 1.1
+_KNEES, _EYES = 0.3, 1.5
+_STEP = 0.4
+_CEILING = MAX_Y + 32
+_JUMP_SLACK, _FOOT_REACH = 0.6, 0.45
+_AXIS_ORDERS = ((1, 0, 2), (0, 2, 1), (1, 2, 0), (2, 0, 1), (0, 1, 2), (2, 1, 0))
+
+Cells = tuple[Grid, Grid, Bits]
+Vector = tuple[float, float, float]
+
+
+@inline_kernel
+def _floor(value: float) -> int:
+    return int(np.floor(value))
+
+
+@kernel
+def _obstacle(cells: Cells, x: float, y: float, z: float, start: Vector) -> int:
+    """1, 0 or UNLOADED for a body here. The cells that it starts in do not count: it may have been built into them."""
+    cell_x, cell_z = _floor(x), _floor(z)
+    at_start = cell_x == _floor(start[0]) and cell_z == _floor(start[2])
+    for cell_y in range(_floor(y + _KNEES), _floor(y + _EYES) + 1):
+        if not (at_start and _floor(start[1] + _KNEES) <= cell_y <= _floor(start[1] + _EYES)):
+            found = probe(cells[0], cells[1], cells[2], BLOCKING, cell_x, cell_y, cell_z)
+            if found:
+                return found
+    return 0
+
+
+@kernel
+def _is_clear(cells: Cells, origin: Vector, way: Vector, start: Vector) -> bool:
+    steps = int(max(abs(way[0]), abs(way[1]), abs(way[2])) / _STEP) + 1
+    for step in range(1, steps + 1):
+        share = step / steps
+        x, y, z = origin[0] + way[0] * share, origin[1] + way[1] * share, origin[2] + way[2] * share
+        if _obstacle(cells, x, y, z, start):
+            return False
+    return True
+
+
+@kernel
+def _has_path(cells: Cells, start: Vector, way: Vector) -> bool:
+    """Straight, or axis by axis: between two reports a player may have rounded a corner or stepped up."""
+    if _is_clear(cells, start, way, start):
+        return True
+    for order in _AXIS_ORDERS:
+        here, clear = start, True
+        for axis in order:
+            leg = (way[0] * (axis == 0), way[1] * (axis == 1), way[2] * (axis == 2))
+            clear = clear and _is_clear(cells, here, leg, start)
+            here = (here[0] + leg[0], here[1] + leg[1], here[2] + leg[2])
+        if clear:
+            return True
+    return False
+
+
+@kernel
+def _footing(cells: Cells, x: float, y: float, z: float) -> float:
+    """The top of what a body stands on, swims in or has just left; minus infinity in mid-air."""
+    for cell_y in range(_floor(y), _floor(y - 1.0) - 1, -1):
+        for cell_x in range(_floor(x - _FOOT_REACH), _floor(x + _FOOT_REACH) + 1):
+            for cell_z in range(_floor(z - _FOOT_REACH), _floor(z + _FOOT_REACH) + 1):
+                if probe(cells[0], cells[1], cells[2], FILLED, cell_x, cell_y, cell_z):
+                    return float(cell_y + 1)
+    return -np.inf
+
+
+@inline_kernel
+def _highest(footing_y: float, airborne_s: float, jump_speed: float, gravity: float) -> float:
+    """How high a jump can still be, given the benefit of CREDIT_S of lag."""
+    falling_s = max(airborne_s - jump_speed / gravity - CREDIT_S, 0.0)
+    # Half the true fall, which stays under any client's terminal speed for all the height of a world.
+    return footing_y + jump_speed**2 / (2 * gravity) + _JUMP_SLACK - min(gravity * falling_s / 4, 25.0) * falling_s
+
+
+@kernel
+def apply_moves(
+    records: Records, moves: Records, cells: Cells, speeds: Vector, gravity: float, now_s: float, tick: int
+) -> NDArray[np.uint8]:
+    """Take each move, in order, that its player could have made. Returns a verdict for each; TAKEN if ignored.
+
+    speeds: blocks a second across, up and down. gravity: blocks a second squared, or 0 where players may fly.
+    """
+    width, depth = 16.0 * cells[0].shape[0], 16.0 * cells[0].shape[1]
+    verdicts = np.zeros(len(moves), np.uint8)
+    for n in range(len(moves)):
+        move = moves[n]
+        slot = move["handle"] & 0xFFFF
+        if slot >= len(records):
+            continue
+        body = records[slot]
+        if body["handle"] != move["handle"] or body["frozen"] or body["snaps"] != move["snaps"]:
+            continue
+
+        start = (body["x"], body["y"], body["z"])
+        dx = (move["x"] - start[0] + width / 2) % width - width / 2
+        dz = (move["z"] - start[2] + depth / 2) % depth - depth / 2
+        x, y, z = start[0] + dx, move["y"], start[2] + dz
+        dy = y - start[1]
+        costs_s = (np.hypot(dx, dz) / speeds[0], max(dy, 0.0) / speeds[1], max(-dy, 0.0) / speeds[2])
+        credit_s, earned_s = body["credit_s"], (now_s - body["checked_s"]) * _MARGIN
+        body["checked_s"] = now_s
+        for k in range(3):
+            credit_s[k] = max(credit_s[k], min(credit_s[k] + earned_s, CREDIT_S))
+
+        verdict = TAKEN
+        footing_y = _footing(cells, x, y, z) if gravity else y
+        if not MIN_Y <= y <= _CEILING:
+            verdict = OUT_OF_BOUNDS
+        elif costs_s[0] > credit_s[0] or costs_s[1] > credit_s[1] or costs_s[2] > credit_s[2]:
+            verdict = TOO_FAST
+        elif (obstacle := _obstacle(cells, x, y, z, start)) == UNLOADED:
+            body["stalled_s"] = min(body["stalled_s"], now_s)
+            verdict = STALLED if now_s - body["stalled_s"] < CREDIT_S else BLOCKED
+        elif obstacle or not (body["adrift"] or _has_path(cells, start, (dx, dy, dz))):
+            verdict = BLOCKED
+        elif footing_y == -np.inf and not body["adrift"]:
+            highest = _highest(body["footing_y"], now_s - body["footing_s"], speeds[1], gravity)
+            # Falling is always allowed, or one who has been snapped back in mid-air could never come down.
+            if y > highest and dy >= 0:
+                verdict = CANNOT_FLY
+
+        verdicts[n] = verdict
+        if verdict != STALLED:
+            body["stalled_s"] = np.inf
+        if verdict == TAKEN:
+            if footing_y > -np.inf or body["adrift"]:
+                body["footing_y"], body["footing_s"] = footing_y if footing_y > -np.inf else y, now_s
+            for k in range(3):
+                credit_s[k] = min(credit_s[k] - costs_s[k], CREDIT_S)
+            # From the move's own figures, which adding the short way to the start would round.
+            body["x"], body["y"] = move["x"] % width % width, y
+            inside = -depth / 2 <= move["z"] < depth / 2
+            body["z"] = move["z"] if inside else (move["z"] + depth / 2) % depth % depth - depth / 2
+            body["yaw"], body["pitch"] = move["yaw"], move["pitch"]
+            body["moved_tick"], body["unsaved"], body["adrift"] = tick, True, False
+        elif verdict != STALLED:
+            body["snaps"] += 1
+    return verdicts

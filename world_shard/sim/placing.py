@@ -1,0 +1,48 @@
+"""Placing: one item becomes one block, in an empty cell."""
+
+import math
+
+from shared.cells import AIR, CUBE, Cell
+from shared.geometry import MIN_Y, Spot
+from shared.protocol.intents import Place
+from shared.protocol.limits import PLACES_PER_S
+from shared.protocol.reasons import Reason
+from world_shard.sim.access import Verdict, check_access
+from world_shard.sim.inventory import with_slot
+from world_shard.sim.player import Player
+from world_shard.sim.world import World
+
+BURST_S = 2.0
+_HEAD_HEIGHT = 1.5
+
+
+def place(world: World, player: Player, intent: Place) -> Verdict:
+    spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
+    if (verdict := check_access(world, player, spot, below=1)) is not None:
+        return verdict
+    if (stack := player.inventory[intent.slot]) is None:
+        return Reason.NOT_IN_INVENTORY
+    if (block := world.rules.placed_by(stack.item)) is None:
+        return Reason.NOT_PLACEABLE
+    if world.terrain.cell(spot) != AIR:
+        return Reason.OCCUPIED
+    x, y, z = world.entities.position(player.slot)
+    if spot == (math.floor(x), math.floor(y + _HEAD_HEIGHT), math.floor(z)):
+        return Reason.IN_THE_WAY
+    if (hosts := world.rules.blocks[block].hosts) and _key_below(world, spot) not in hosts:
+        return Reason.NEEDS_HOST
+    placed_s = max(player.hands.placed_s, world.now_s - BURST_S) + 1 / PLACES_PER_S
+    if placed_s > world.now_s + 1e-6:
+        return Reason.TOO_FAST
+
+    player.hands.placed_s = placed_s
+    player.inventory = with_slot(player.inventory, intent.slot, stack._replace(amount=stack.amount - 1))
+    facing = 0 if stack.shape == CUBE else 4 * intent.up + intent.turn
+    world.set_cell(spot, Cell(block, stack.shape, facing, stack.tint, stack.glow), player)
+    return None
+
+
+def _key_below(world: World, spot: Spot) -> str | None:
+    x, y, z = spot
+    block = world.rules.blocks.get(world.terrain.cell((x, y - 1, z)).block) if y > MIN_Y else None
+    return None if block is None else block.key

@@ -1,0 +1,60 @@
+"""A player during one visit to this world. Where they are is in the entity arrays."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+from shared.cells import Inventory
+from shared.geometry import Spot
+from shared.link import Enter
+from shared.protocol.reasons import Reason
+from shared.protocol.registry import WorldIntent
+from shared.records import Place
+from world_shard.sim.view import View
+
+
+@dataclass(slots=True)
+class Numbering:
+    """How far this login's numbered intents have come: stored <= applied <= received."""
+
+    login: int
+    stored: int
+    applied: int
+    received: int
+    refusals: dict[int, Reason]
+    asked: int = 0
+    """The number that a `resend` has last asked for."""
+
+
+@dataclass(slots=True)
+class Hands:
+    """When the player may next act, on the tick's clock."""
+
+    free_s: float
+    """When the hits on the last mined block were over."""
+    target: Spot | None = None
+    started_s: float | None = None
+    """Of mining the target. With no target: mining may have been under way, on a shard before this one."""
+    placed_s: float = -math.inf
+    travel_s: float = -math.inf
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    entry: Enter
+    gateway: int
+    name: str
+    slot: int
+    handle: int
+    inventory: Inventory
+    numbering: Numbering
+    hands: Hands
+    view: View
+    queue: deque[WorldIntent] = field(default_factory=deque)
+    final_place: Place | None = None
+    """Set when they travel or leave. From then on they do nothing here."""
+    gone: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.entry.player

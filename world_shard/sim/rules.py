@@ -1,0 +1,28 @@
+"""The content and the preset as one galaxy sees them, with blocks under that galaxy's ids."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from shared.content import Block, Content, Item
+
+
+class Rules:
+    def __init__(self, content: Content, preset: str, block_ids: Mapping[str, int], worlds: Collection[str]) -> None:
+        self.preset = content.presets[preset]
+        self.block_ids = block_ids
+        self.worlds = worlds
+        self.items: Mapping[str, Item] = content.items
+        self.blocks: dict[int, Block] = {block_ids[key]: block for key, block in content.blocks.items()}
+        """An id that is missing here has left the content, or is a newer release's. It is solid and unbreakable."""
+        self.solid = np.ones(1 << 16, np.bool_)
+        self.solid[[number for number, block in self.blocks.items() if not block.solid]] = False
+
+    def placed_by(self, item_key: str) -> int | None:
+        """The id of the block that an item places."""
+        item = self.items.get(item_key)
+        return None if item is None or item.block is None else self.block_ids[item.block]
+
+    def stack_limit(self, item_key: str) -> int:
+        item = self.items.get(item_key)
+        return 1 if item is None else item.stack

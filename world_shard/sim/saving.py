@@ -1,0 +1,87 @@
+"""The simulation's side of a commit: what goes into a batch, and what is let out once Postgres has it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from shared.geometry import ColumnKey
+from shared.protocol import codec, state
+from shared.protocol.reasons import Reason
+from shared.records import Batch, Change, Holdings, Place, PlayerSave
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.departures import dismiss, remove
+from world_shard.sim.grid import watchers
+from world_shard.sim.player import Player
+from world_shard.sim.world import ChangeSet, World
+
+_PLACE_TICKS, _PLACE_ROUNDS = 20, 5
+"""A fifth of the players' places are saved each second."""
+
+
+def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    if world.tick % _PLACE_TICKS:
+        return
+    first = world.tick // _PLACE_TICKS % _PLACE_ROUNDS
+    records = world.entities.records[first::_PLACE_ROUNDS]
+    due = np.flatnonzero(records["unsaved"] & (records["handle"] != 0) & ~records["frozen"])
+    records["unsaved"] = False
+    for slot in (first + due * _PLACE_ROUNDS).tolist():
+        player = world.players[slot]
+        world.unsaved.players[player.id] = player
+
+
+def has_unsaved(world: World) -> bool:
+    return bool(world.unsaved.players or world.unsaved.changes)
+
+
+def take_batch(world: World) -> Batch:
+    """All that has gathered, as of now. Call between ticks, and not while another is in flight."""
+    assert world.in_flight is None
+    taken = world.in_flight = world.unsaved
+    world.unsaved = ChangeSet()
+    return Batch(taken.changes, [_save_of(world, taken, player) for player in taken.players.values()])
+
+
+def take_last_batch(world: World) -> Batch:
+    """As `take_batch`, for a world that is closing. Its players get their answers from its next shard."""
+    for player in list(world.players.values()):
+        remove(world, player, willing=False)
+    world.in_flight = None
+    batch = take_batch(world)
+    batch.closing = True
+    return batch
+
+
+def _save_of(world: World, taken: ChangeSet, player: Player) -> PlayerSave:
+    place = player.final_place or Place(world.facts.id, *world.entities.pose(player.slot))
+    numbering, holdings = player.numbering, None
+    if player in taken.numbers:
+        holdings = Holdings(player.inventory, numbering.login, numbering.applied, dict(numbering.refusals))
+    return PlayerSave(player.id, place, place.y is not None and player.id not in taken.left, holdings)
+
+
+def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    if not inbox.committed:
+        return
+    stored, world.in_flight = world.in_flight, None
+    assert stored is not None
+    if stored.changes:
+        world.terrain.settle(stored.changes)
+        _show_changes(world, stored.changes, outbox)
+    for player, seq in stored.numbers.items():
+        player.numbering.stored = seq
+    for player, messages in stored.held:
+        if not player.gone:
+            outbox.send_encoded(player.slot, messages)
+    for player in stored.travellers:
+        if not player.gone and player.final_place is not None:
+            dismiss(world, player, Reason.WRONG_WORLD, outbox, player.final_place.world)
+
+
+def _show_changes(world: World, changes: list[Change], outbox: Outbox) -> None:
+    edits: dict[ColumnKey, list[bytes]] = defaultdict(list)
+    for change in changes:
+        x, y, z = change.spot
+        edits[x >> 4, z >> 4].append(codec.encode(state.Edit(x, y, z, *change.after)))
+    counts, audience = watchers(world.grid, world.entities.records, list(edits))
+    outbox.publish([b"".join(messages) for messages in edits.values()], counts, audience)

@@ -1,0 +1,112 @@
+"""The part of a world's terrain that is in memory: committed columns, under the edits that await their commit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.cells import AIR, Cell
+from shared.geometry import ColumnKey, Spot, Torus, cell_index
+from shared.protocol.limits import MAX_RADIUS
+from shared.records import Change
+from world_shard.sim.columns import Column
+from world_shard.sim.occupancy import Occupancy
+from world_shard.sim.slabs import SURFACE_ONLY, Load, Slab, is_blocking
+
+_EVICTIONS_AT_ONCE = 1_000
+
+
+class TerrainCache:
+    def __init__(self, torus: Torus, solid: NDArray[np.bool_]) -> None:
+        self.columns: dict[ColumnKey, Column] = {}
+        self.occupancy = Occupancy(torus)
+        """Includes unsaved edits, so a new block bears weight at once."""
+        self.chunk_count = 0
+        self._solid = solid
+        self._unsaved: dict[Spot, Change] = {}
+        self._wanted: list[dict[ColumnKey, int]] = [{} for _ in range(MAX_RADIUS + 1)]
+        """By distance in columns from whoever wants it: the lowest section wanted."""
+        self._loading: set[ColumnKey] = set()
+
+    @property
+    def backlog(self) -> int:
+        return sum(map(len, self._wanted))
+
+    def want(self, key: ColumnKey, distance: int, lowest: int = SURFACE_ONLY) -> None:
+        ring = self._wanted[distance]
+        ring[key] = min(lowest, ring.get(key, lowest))
+
+    def ensure(self, key: ColumnKey, lowest: int = SURFACE_ONLY) -> bool:
+        """Whether a column is loaded that far down. If not, it is wanted before all else."""
+        column = self.columns.get(key)
+        if column is not None and column.low <= lowest:
+            return True
+        self.want(key, 0, lowest)
+        return False
+
+    def take_loads(self, most: int) -> list[Load]:
+        """The most urgent wants. Each must come back through `install`; until then its column is asked for no more."""
+        loads: list[Load] = []
+        for ring in self._wanted:
+            while ring and len(loads) < most:
+                key = next(iter(ring))
+                lowest = ring.pop(key)
+                column = self.columns.get(key)
+                if key not in self._loading and (column is None or lowest < column.low):
+                    self._loading.add(key)
+                    loads.append(Load(key, lowest, None if column is None else column.low))
+        return loads
+
+    def install(self, slab: Slab) -> None:
+        self._loading.remove(slab.key)
+        if (column := self.columns.get(slab.key)) is not None:
+            column.extend_down(slab)
+        else:
+            column = self.columns[slab.key] = Column(slab)
+            self.occupancy.add_column(slab.key, column.top)
+        self.occupancy.add_chunks(slab.key, slab.first, slab.bits)
+        self.chunk_count += len(slab.chunks)
+
+    def cell(self, spot: Spot) -> Cell:
+        """Of a loaded chunk, unsaved edits included."""
+        if (change := self._unsaved.get(spot)) is not None:
+            return change.after
+        x, y, z = spot
+        return self.columns[x >> 4, z >> 4].cell(y >> 4, cell_index(x, y, z))
+
+    def edit(self, spot: Spot, cell: Cell, player: int | None) -> Change:
+        """Change a cell for the simulation. Viewers are sent the old one until `settle`."""
+        x, y, z = spot
+        column = self.columns[x >> 4, z >> 4]
+        generated = column.generated_cell(y >> 4, cell_index(x, y, z))
+        change = self._unsaved[spot] = Change(spot, self.cell(spot), cell, cell == generated, player)
+        column.unsaved += 1
+        self.occupancy.mark(spot, is_blocking(cell, self._solid), cell != AIR)
+        return change
+
+    def settle(self, changes: Iterable[Change]) -> None:
+        """Take in edits that Postgres has committed."""
+        for change in changes:
+            x, y, z = change.spot
+            column = self.columns[x >> 4, z >> 4]
+            self.chunk_count -= len(column)
+            column.set_cell(y >> 4, cell_index(x, y, z), change.after)
+            self.chunk_count += len(column)
+            column.unsaved -= 1
+            if self._unsaved[change.spot] is change:
+                del self._unsaved[change.spot]
+
+    def forget(self, watched: NDArray[np.bool_], keep_chunks: int) -> None:
+        """Drop the wants for unwatched columns, and the oldest such columns themselves. watched: (cx, cz)."""
+        for distance in range(1, len(self._wanted)):
+            self._wanted[distance] = {key: low for key, low in self._wanted[distance].items() if watched[key]}
+        doomed: list[ColumnKey] = []
+        for key, column in self.columns.items():
+            if self.chunk_count <= keep_chunks or len(doomed) == _EVICTIONS_AT_ONCE:
+                break
+            if not (watched[key] or column.unsaved or key in self._loading):
+                doomed.append(key)
+                self.chunk_count -= len(column)
+        for key in doomed:
+            del self.columns[key]
+            self.occupancy.remove_column(key)

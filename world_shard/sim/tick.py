@@ -1,0 +1,67 @@
+"""One tick: the ordered list of systems, and which of them each intent goes to."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from shared.protocol import intents
+from world_shard.sim import (
+    arrivals,
+    departures,
+    interest,
+    mining,
+    movement,
+    ordering,
+    placing,
+    saving,
+    stacks,
+    streaming,
+    travel,
+    windows,
+)
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.world import World
+
+Timer = Callable[[str], AbstractContextManager[object]]
+
+ACTIONS: ordering.Actions = {
+    intents.StartMining: mining.start_mining,
+    intents.Mine: mining.mine,
+    intents.Place: placing.place,
+    intents.MoveStack: stacks.move_stack,
+    intents.Restyle: stacks.restyle,
+    intents.Travel: travel.travel,
+}
+REACTIONS: ordering.Reactions = {
+    intents.Pull: windows.pull,
+    intents.Report: streaming.report,
+}
+
+
+def apply_intents(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    ordering.receive(world, inbox, outbox, REACTIONS)
+    ordering.act(world, ACTIONS)
+
+
+def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
+    """Advance one world by one fixed step. The shell stores and sends the result."""
+    outbox = Outbox()
+    world.now_s = inbox.now_s
+    for system in (
+        saving.release_committed,  # first, so that terrain sent in this tick already holds these edits
+        streaming.install_slabs,
+        movement.apply_early_moves,
+        apply_intents,
+        movement.apply_late_moves,
+        arrivals.knock,
+        departures.let_go,  # after moves, so that the last step is saved; after knocks, which it may take back
+        arrivals.admit,
+        windows.slide_windows,  # after moves and arrivals: a window follows where its player ended up
+        streaming.stream_terrain,
+        windows.forget_unwatched,
+        interest.show_movers,
+        saving.save_places,
+    ):
+        with timed(system.__name__):
+            system(world, inbox, outbox)
+    world.tick += 1
+    return outbox

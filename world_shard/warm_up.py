@@ -1,0 +1,32 @@
+"""Plays a moment in a throwaway world, so that every kernel is compiled or loaded before players wait on it."""
+
+from contextlib import nullcontext
+
+import numpy as np
+
+from shared.cells import INVENTORY_SLOTS
+from shared.link import MOVE, SLOT_MASK, Enter
+from shared.records import Holdings, Place, PlayerRow
+from world_shard.audiences import share_of
+from world_shard.cosmos import Cosmos
+from world_shard.sim.boxes import Entry, Inbox
+from world_shard.sim.grid import watched_columns, watchers
+from world_shard.sim.slabs import build_slab
+from world_shard.sim.tick import tick
+
+
+def warm_up(cosmos: Cosmos) -> None:
+    home = cosmos.galaxy.starters[0]
+    world, generator = cosmos.set_up(home, epoch=0, max_players=1, cached_chunks=0)
+    row = PlayerRow("", 1, 1, Place(home), False, Holdings((None,) * INVENTORY_SLOTS, 0, 0, {}), 0.0)
+    inbox = Inbox(entries=[Entry(Enter(1, 1, 1, 1, "mixed"), gateway=1)])
+    while not world.players:
+        outbox = tick(world, inbox, lambda _: nullcontext())
+        slabs = [build_slab(generator, world.rules.solid, load, ()) for load in world.terrain.take_loads(1)]
+        inbox = Inbox(rows=[(entry, row) for entry in outbox.rows_wanted], slabs=slabs)
+    share_of(outbox.messages, np.zeros(SLOT_MASK + 1, np.int64), 0)
+    for _ in range(2):
+        move = MOVE.pack(world.players[0].handle, 0, *world.entities.pose(0))
+        tick(world, Inbox(move_data=bytearray(move)), lambda _: nullcontext())
+    watchers(world.grid, world.entities.records, [(0, 0)])
+    watched_columns(world.entities.records, *world.torus.columns)
