@@ -13,7 +13,10 @@ from PIL import Image, ImageDraw
 
 from shared.content import Block
 from shared.geometry import MAX_Y, MIN_Y, SECTION
+from shared.kernels import kernel
+from worldgen.noise import Ints
 from worldgen.pads import PAD_RADIUS
+from worldgen.surface import GROUND
 from worldgen.terrain import Terrain
 
 _SKY, _CAVE, _MARK = (168, 200, 232), (12, 10, 16), (255, 40, 200)
@@ -29,7 +32,7 @@ class View:
     z: int
     zoom: float
 
-    def blocks(self, middle: int, pixels: int) -> NDArray[np.int64]:
+    def blocks(self, middle: int, pixels: int) -> Ints:
         """The coordinate that each pixel along one axis shows."""
         return middle + np.floor((np.arange(pixels) - pixels // 2) / self.zoom).astype(np.int64)
 
@@ -79,7 +82,7 @@ def draw_slice(terrain: Terrain, blocks: Sequence[Block], view: View, y: int | N
     return Image.fromarray(pixels)
 
 
-def _shadows(height: NDArray[np.int64], xs: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _shadows(height: Ints, xs: Ints) -> NDArray[np.bool_]:
     """Which samples lie in the shadow of a sun that stands high in the upper left."""
     shade = height.astype(float)
     for x in range(1, len(xs)):
@@ -87,28 +90,35 @@ def _shadows(height: NDArray[np.int64], xs: NDArray[np.int64]) -> NDArray[np.boo
     return shade > height
 
 
-def _colours(blocks: Sequence[Block]) -> NDArray[np.int64]:
+def _colours(blocks: Sequence[Block]) -> Ints:
     return np.array([(block.colour >> 16, block.colour >> 8 & 255, block.colour & 255) for block in blocks])
 
 
-def _survey(terrain: Terrain, xs: NDArray[np.int64], zs: NDArray[np.int64]) -> NDArray[np.int64]:
+@kernel
+def _look_down(
+    sections: NDArray[np.uint16], y0: int, cells: NDArray[np.int16], xs: Ints, zs: Ints, out: Ints, i0: int, j0: int
+) -> None:
+    """Survey the cells xs by zs of one column, whose sections start at y0, into `out` from i0, j0 on."""
+    for i in range(len(xs)):
+        for j in range(len(zs)):
+            y = len(sections) * SECTION - 1
+            while y > 0 and sections[y // SECTION, xs[i], zs[j], y % SECTION] == 0:
+                y -= 1
+            out[0, i0 + i, j0 + j] = sections[y // SECTION, xs[i], zs[j], y % SECTION]
+            out[1, i0 + i, j0 + j], out[2, i0 + i, j0 + j] = y0 + y, cells[xs[i], zs[j], GROUND]
+
+
+def _survey(terrain: Terrain, xs: Ints, zs: Ints) -> Ints:
     """For each x and z: the topmost block, its y, and the y of the ground."""
     out = np.empty((3, len(xs), len(zs)), np.int64)
     z_runs = _runs(zs)
 
-    def survey_strip(x_run: tuple[int, slice, NDArray[np.int64]]) -> None:
+    def survey_strip(x_run: tuple[int, int, Ints]) -> None:
         cx, across, x = x_run
-        x = x[:, None]
         for cz, down, z in z_runs:
             plan = terrain.plan(*terrain.body.torus.wrap_column(cx, cz))
-            ground = plan.heights[x, z]
-            first = int(ground.min()) // SECTION
-            sections = terrain.sections(plan, first, plan.top - first + 1)
-            downwards = sections[::-1, x, z, ::-1].transpose(1, 2, 0, 3).reshape(len(x) * len(z), -1)
-            drop = (downwards != 0).argmax(axis=1)
-            out[0, across, down] = downwards[np.arange(len(drop)), drop].reshape(ground.shape)
-            out[1, across, down] = (plan.top + 1) * SECTION - 1 - drop.reshape(ground.shape)
-            out[2, across, down] = ground
+            sections = terrain.sections(plan, plan.ground, plan.top - plan.ground + 1)
+            _look_down(sections, plan.ground * SECTION, plan.cells, x, z, out, across, down)
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         for _ in pool.map(survey_strip, _runs(xs)):
@@ -116,12 +126,12 @@ def _survey(terrain: Terrain, xs: NDArray[np.int64], zs: NDArray[np.int64]) -> N
     return out
 
 
-def _runs(coordinates: NDArray[np.int64]) -> list[tuple[int, slice, NDArray[np.int64]]]:
-    """Rising coordinates by column: its number, which of them lie in it, and where in it they lie."""
+def _runs(coordinates: Ints) -> list[tuple[int, int, Ints]]:
+    """Rising coordinates by column: its number, the index of the first that lies in it, and where in it they lie."""
     runs, start = [], 0
     for column, members in groupby(coordinates.tolist(), lambda coordinate: coordinate // SECTION):
         within = np.array(list(members)) % SECTION
-        runs.append((column, slice(start, start + len(within)), within))
+        runs.append((column, start, within))
         start += len(within)
     return runs
 

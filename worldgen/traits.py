@@ -78,7 +78,8 @@ def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) 
     boxed = np.zeros(1, TRAITS)
     traits = boxed[0]
     traits["width"], traits["depth"] = body.torus.width, body.torus.depth
-    biomes = dice("biomes").some(kind.biomes, 2)
+    # The first biome is the one that the type is known by, so every world has it.
+    biomes = [kind.biomes[0], *dice("biomes").some(kind.biomes[1:], 1)]
     flora = FLORA_FACTOR[recipe.options.flora]
     _draw_land(traits, kind, dice("land"))
     _draw_sea(traits, kind, ids, dice("sea"))

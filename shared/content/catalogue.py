@@ -1,5 +1,6 @@
 """Loads a content folder as a whole, checking every reference from one entry to another."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -40,7 +41,12 @@ def _load(folder: Path) -> Content:
     _check_blocks(blocks, items.entries)
     _check_planet_types(planet_types, blocks.entries)
     _check_presets(presets, items.entries)
-    named = {"block": blocks.entries, "item": items.entries, "planet_type": planet_types.entries, "shape": SHAPES}
+    named: dict[str, Iterable[str]] = {
+        "block": blocks.entries,
+        "item": items.entries,
+        "planet_type": planet_types.entries,
+        "shape": SHAPES,
+    }
     return Content(
         blocks=blocks.entries,
         items=items.entries,
