@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from cluster.commands.roles import director, gateway
 from cluster.commands.status import status
 from cluster.commands.up import up
 from cluster.configuration import BadSettingError
@@ -19,6 +20,8 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(status)
+app.command()(gateway)
+app.command()(director)
 
 
 def _fail(message: str, code: int) -> NoReturn:

@@ -79,7 +79,6 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
     gc.set_threshold(20_000, 20, 20)
 
     async with asyncio.TaskGroup() as group:
-        listeners = {Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}
         chores = [
             group.create_task(chore)
             for chore in (
@@ -89,7 +88,7 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
                 chat.keep_showing(),
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
-                presence.listen(listeners),
+                presence.listen({Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}),
             )
         ]
         game = await edge.serve(game_socket)

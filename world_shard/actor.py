@@ -11,7 +11,7 @@ class ShardActor:
         # Here, so that the director, which imports this class, is spared the simulation and numba.
         from world_shard.shard import Shard
 
-        host = ray.util.get_node_ip_address()
+        host = ray.util.get_node_ip_address()  # type: ignore[no-untyped-call]
         self._shard = Shard(name, settings, host, ray.get_runtime_context().get_node_id())
 
     async def watch(self, known_version: int) -> ShardState:

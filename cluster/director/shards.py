@@ -1,6 +1,7 @@
 """A pool's shards as named, detached Ray actors, which outlive their director and are adopted by the next."""
 
 import asyncio
+import logging
 import secrets
 import socket
 import time
@@ -27,7 +28,7 @@ def join_ray(settings: Settings, galaxy_id: str) -> None:
     try:
         # Ray itself would go on trying for many minutes.
         socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
-        ray.init(settings.ray_address, namespace=f"starshard-{galaxy_id}-{settings.pool}", logging_level="warning")
+        ray.init(settings.ray_address, namespace=f"starshard-{galaxy_id}-{settings.pool}", logging_level=logging.WARNING)
     except (OSError, RayError) as error:
         raise StarshardError(f"cannot join Ray at {settings.ray_address}: {error}") from None
 

@@ -84,7 +84,7 @@ class Presence:
                 return True
         return False
 
-    async def listen(self, listeners: Mapping[Topic, Callable[[Any], None]]) -> None:
+    async def listen(self, listeners: Mapping[Topic, Callable[[Any], object]]) -> None:
         """Pass on what is published, until cancelled, subscribing again after every outage."""
         by_channel = {(self._prefix + topic).encode(): listener for topic, listener in listeners.items()}
         while True:

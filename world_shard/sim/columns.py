@@ -8,8 +8,6 @@ from world_shard.sim.slabs import AIR_CHUNK, Packed, Slab, Unpacked
 class Column:
     """Loaded without gaps from `top` down to `low`. Above `top` is air."""
 
-    __slots__ = ("_baselines", "_chunks", "_offers", "_opened", "_stale", "ground", "header", "key", "low", "surface", "top", "unsaved")  # fmt: skip
-
     def __init__(self, slab: Slab) -> None:
         self.key, self.ground, self.surface = slab.key, slab.ground, slab.surface
         self.low = slab.first

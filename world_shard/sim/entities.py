@@ -1,6 +1,7 @@
 """Everything that moves, as one numpy record array that kernels work on in bulk."""
 
 import heapq
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,8 +73,7 @@ class Entities:
 
     def pose(self, slot: int) -> tuple[float, float, float, float, float]:
         """x, y, z, yaw, pitch."""
-        pose: tuple[float, float, float, float, float] = self.records.item(slot)[1:6]
-        return pose
+        return cast(tuple[float, float, float, float, float], self.records.item(slot)[1:6])
 
     def position(self, slot: int) -> Point:
         return self.pose(slot)[:3]

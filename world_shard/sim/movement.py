@@ -57,7 +57,8 @@ def _follow_an_action(inbox: Inbox) -> NDArray[np.bool_]:
     for handle, moves_before, intent in reversed(inbox.intents):
         if not isinstance(intent, Pull | Report) and handle & SLOT_MASK < len(first_action):
             first_action[handle & SLOT_MASK] = moves_before
-    return np.arange(len(slots)) >= first_action[slots]
+    late: NDArray[np.bool_] = np.arange(len(slots)) >= first_action[slots]
+    return late
 
 
 def _apply(world: World, moves: Records, outbox: Outbox) -> None:

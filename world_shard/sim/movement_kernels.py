@@ -120,13 +120,13 @@ def apply_moves(
         for k in range(3):
             credit_s[k] = max(credit_s[k], min(credit_s[k] + earned_s, CREDIT_S))
 
-        verdict = TAKEN
+        verdict, obstacle = TAKEN, _obstacle(cells, x, y, z, start)
         footing_y = _footing(cells, x, y, z) if gravity else y
         if not MIN_Y <= y <= _CEILING:
             verdict = OUT_OF_BOUNDS
         elif costs_s[0] > credit_s[0] or costs_s[1] > credit_s[1] or costs_s[2] > credit_s[2]:
             verdict = TOO_FAST
-        elif (obstacle := _obstacle(cells, x, y, z, start)) == UNLOADED:
+        elif obstacle == UNLOADED:
             body["stalled_s"] = min(body["stalled_s"], now_s)
             verdict = STALLED if now_s - body["stalled_s"] < CREDIT_S else BLOCKED
         elif obstacle or not (body["adrift"] or _has_path(cells, start, (dx, dy, dz))):
