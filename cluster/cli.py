@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from cluster.commands.map import map_body
 from cluster.commands.roles import director, gateway
 from cluster.commands.status import status
 from cluster.commands.up import up
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(status)
+app.command("map")(map_body)
 app.command()(gateway)
 app.command()(director)
 

@@ -17,6 +17,7 @@ MAX_BACKLOG_BYTES = 8 << 20
 MAX_CONGESTED_S = 30.0
 _CONGESTED_BYTES = 64 << 10
 _FAREWELL_S = 5.0
+_TOO_LONG = f"a frame holds at most {limits.MAX_FRAME_BYTES} bytes"
 _BINARY, _TEXT = WSMsgType.BINARY, WSMsgType.TEXT
 
 
@@ -83,7 +84,9 @@ class Connection(WSListener):
         try:
             if self.allowance < 0:
                 self.goodbye(Reason.TOO_MANY_MESSAGES, retry_after_s=10)
-            elif kind is _BINARY and frame.fin and self.is_plain:
+            elif len(payload) > limits.MAX_FRAME_BYTES:
+                raise codec.ProtocolError(_TOO_LONG)
+            elif kind is _BINARY and frame.fin and self.is_plain and self._fragments is None:
                 self.on_intent(codec.decode_intent(payload))
             else:
                 self._on_rarer_frame(kind, payload, frame.fin)
@@ -108,7 +111,7 @@ class Connection(WSListener):
             self._json = kind is _TEXT
             self._reconsider()
         if len(whole) > limits.MAX_FRAME_BYTES:
-            raise codec.ProtocolError(f"a frame holds at most {limits.MAX_FRAME_BYTES} bytes")
+            raise codec.ProtocolError(_TOO_LONG)
         self._fragments = None if is_last else (kind, whole)
         if is_last:
             self.on_intent((codec.decode_json_intent if kind is _TEXT else codec.decode_intent)(bytes(whole)))

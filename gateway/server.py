@@ -88,7 +88,9 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
                 chat.keep_showing(),
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
-                presence.listen({Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}),
+                presence.listen(
+                    {Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}
+                ),
             )
         ]
         game = await edge.serve(game_socket)
