@@ -27,6 +27,8 @@ class Topic(StrEnum):
     CHAT = auto()
     WANTS = auto()
     """Wakes directors, which otherwise poll."""
+    ROUTES = auto()
+    """A world has changed hands. Wakes gateways, which otherwise poll."""
     BANS = auto()
     KICKS = auto()
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from shared.records import Claim
-from shared.store.database import Database
+from shared.store.database import Connection, Database
 
 WANT_S = 5
 """How long a want counts. A gateway with players waiting repeats it."""
@@ -78,6 +78,19 @@ async def claim_world(database: Database, world: str, seen_epoch: int, claim_id:
 async def revoke_claim(database: Database, world: str, epoch: int) -> None:
     """Fence the owner of that epoch, if it still is the owner, and leave the world with none."""
     await database.value("UPDATE worlds SET claim = NULL WHERE id = $1 AND epoch = $2", world, epoch)
+
+
+async def seize_world(connection: Connection, world: str) -> None:
+    """Be the world's owner until the transaction ends, without running it. Call first, inside that transaction.
+
+    Any shard is fenced, and none can claim the world while its row is locked. Players who were in it enter it again
+    as soon as the next shard has it.
+    """
+    await connection.execute(
+        """INSERT INTO worlds AS w (id, epoch) VALUES ($1, 1)
+        ON CONFLICT (id) DO UPDATE SET epoch = w.epoch + 1, claim = NULL""",
+        world,
+    )
 
 
 async def report_pool(database: Database, pool: str, shards: Collection[dict[str, Any]]) -> None:
