@@ -64,6 +64,18 @@ class Change(NamedTuple):
     generated: bool
     """`after` is what the generator puts there, so the cell needs no delta."""
     player: int | None
+    was_generated: bool = False
+    """The same of `before`, for a rollback."""
+
+
+class ItemChange(NamedTuple):
+    """A change of how many of an item a player has."""
+
+    player: int
+    item: str
+    amount: int
+    """Negative for a loss."""
+    intent: str
 
 
 class Delta(NamedTuple):
@@ -80,6 +92,7 @@ class Batch:
     players: list[PlayerSave] = field(default_factory=list)
     stats: dict[str, float] | None = None
     closing: bool = False
+    items: list[ItemChange] = field(default_factory=list)
 
 
 class Claim(NamedTuple):

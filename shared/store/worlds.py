@@ -31,12 +31,12 @@ class WorldStore:
     async def commit(self, number: int, batch: Batch) -> Committed:
         """Write the claim's `number`th batch. After a `StoreAwayError`, call again with the very same arguments."""
         changes = [
-            (*spot, player, before.block, before.style, after.block, after.style, generated)
-            for spot, before, after, generated, player in batch.changes
+            (*spot, player, before.block, before.style, after.block, after.style, generated, was_generated)
+            for spot, before, after, generated, player, was_generated in batch.changes
         ]
         return Committed(
             await self._database.value(
-                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7)",
+                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8)",
                 self.claim.world,
                 self.claim.id,
                 number,
@@ -44,6 +44,7 @@ class WorldStore:
                 batch.stats,
                 changes,
                 [_columns_of(save) for save in batch.players],
+                batch.items,
             )
         )
 

@@ -11,6 +11,7 @@ from shared.protocol.registry import Message, NumberedIntent, WorldIntent
 from world_shard.sim.access import LATER, Verdict
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.departures import dismiss
+from world_shard.sim.ledger import note_items
 from world_shard.sim.movement import is_stalled
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -104,6 +105,7 @@ def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) 
     numbering.refusals.pop(intent.seq - MAX_UNANSWERED, None)
     if verdict is not None:
         numbering.refusals[intent.seq] = verdict
+    note_items(world, player, before, intent.NAME)
     messages = [*changed_slots(before, player.inventory), state.Answer(intent.seq, verdict)]
     world.unsaved.held.append((player, codec.encode_all(messages)))
     world.unsaved.players[player.id] = player

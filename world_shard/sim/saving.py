@@ -39,7 +39,8 @@ def take_batch(world: World) -> Batch:
     assert world.in_flight is None
     taken = world.in_flight = world.unsaved
     world.unsaved = ChangeSet()
-    return Batch(taken.changes, [_save_of(world, taken, player) for player in taken.players.values()])
+    saves = [_save_of(world, taken, player) for player in taken.players.values()]
+    return Batch(taken.changes, saves, items=taken.items)
 
 
 def take_last_batch(world: World) -> Batch:

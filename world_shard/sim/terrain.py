@@ -79,7 +79,8 @@ class TerrainCache:
         x, y, z = spot
         column = self.columns[x >> 4, z >> 4]
         generated = column.generated_cell(y >> 4, cell_index(x, y, z))
-        change = self._unsaved[spot] = Change(spot, self.cell(spot), cell, cell == generated, player)
+        before = self.cell(spot)
+        change = self._unsaved[spot] = Change(spot, before, cell, cell == generated, player, before == generated)
         column.unsaved += 1
         self.occupancy.mark(spot, is_blocking(cell, self._solid), cell != AIR)
         return change

@@ -7,7 +7,7 @@ from typing import Protocol
 from shared.cells import Cell
 from shared.geometry import Spot, Torus
 from shared.link import SLOT_MASK
-from shared.records import Change
+from shared.records import Change, ItemChange
 from world_shard.sim.boxes import Entry
 from world_shard.sim.entities import Entities
 from world_shard.sim.grid import Grid
@@ -43,6 +43,7 @@ class ChangeSet:
     """What has changed since a commit was last taken, with the output that is held until it is stored."""
 
     changes: list[Change] = field(default_factory=list)
+    items: list[ItemChange] = field(default_factory=list)
     players: dict[int, Player] = field(default_factory=dict)
     """By id, all whose row is to be written."""
     numbers: dict[Player, int] = field(default_factory=dict)

@@ -89,19 +89,28 @@ CREATE TABLE deltas (
     PRIMARY KEY (world, cx, cz, section, cell)
 );
 
+-- Every change of a cell: an edit, or what a rollback wrote. Within one cell, `id` gives the order. Each index is
+-- paid for by every commit, so `id` has none.
 CREATE TABLE history (
-    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id bigint GENERATED ALWAYS AS IDENTITY,
     at timestamptz NOT NULL DEFAULT now(),
-    world text COLLATE "C" NOT NULL,
+    player bigint,
+    rollback bigint,
+    style_before bigint NOT NULL,
+    style_after bigint NOT NULL,
+    block_before integer NOT NULL,
+    block_after integer NOT NULL,
     x smallint NOT NULL,
     y smallint NOT NULL,
     z smallint NOT NULL,
-    player bigint,
-    block_before integer NOT NULL,
-    style_before bigint NOT NULL,
-    block_after integer NOT NULL,
-    style_after bigint NOT NULL
+    -- Whether that side is what the generator puts there, so that going back to it leaves no delta.
+    generated_before boolean NOT NULL,
+    generated_after boolean NOT NULL,
+    world text COLLATE "C" NOT NULL
 );
+CREATE INDEX history_by_place ON history (world, x, z, y);
+CREATE INDEX history_by_player ON history (player, at) WHERE player IS NOT NULL;
+CREATE INDEX history_by_time ON history (at);
 
 CREATE TABLE bans (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -115,7 +124,8 @@ CREATE TABLE bans (
 
 -- One commit of one world. Returns 'applied', 'repeated' or 'fenced', and raises if it cannot apply wholly.
 CREATE FUNCTION commit_world(
-    of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb
+    of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb,
+    items jsonb
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     saved integer;
@@ -138,11 +148,16 @@ BEGIN
         WITH listed AS (
             SELECT n, (c->0)::smallint AS x, (c->1)::smallint AS y, (c->2)::smallint AS z,
                 (c->>3)::bigint AS player, (c->4)::integer AS block_before, (c->5)::bigint AS style_before,
-                (c->6)::integer AS block, (c->7)::bigint AS style, (c->8)::boolean AS generated
+                (c->6)::integer AS block, (c->7)::bigint AS style, (c->8)::boolean AS generated,
+                (c->9)::boolean AS generated_before
             FROM jsonb_array_elements(changes) WITH ORDINALITY AS each (c, n)
         ), logged AS (
-            INSERT INTO history (world, x, y, z, player, block_before, style_before, block_after, style_after)
-            SELECT of_world, x, y, z, player, block_before, style_before, block, style FROM listed ORDER BY n
+            INSERT INTO history (
+                world, x, y, z, player, block_before, style_before, generated_before,
+                block_after, style_after, generated_after
+            )
+            SELECT of_world, x, y, z, player, block_before, style_before, generated_before, block, style, generated
+            FROM listed ORDER BY n
         ), latest AS (
             SELECT DISTINCT ON (x, y, z) x >> 4 AS cx, z >> 4 AS cz, y >> 4 AS section,
                 (((x & 15) << 8) | ((z & 15) << 4) | (y & 15))::smallint AS cell, block, style, generated
@@ -158,6 +173,11 @@ BEGIN
         )
         INSERT INTO deltas SELECT of_world, cx, cz, section, cell, block, style FROM latest WHERE NOT generated
         ON CONFLICT (world, cx, cz, section, cell) DO UPDATE SET block = excluded.block, style = excluded.style;
+    END IF;
+
+    IF items <> '[]' THEN
+        INSERT INTO item_history (world, player, item, amount, intent)
+        SELECT of_world, (i->0)::bigint, i->>1, (i->2)::integer, i->>3 FROM jsonb_array_elements(items) AS each (i);
     END IF;
 
     IF saves <> '[]' THEN
