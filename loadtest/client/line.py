@@ -1,0 +1,154 @@
+"""Keeps a session on a socket: dials each gateway in turn, and resumes when the socket is lost."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable, Sequence
+from itertools import cycle
+from typing import NoReturn
+
+from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
+
+from loadtest.client.errors import Disconnected
+from loadtest.client.session import Session
+from shared.protocol import codec
+from shared.protocol.reasons import Reason
+
+_DIAL_S = 10.0
+_PING_AFTER_S, _PONG_WITHIN_S = 15.0, 15.0
+_FIRST_BACKOFF_S, _LONGEST_BACKOFF_S = 0.1, 3.0
+_MAX_FRAME_BYTES = 32 << 20
+_FINAL = (Reason.REPLACED, Reason.BANNED, Reason.KICKED)
+_MOVERS_HEADER = len(codec.MOVERS_PREFIX) + 4
+_BINARY = WSMsgType.BINARY
+
+
+class _Socket(WSListener):
+    def __init__(self, on_frame: Callable[[bytes], None]) -> None:
+        super().__init__()
+        self._on_frame = on_frame
+        self._fragments: list[bytes] = []
+        self.closed = asyncio.Event()
+        self.fault: Exception | None = None
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        kind = frame.msg_type
+        if kind is WSMsgType.CLOSE:
+            transport.disconnect(graceful=False)
+        elif self.fault is None and (kind is _BINARY or kind is WSMsgType.CONTINUATION):
+            payload = frame.get_payload_as_bytes()
+            if self._fragments or not frame.fin:  # a proxy may split a frame
+                self._fragments.append(payload)
+                if not frame.fin:
+                    return
+                payload, self._fragments = b"".join(self._fragments), []
+            try:
+                self._on_frame(payload)
+            except Exception as fault:
+                self.fault = fault
+                transport.disconnect(graceful=False)
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self.closed.set()
+
+
+class Line:
+    def __init__(self, urls: Sequence[str], session: Session, on_change: Callable[[], None]) -> None:
+        self._urls, self._session, self._on_change = urls, session, on_change
+        self._transport: WSTransport | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_s = 0.0
+        self.disconnects = 0
+        """Sockets lost after their `welcome`."""
+        self.resumes = 0
+        """Sockets given up because their gateway was shutting down."""
+        self.received_bytes = 0
+
+    def flush(self) -> None:
+        """Send what the session has ready, and come back for the rest."""
+        if (transport := self._transport) is None or transport.is_disconnected:
+            return
+        now_s = time.monotonic()
+        for frame in self._session.take_frames(now_s):
+            transport.send(_BINARY, frame)
+        if (due_s := self._session.due_s) is not None and (self._timer is None or due_s < self._timer_s):
+            if self._timer is not None:
+                self._timer.cancel()
+            self._timer, self._timer_s = asyncio.get_running_loop().call_later(due_s - now_s, self._on_timer), due_s
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        self.flush()
+
+    def _on_frame(self, frame: bytes) -> None:
+        self.received_bytes += len(frame)
+        if self._session.watch or not _is_movers_alone(frame):
+            self._session.receive(codec.decode_trusted(frame), time.monotonic())
+            self._on_change()
+            self.flush()
+
+    async def keep(self, patience_s: float, await_server: bool) -> NoReturn:
+        """Raises `Disconnected` once the server has said not to come back, or has been away for `patience_s`."""
+        session, urls = self._session, cycle(self._urls)
+        failures, deadline_s = 0, time.monotonic() + patience_s
+        while True:
+            url, welcome = next(urls), session.welcome
+            try:
+                await self._hold_socket(url)
+                trouble, await_server = f"{url} closed the connection", True
+            except (OSError, WSError) as error:
+                trouble = f"cannot reach {url}: {str(error) or 'no reply'}"
+            if (goodbye := session.goodbye) is not None:
+                trouble = f"{url} said goodbye: {goodbye.reason} {goodbye.detail}".strip()
+            reason, session.goodbye = goodbye.reason if goodbye else None, None
+
+            failures += 1
+            if session.welcome is not welcome:
+                failures, deadline_s = 0, time.monotonic() + patience_s
+                self.resumes += reason == Reason.SHUTTING_DOWN
+                self.disconnects += reason != Reason.SHUTTING_DOWN
+            # Jittered, so that the players of a lost gateway do not all come back in the same instant.
+            wait_s = min(_FIRST_BACKOFF_S * 2 ** min(failures, 8), _LONGEST_BACKOFF_S) * random.uniform(0.5, 1)
+            if goodbye is not None:
+                if goodbye.retry_after_s is None or reason in _FINAL:
+                    raise Disconnected(trouble, reason)
+                wait_s = max(wait_s, goodbye.retry_after_s)
+            if time.monotonic() + wait_s > deadline_s or (not await_server and failures >= len(self._urls)):
+                raise Disconnected(trouble, reason)
+            await asyncio.sleep(wait_s)
+
+    async def _hold_socket(self, url: str) -> None:
+        socket = _Socket(self._on_frame)
+        async with asyncio.timeout(_DIAL_S):
+            transport, _ = await ws_connect(
+                lambda: socket,
+                url,
+                websocket_handshake_timeout=None,
+                enable_auto_ping=True,
+                auto_ping_idle_timeout=_PING_AFTER_S,
+                auto_ping_reply_timeout=_PONG_WITHIN_S,
+                max_frame_size=_MAX_FRAME_BYTES,
+                max_redirects=0,
+            )
+        self._transport = transport
+        try:
+            # A full gateway says goodbye at once, which may be before this point.
+            if self._session.goodbye is None and not transport.is_disconnected:
+                transport.send(_BINARY, self._session.greeting())
+            await socket.closed.wait()
+        finally:
+            self._transport = None
+            self._session.on_lost()
+            if not transport.is_disconnected:
+                transport.send_close(WSCloseCode.OK)
+                transport.disconnect()
+        if socket.fault is not None:
+            raise Disconnected(f"a frame from {url} could not be taken in: {socket.fault!r}") from socket.fault
+
+
+def _is_movers_alone(frame: bytes) -> bool:
+    """Most frames are, and a client that watches nobody need not decode them."""
+    return (
+        frame.startswith(codec.MOVERS_PREFIX)
+        and int.from_bytes(frame[_MOVERS_HEADER - 4 : _MOVERS_HEADER]) == len(frame) - _MOVERS_HEADER
+    )

@@ -1,0 +1,41 @@
+"""Steps over the ground in a way that the server's movement check accepts."""
+
+from math import atan2, degrees, floor, hypot
+
+from loadtest.client.session import Session
+from shared.protocol.limits import FLY_SPEED, JUMP_SPEED, WALK_SPEED
+
+STEP_S = 0.095
+"""From one move to the next. Three steps just outlast the pause between two hits of a tool."""
+_LONGEST_STEP_S = 0.99 / WALK_SPEED
+"""A step is under one block, so it can only lead into a neighbouring cell."""
+_SINK_SPEED = 12.0
+
+
+def step_towards(session: Session, goal_x: float, goal_z: float, elapsed_s: float) -> float:
+    """Send one move, along the top of the terrain. Returns the distance that is left.
+
+    The player rises on the spot before higher ground, and stands still before ground that is not held yet.
+    """
+    terrain, (x, y, z) = session.terrain, session.position
+    elapsed_s = min(elapsed_s, _LONGEST_STEP_S)
+    dx, dz = terrain.torus.offset(x, z, goal_x, goal_z)
+    distance = hypot(dx, dz)
+    stride = min(distance, WALK_SPEED * elapsed_s)
+    yaw, to_x, to_z = session.yaw, x, z
+    if distance:
+        yaw, to_x, to_z = degrees(atan2(dx, dz)), x + dx * stride / distance, z + dz * stride / distance
+
+    cell_x, cell_z = floor(to_x), floor(to_z)
+    ground = terrain.height(cell_x, cell_z)
+    if ground is not None and cell_x != floor(x) and cell_z != floor(z):
+        # A diagonal step passes through one of the two cells beside it.
+        corner = terrain.height(cell_x, floor(z))
+        ground = None if corner is None else max(ground, corner)
+    flight = session.welcome is not None and session.welcome.flight
+    highest = y + (FLY_SPEED if flight else JUMP_SPEED) * elapsed_s
+    if ground is None or ground > highest:
+        session.move((x, y if ground is None else highest, z), yaw)
+        return distance
+    session.move((to_x, max(ground, y - _SINK_SPEED * elapsed_s), to_z), yaw)
+    return distance - stride
