@@ -4,8 +4,14 @@ from urllib.parse import urlsplit
 
 from cluster.configuration import BadSettingError
 from cluster.local import ports
+from shared.content import load_content
 from shared.errors import StarshardError
 from shared.settings import Settings
+
+
+def check_preset(settings: Settings) -> None:
+    if settings.preset is not None and settings.preset not in (presets := load_content().presets):
+        raise BadSettingError(f"bad preset {settings.preset!r}: choose from {', '.join(presets)}")
 
 
 def check_port_ranges(settings: Settings) -> None:

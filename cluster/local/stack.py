@@ -218,6 +218,7 @@ def _raise_open_file_limit() -> None:
 
 
 def run_stack(settings: Settings) -> None:
+    preflight.check_preset(settings)
     preflight.check_port_ranges(settings)
     _raise_open_file_limit()
     os.environ[variable_of("cache_dir")] = str(settings.cache_dir.absolute())  # where kernels look for their cache
