@@ -6,6 +6,7 @@ from typing import NoReturn
 import typer
 
 from cluster.commands.map import map_body
+from cluster.commands.placement import drain, move
 from cluster.commands.roles import director, gateway
 from cluster.commands.status import status
 from cluster.commands.up import up
@@ -22,6 +23,8 @@ app = typer.Typer(
 app.command()(up)
 app.command()(status)
 app.command("map")(map_body)
+app.command()(move)
+app.command()(drain)
 app.command()(gateway)
 app.command()(director)
 

@@ -39,7 +39,7 @@ class Connection(WSListener):
         self.on_intent: Callable[[Intent], None] = lambda _: None
         self.on_close: Callable[[], None] = lambda: None
         self.opened_s = time.monotonic()
-        self.is_open = False
+        self.is_open = self.is_logged_in = False
         self.is_plain = False
         """Open, binary, keeping up and with nothing queued: a frame can go straight to `transport`."""
         self.is_ticked = False
@@ -91,7 +91,10 @@ class Connection(WSListener):
             else:
                 self._on_rarer_frame(kind, payload, frame.fin)
         except codec.ProtocolError as error:
-            self.goodbye(error.reason, str(error))
+            if self.is_logged_in and isinstance(error, codec.UnknownIntentError):
+                self.send(state.Notice(error.name, error.reason))
+            else:
+                self.goodbye(error.reason, str(error))
 
     def _on_rarer_frame(self, kind: WSMsgType, payload: bytes, is_last: bool) -> None:
         if kind is WSMsgType.CLOSE:
@@ -143,12 +146,14 @@ class Connection(WSListener):
         else:
             self.transport.send(_BINARY, frame)
 
-    def goodbye(self, reason: Reason, detail: str = "", retry_after_s: float | None = None) -> None:
+    def goodbye(
+        self, reason: Reason, detail: str = "", retry_after_s: float | None = None, before: bytes = b""
+    ) -> None:
         """Say why, and close. The reason is in the close frame too, for a client that can read nothing else."""
         if not self.is_open:
             return
         metrics.GOODBYES.labels(reason).inc()
-        self._write(codec.encode(state.Goodbye(reason, detail, retry_after_s)))
+        self._write(before + codec.encode(state.Goodbye(reason, detail, retry_after_s)))
         code = WSCloseCode.POLICY_VIOLATION if retry_after_s is None else WSCloseCode.TRY_AGAIN_LATER
         self.transport.send_close(code, reason.encode())
         # Closing with input unread would reset the socket, and the client might never see why.

@@ -1,10 +1,13 @@
 """The game port: accepts WebSockets at /play, serves the few plain GETs, and keeps every connection in bounds."""
 
 import asyncio
+import math
 import socket
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import islice
 from typing import NoReturn
 
 from picows import (
@@ -19,12 +22,14 @@ from picows import (
 from gateway import metrics
 from gateway.addresses import Address, client_address
 from gateway.connection import MAX_CONGESTED_S, Connection
-from shared.protocol import limits
+from shared.protocol import codec, limits, state
 from shared.protocol.reasons import Reason
 from shared.settings import Settings
 
 SPARE_CONNECTIONS = 2_000
 """Beyond the player cap, for those who are logging in or being told that there is no room."""
+LONGEST_DRAIN_S = 8.0
+_SENT_ON_PER_TICK = 10
 _PING_S = 15
 
 
@@ -90,6 +95,21 @@ class Edge:
         self._per_address[connection.address] -= 1
         if not self._per_address[connection.address]:
             del self._per_address[connection.address]
+
+    async def send_all_on(self, gateways: state.Gateways) -> None:
+        """Ask every client to resume elsewhere, at a pace that other gateways can log them in at."""
+        each_tick = max(_SENT_ON_PER_TICK, math.ceil(len(self.connections) * limits.TICK_S / LONGEST_DRAIN_S))
+        leaving: list[Connection] = []
+        while self.connections:
+            leaving = list(islice(self.connections, each_tick))
+            for connection in leaving:
+                connection.goodbye(Reason.SHUTTING_DOWN, retry_after_s=0.0, before=codec.encode(gateways))
+            await asyncio.sleep(limits.TICK_S)
+        # Exiting before a client has closed its end could reset the socket with the goodbye unread.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                for connection in leaving:
+                    await connection.transport.wait_disconnected()
 
     async def flush_unticked(self) -> NoReturn:
         """Stands in for the tick of those who have no world just now."""

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from gateway.connection import Connection
+from shared.protocol import state
 from shared.protocol.intents import Hello
+from shared.protocol.reasons import Reason
 from shared.store.accounts import Login
 
 
@@ -24,6 +26,7 @@ class Guest:
     """`sent_seq` of the last visit that ended in a crash."""
     doubt_seq: int = 0
     said_s: float = float("-inf")
+    told: state.Waiting | None = None
 
     @classmethod
     def greeted(cls, connection: Connection, hello: Hello, login: Login) -> "Guest":
@@ -32,6 +35,12 @@ class Guest:
     @property
     def key(self) -> tuple[int, int]:
         return self.login.player, self.login.ticket
+
+    def tell_waiting(self, reason: Reason) -> None:
+        """Once for each reason."""
+        if (waiting := state.Waiting(self.world, reason)) != self.told:
+            self.told = waiting
+            self.connection.send(waiting)
 
     def end_visit(self, crashed: bool) -> None:
         if crashed and self.sent_seq:

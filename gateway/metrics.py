@@ -33,6 +33,7 @@ class WorldMetrics(Collector):
 
     def __init__(self, worlds: Sequence[WorldRow]) -> None:
         self._worlds = [world for world in worlds if world.owned]
+        self._crashing = [world for world in worlds if world.crashes]
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         for name, stat, scale, description in _WORLD_GAUGES:
@@ -40,3 +41,9 @@ class WorldMetrics(Collector):
             for world in self._worlds:
                 family.add_metric([world.id], world.stats.get(stat, 0) * scale)
             yield family
+        crashes = GaugeMetricFamily(
+            "starshard_world_crashes", "In a row, of a world that is held back.", labels=["world"]
+        )
+        for world in self._crashing:
+            crashes.add_metric([world.id], world.crashes)
+        yield crashes

@@ -15,12 +15,12 @@ from gateway.roster import Roster
 from gateway.routing import Router
 from shared.content import Preset
 from shared.protocol import codec, limits, state
-from shared.protocol.intents import Hello, Move, Ping, Say, Who
+from shared.protocol.intents import Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
 
-WHO_COST = 50
-"""In messages of the allowance: the answer takes a walk through the roster."""
+WHO_COST, ESCAPE_COST = 50, 100
+"""In messages of the allowance: one takes a walk through the roster, the other a transaction."""
 log = structlog.get_logger()
 
 
@@ -71,11 +71,14 @@ class Reception:
 
         guest = Guest.greeted(connection, hello, login)
         connection.on_intent, connection.on_close = partial(self._on_intent, guest), partial(self._on_close, guest)
+        connection.is_logged_in = True
         self._roster.add(guest)
         self._router.join(guest, login.world)
         preset = self._preset
         welcome = state.Welcome(limits.VERSION, login.name, login.login, preset.key, preset.flight, preset.free_travel)
-        connection.flush(codec.encode(welcome) + self._catalogue)
+        connection.flush(
+            codec.encode(welcome) + self._catalogue + codec.encode(state.Gateways(self._roster.other_urls))
+        )
         metrics.LOGINS.labels("resume" if hello.resume else "new").inc()
         metrics.LOGIN_TIME.observe(time.monotonic() - started_s)
         log.debug("logged in", player=login.name, world=login.world, address=str(connection.address))
@@ -92,6 +95,9 @@ class Reception:
         elif isinstance(intent, Who):
             guest.connection.allowance -= WHO_COST
             guest.connection.send(self._roster.whereabouts(intent.prefix))
+        elif isinstance(intent, Escape):
+            guest.connection.allowance -= ESCAPE_COST
+            self._router.escape(guest)
         else:
             raise codec.ProtocolError(f"{intent.NAME}: this connection is logged in already")
 

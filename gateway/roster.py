@@ -12,7 +12,7 @@ from typing import NoReturn
 from gateway import metrics
 from gateway.guest import Guest
 from shared.names import name_key
-from shared.presence import Presence, PresenceAwayError
+from shared.presence import GatewayRoster, Presence, PresenceAwayError
 from shared.presence.client import EXPIRY_S
 from shared.protocol import state
 
@@ -21,7 +21,9 @@ _LISTED = 200
 
 
 class Roster:
-    def __init__(self, presence: Presence) -> None:
+    def __init__(self, presence: Presence, public_url: str | None) -> None:
+        self.public_url = public_url
+        self.other_urls: tuple[str, ...] = ()
         self.gateway_id = secrets.token_hex(6)
         self.guests: dict[str, Guest] = {}
         """By name."""
@@ -71,16 +73,17 @@ class Roster:
         while True:
             try:
                 ours = {name: guest.world for name, guest in self.guests.items()}
-                self._take(await self._presence.exchange_rosters(self.gateway_id, ours))
+                self._take(await self._presence.exchange_rosters(self.gateway_id, GatewayRoster(ours, self.public_url)))
                 heard_s = time.monotonic()
             except PresenceAwayError:
                 if time.monotonic() - heard_s > EXPIRY_S:
                     self._take([])
             await asyncio.sleep(_EXCHANGE_S)
 
-    def _take(self, rosters: list[dict[str, str]]) -> None:
+    def _take(self, rosters: list[GatewayRoster]) -> None:
+        self.other_urls = tuple(sorted({roster.url for roster in rosters if roster.url}))
         self._elsewhere = {
-            name: world for roster in rosters for name, world in roster.items() if name not in self.guests
+            name: world for roster in rosters for name, world in roster.players.items() if name not in self.guests
         }
         self._elsewhere_counts = Counter(self._elsewhere.values())
         self._keys = {name: self._keys.get(name) or name_key(name) for name in (*self.guests, *self._elsewhere)}

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,15 +12,15 @@ from gateway import metrics
 from gateway.connection import Connection
 from gateway.guest import Guest
 from gateway.world_link import WorldLink
-from shared.link import LINK_VERSION, Challenge, Proof, prove, read_packet
-from shared.link_stream import MAX_PACKET_BYTES, LinkStream
+from shared.link_stream import LinkVersionError, dial
 from shared.presence import Presence, Topic
 from shared.protocol import state
+from shared.protocol.intents import Escape
 from shared.protocol.reasons import Reason
 from shared.store.database import Database, StoreAwayError
 from shared.store.ownership import Route, read_route, want_world
+from shared.store.stranded import rescue, why_waiting
 
-_CONNECT_S = 1.0
 _WANT_EVERY_S = 1.0
 _SILENCE_S = 0.25
 """A link that is quiet this long may have a frozen shard at its end, which Postgres will know first."""
@@ -32,8 +32,11 @@ log = structlog.get_logger()
 
 
 class Router:
-    def __init__(self, database: Database, presence: Presence, unflushed: set[Connection]) -> None:
-        self._database, self._presence, self._unflushed = database, presence, unflushed
+    def __init__(
+        self, database: Database, presence: Presence, unflushed: set[Connection], havens: Sequence[str]
+    ) -> None:
+        """havens: where players may escape to from a world that keeps crashing, best first."""
+        self._database, self._presence, self._unflushed, self._havens = database, presence, unflushed, havens
         self.links: dict[str, WorldLink] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -45,6 +48,23 @@ class Router:
 
     def leave(self, guest: Guest) -> None:
         self.links[guest.world].leave(guest)
+
+    def doubt_route(self, world: str) -> None:
+        if world in self.links:
+            self.links[world].is_doubted = True
+
+    def escape(self, guest: Guest) -> None:
+        self._spawn(self._escape(guest, self.links[guest.world]))
+
+    async def _escape(self, guest: Guest, link: WorldLink) -> None:
+        haven = None
+        with suppress(StoreAwayError):
+            haven = await rescue(self._database, *guest.key, link.world, self._havens)
+        if haven is None:
+            guest.connection.send(state.Notice(Escape.NAME, Reason.NOT_STRANDED))
+        elif guest.key in link.guests and not guest.handle:
+            link.leave(guest)
+            self.join(guest, haven)
 
     def guests_in(self, world: str) -> int:
         return len(self.links[world].guests) if world in self.links else 0
@@ -69,6 +89,9 @@ class Router:
             try:
                 if (found := await self._find(link)) is not None:
                     await self._watch(link, *found)
+            except LinkVersionError as error:
+                log.error("shard refused", world=link.world, cause=str(error))
+                await asyncio.sleep(1)
             except Exception:
                 log.exception("link failed", world=link.world)
                 await asyncio.sleep(1)
@@ -77,59 +100,25 @@ class Router:
         del self.links[link.world]
 
     async def _find(self, link: WorldLink) -> tuple[Route, asyncio.Event] | None:
-        started_s, wanted_s = time.monotonic(), float("-inf")
-        told: set[Guest] = set()
+        """Returns the route that the link is now attached by, and what is set when its stream ends."""
+        started_s, wanted_s, reason = time.monotonic(), float("-inf"), Reason.WORLD_OPENING
         while link.guests:
             with suppress(StoreAwayError):
-                if (route := await read_route(self._database, link.world)) and (
-                    closed := await self._connect(link, route)
-                ):
-                    return route, closed
+                route = await read_route(self._database, link.world)
+                if route and (dialled := await dial(route.host, route.port, route.claim_id)):
+                    link.attach(dialled[0])
+                    return route, dialled[1]
                 if time.monotonic() - wanted_s >= _WANT_EVERY_S:
                     wanted_s = time.monotonic()
-                    await self._want(link.world)
+                    await want_world(self._database, link.world)
+                    self._spawn(self._presence.publish(Topic.WANTS))
+                    reason = await why_waiting(self._database, link.world)
             waited_s = time.monotonic() - started_s
-            if waited_s > _TELL_AFTER_S:
-                for guest in set(link.guests.values()) - told:
-                    guest.connection.send(state.Waiting(link.world, Reason.WORLD_OPENING))
-                told = set(link.guests.values())
+            if waited_s > _TELL_AFTER_S or reason is Reason.WORLD_CRASHING:
+                for guest in link.guests.values():
+                    guest.tell_waiting(reason)
             await asyncio.sleep(min(0.01 + waited_s / 20, 0.25))
         return None
-
-    async def _want(self, world: str) -> None:
-        await want_world(self._database, world)
-        self._spawn(self._presence.publish(Topic.WANTS))
-
-    async def _connect(self, link: WorldLink, route: Route) -> asyncio.Event | None:
-        """Returns what is set when the stream ends, or None if the shard cannot be reached."""
-        packets: asyncio.Queue[list[Any] | None] = asyncio.Queue()
-        stream = LinkStream(packets.put_nowait, lambda: packets.put_nowait(None))
-        transport = None
-        try:
-            async with asyncio.timeout(_CONNECT_S):
-                loop = asyncio.get_running_loop()
-                transport, _ = await loop.create_connection(lambda: stream, route.host, route.port)
-                packet = await packets.get()
-            if packet is None or transport.is_closing():
-                return None
-            challenge = read_packet(Challenge, packet)
-            if abs(challenge.version - LINK_VERSION) > 1:
-                log.error(
-                    "shard refused", world=link.world, its_link_version=challenge.version, our_link_version=LINK_VERSION
-                )
-                await asyncio.sleep(_CONNECT_S)
-                return None
-            closed = asyncio.Event()
-            stream.on_close, stream.max_bytes = closed.set, MAX_PACKET_BYTES
-            stream.send(Proof(LINK_VERSION, prove(route.claim_id, challenge.nonce)))
-            link.attach(stream)
-            transport = None
-        except OSError:
-            return None
-        finally:
-            if transport is not None:
-                transport.abort()
-        return closed
 
     async def _watch(self, link: WorldLink, route: Route, closed: asyncio.Event) -> None:
         """Returns when the stream has ended, or leads to a shard that no longer owns the world."""
@@ -155,8 +144,8 @@ class Router:
         # A link that is cut while its shard lives on gets a fresh try.
         while (silent_s := time.monotonic() - link.heard_s) < _GIVE_UP_S:
             # A shard that has lost Postgres ticks on, not knowing that it has been replaced.
-            if silent_s > _SILENCE_S or time.monotonic() - checked_s > _CHECK_EVERY_S:
-                checked_s = time.monotonic()
+            if link.is_doubted or silent_s > _SILENCE_S or time.monotonic() - checked_s > _CHECK_EVERY_S:
+                checked_s, link.is_doubted = time.monotonic(), False
                 with suppress(StoreAwayError):
                     if silent_s > _WANT_EVERY_S and link.guests:
                         await want_world(self._database, link.world)

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-import random
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import uvicorn
 from gateway.admin.app import build_app
 from gateway.admin.discipline import discipline_routes
 from gateway.admin.overview import overview_routes
+from gateway.admin.placement import placement_routes
 from gateway.catalogue import encode_catalogue, public_files
 from gateway.chat import Chat
 from gateway.connection import Connection
@@ -28,7 +28,7 @@ from shared.content import load_content
 from shared.errors import StarshardError
 from shared.link import Deliveries
 from shared.presence import Presence, Topic
-from shared.protocol.reasons import Reason
+from shared.protocol import state
 from shared.settings import Settings
 from shared.store.database import Database
 from shared.store.galaxy import GalaxyRow
@@ -55,8 +55,8 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
     unflushed: set[Connection] = set()
-    roster = Roster(presence)
-    router = Router(database, presence, unflushed)
+    roster = Roster(presence, settings.public_url)
+    router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
     chat, moderation = Chat(roster, presence), Moderation(database, presence, roster)
     doorkeeper = Doorkeeper(
         settings,
@@ -68,7 +68,11 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
     )
     reception = Reception(doorkeeper, router, roster, chat, preset, encode_catalogue(content, row.block_ids, galaxy))
     edge = Edge(settings, public_files(content), unflushed, reception.greet)
-    routes = [overview_routes(database, roster, galaxy), discipline_routes(database, moderation)]
+    routes = [
+        overview_routes(database, roster, galaxy),
+        discipline_routes(database, moderation),
+        placement_routes(database, presence),
+    ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
     admin = _AdminServer(
         uvicorn.Config(
@@ -89,7 +93,12 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
                 presence.listen(
-                    {Topic.CHAT: chat.hear, Topic.KICKS: moderation.hear_kick, Topic.BANS: moderation.hear_bans}
+                    {
+                        Topic.CHAT: chat.hear,
+                        Topic.KICKS: moderation.hear_kick,
+                        Topic.BANS: moderation.hear_bans,
+                        Topic.ROUTES: router.doubt_route,
+                    }
                 ),
             )
         ]
@@ -99,8 +108,8 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
 
         await stop.wait()
         game.close()
-        for connection in list(edge.connections):
-            connection.goodbye(Reason.SHUTTING_DOWN, retry_after_s=random.uniform(0, 1))
+        roster.public_url = None
+        await edge.send_all_on(state.Gateways(roster.other_urls))
         await router.close()
         for chore in chores:
             chore.cancel()

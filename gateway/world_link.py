@@ -13,9 +13,9 @@ from gateway.frames import assemble
 from gateway.guest import Guest
 from shared.link import MOVE, SLOT_MASK, Admitted, Deliveries, Dismissed, Enter, Requests, Tick, read_packet
 from shared.link_stream import LinkStream
-from shared.protocol import codec, state
+from shared.protocol import codec
 from shared.protocol.intents import Move
-from shared.protocol.reasons import Reason
+from shared.protocol.reasons import Reason, read_reason
 from shared.protocol.registry import NumberedIntent, VisitIntent, WorldIntent
 
 _BATCH_S = 0.01
@@ -31,6 +31,8 @@ class WorldLink:
         self.heard_s = 0.0
         self.was_closed = False
         """The shard has said that this was its last tick."""
+        self.is_doubted = False
+        """There is word that the world has changed hands."""
         self._reroute, self._unflushed = reroute, unflushed
         self._stream: LinkStream | None = None
         self._seats: dict[int, Connection] = {}
@@ -121,7 +123,7 @@ class WorldLink:
         self.heard_s, self.was_closed = time.monotonic(), tick.last
         for admitted in (read_packet(Admitted, fields) for fields in tick.admitted):
             if (guest := self.guests.get((admitted.player, admitted.ticket))) is not None:
-                guest.handle, guest.connection.is_ticked = admitted.handle, True
+                guest.handle, guest.connection.is_ticked, guest.told = admitted.handle, True, None
                 self._seats[admitted.handle & SLOT_MASK] = guest.connection
                 self._seated.add(guest.connection)
         self._deliver(read_packet(Deliveries, tick.messages), read_packet(Deliveries, tick.movers))
@@ -148,13 +150,13 @@ class WorldLink:
         if (guest := self.guests.get((dismissed.player, dismissed.ticket))) is None:
             return
         if dismissed.reason == Reason.WORLD_FULL:
-            guest.connection.send(state.Waiting(self.world, Reason.WORLD_FULL))
+            guest.tell_waiting(Reason.WORLD_FULL)
             asyncio.get_running_loop().call_later(_FULL_RETRY_S, self._try_again, guest, guest.visit)
         elif dismissed.reason == Reason.WRONG_WORLD:
             self._unseat(guest)
             self._reroute(guest, dismissed.world)
         else:
-            guest.connection.goodbye(Reason(dismissed.reason))
+            guest.connection.goodbye(read_reason(dismissed.reason))
 
     def _try_again(self, guest: Guest, visit: int) -> None:
         if guest.key in self.guests and guest.visit == visit:

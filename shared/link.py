@@ -32,6 +32,8 @@ class Challenge(NamedTuple):
 class Proof(NamedTuple):
     version: int
     mac: bytes
+    hand_over: bool = False
+    """From the world's next shard, not a gateway: save and let go. The link's end says that it is done."""
 
 
 def prove(claim_id: str, nonce: bytes) -> bytes:
@@ -106,7 +108,7 @@ class Tick(NamedTuple):
     """Groups for one `movers` message, which a slow reader may do without."""
     dismissed: list[Dismissed]
     last: bool = False
-    """The shard has saved and is letting go of the world, so the link's end is no crash."""
+    """The shard has let go of the world or been replaced, so the link's end is no crash."""
 
 
 def read_packet(kind: type[T], fields: Sequence[Any]) -> T:

@@ -1,18 +1,20 @@
-"""The framing of a link's packets on a TCP stream."""
+"""A link as a TCP stream: how its packets are framed, and how it is dialled."""
 
 import asyncio
 import struct
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from typing import Any, cast
 
 import msgpack
 
-from shared.link import Challenge, Proof, Requests, Tick
+from shared.link import LINK_VERSION, Challenge, Proof, Requests, Tick, prove, read_packet
 
 MAX_HANDSHAKE_BYTES = 256
 MAX_PACKET_BYTES = 256 << 20
 MAX_BACKLOG_BYTES = 64 << 20
 """An end that is this far behind with reading is cut off. Its players enter again when it is back."""
+_CONNECT_S = 1.0
 _LENGTH = struct.Struct("<I")
 
 
@@ -59,3 +61,33 @@ class LinkStream(asyncio.Protocol):
         else:
             body = msgpack.packb(packet)
             self.transport.write(_LENGTH.pack(len(body)) + body)
+
+
+class LinkVersionError(Exception):
+    """The two ends are more than one version apart."""
+
+
+async def dial(host: str, port: int, claim_id: str, hand_over: bool = False) -> tuple[LinkStream, asyncio.Event] | None:
+    """Connect to a shard and prove the claim. Returns the stream, and what is set when it ends; None if unreachable.
+
+    The caller sets `on_packet` before it next waits.
+    """
+    packets: asyncio.Queue[list[Any] | None] = asyncio.Queue()
+    stream, closed = LinkStream(packets.put_nowait, lambda: packets.put_nowait(None)), asyncio.Event()
+    with suppress(OSError), ExitStack() as on_failure:
+        async with asyncio.timeout(_CONNECT_S):
+            transport, _ = await asyncio.get_running_loop().create_connection(lambda: stream, host, port)
+            on_failure.callback(transport.abort)
+            packet = await packets.get()
+        if packet is None or transport.is_closing():
+            return None
+        challenge = read_packet(Challenge, packet)
+        if abs(challenge.version - LINK_VERSION) > 1:
+            raise LinkVersionError(
+                f"the shard speaks link version {challenge.version}, and this release {LINK_VERSION}"
+            )
+        stream.on_close, stream.max_bytes = closed.set, MAX_PACKET_BYTES
+        stream.send(Proof(LINK_VERSION, prove(claim_id, challenge.nonce), hand_over))
+        on_failure.pop_all()
+        return stream, closed
+    return None

@@ -22,6 +22,11 @@ class Settings(BaseModel):
 
     host: str = Field("127.0.0.1", description="Address that the game port listens on.")
     port: Port = Field(7400, description="Game port. Further gateways of `up` take the ports after it.")
+    public_url: str | None = Field(
+        None,
+        pattern=r"^wss?://\S{1,200}$",
+        description="Where other gateways' clients can resume on this one. Not needed behind a load balancer.",
+    )
     admin_host: str = Field("127.0.0.1", description="Address that the admin port listens on.")
     admin_port: Port = Field(7500, description="Admin port: probes, metrics and the API.")
     admin_token: SecretStr | None = Field(
@@ -54,6 +59,9 @@ class Settings(BaseModel):
     pool: str = Field("main", pattern=r"^[a-z0-9][a-z0-9-]{0,39}$", description="Name of this director's pool.")
     warm_shards: int = Field(2, ge=0, le=64, description="Idle shards kept ready for the next world.")
     max_shards: int = Field(64, ge=1, description="Shards in this pool, warm ones included.")
+    shard_cpus: float = Field(
+        0.25, ge=0, le=64, description="CPUs that a shard asks of Ray, whose autoscaler follows. 0 on `up`'s own Ray."
+    )
     linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
     owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
     cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")

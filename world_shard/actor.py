@@ -17,8 +17,8 @@ class ShardActor:
     async def watch(self, known_version: int) -> ShardState:
         return await self._shard.watch(known_version)
 
-    async def open(self, world_id: str, seen_epoch: int) -> ShardState:
-        return await self._shard.open(world_id, seen_epoch)
+    async def open(self, world_id: str, seen_epoch: int, from_living: bool = False) -> ShardState:
+        return await self._shard.open(world_id, seen_epoch, from_living)
 
     async def close(self, only_if_empty: bool = False) -> bool:
         return await self._shard.close(only_if_empty)

@@ -28,6 +28,8 @@ class LinkServer:
         self._requests: list[tuple[int, Requests]] = []
         self._lost: list[int] = []
         self._server: asyncio.Server | None = None
+        self._successors: list[LinkStream] = []
+        self.on_hand_over: Callable[[], None] = lambda: None
 
     async def listen(self, host: str) -> int:
         """Returns the port."""
@@ -40,6 +42,9 @@ class LinkServer:
         elif abs(proof.version - LINK_VERSION) > 1:
             log.error("gateway refused", its_link_version=proof.version, our_link_version=LINK_VERSION)
             stream.transport.abort()
+        elif proof.hand_over:
+            self._successors.append(stream)
+            self.on_hand_over()
         else:
             number = next(self._numbers)
             self._links[number] = stream
@@ -79,7 +84,7 @@ class LinkServer:
         if self._server is not None:
             self._server.close()
             self._server = None
-        for stream in list(self._links.values()):
+        for stream in [*self._successors, *self._links.values()]:
             if not crashed:
                 stream.send(Tick([], Deliveries(), Deliveries(), [], last=True))
             stream.transport.close()
@@ -100,7 +105,7 @@ class _Greeting(LinkStream):
 
     def _read_proof(self, packet: Any) -> None:
         match packet:
-            case [int(version), bytes(mac), *_]:
-                self._on_proof(self, Proof(version, mac))
+            case [int(), bytes(), *_]:
+                self._on_proof(self, read_packet(Proof, packet))
             case _:
                 self.transport.abort()

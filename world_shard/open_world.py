@@ -22,6 +22,8 @@ from worldgen.terrain import Terrain
 HEARTBEAT_S = 1.0
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
+_HURRY_S, _HURRIED_TICK_S = 0.6, 0.01
+"""Getting players in and answered takes six ticks or so, and they are waiting: a world's first ticks come faster."""
 
 
 class FencedError(Exception):
@@ -42,6 +44,7 @@ class OpenWorld:
         self._heartbeat_s = 0.0
         self._occupied_s = time.monotonic()
         self._commit_s = 0.0
+        self._cpu_s = time.process_time()
 
     @property
     def is_empty(self) -> bool:
@@ -62,11 +65,12 @@ class OpenWorld:
         await self._store_batch(saving.take_last_batch(self.world))
 
     async def _keep_time(self) -> None:
-        due_s = time.monotonic()
+        due_s = opened_s = time.monotonic()
         while not self._closing:
             self._step()
             now_s = time.monotonic()
-            due_s = max(due_s + TICK_S, now_s - _CATCH_UP_S)
+            hurried = now_s - opened_s < _HURRY_S
+            due_s = now_s + _HURRIED_TICK_S if hurried else max(due_s + TICK_S, now_s - _CATCH_UP_S)
             # Never zero: an overloaded world must still get to read its sockets and finish its commits.
             await asyncio.sleep(max(due_s - now_s, 0.002))
         self._step()  # takes in the last moves and leaves
@@ -91,12 +95,14 @@ class OpenWorld:
         if world.in_flight is None and not self._closing and (beat or saving.has_unsaved(world)):
             batch = saving.take_batch(world)
             if beat:
-                self._heartbeat_s, batch.stats = started_s, self._stats()
+                self._heartbeat_s, batch.stats = started_s, self._stats(started_s - self._heartbeat_s)
             self._batches.put_nowait(batch)
         self.times.add_tick(time.monotonic() - started_s)
 
-    def _stats(self) -> dict[str, float]:
+    def _stats(self, elapsed_s: float) -> dict[str, float]:
+        earlier_s, self._cpu_s = self._cpu_s, time.process_time()
         return {
+            "cores": round((self._cpu_s - earlier_s) / elapsed_s, 3),
             "players": len(self.world.players),
             "empty_s": round(time.monotonic() - self._occupied_s, 1),
             "commit_ms": round(self._commit_s * 1000, 2),

@@ -4,18 +4,20 @@ import asyncio
 import gc
 import os
 import uuid
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 import structlog
 
+from shared.link_stream import LinkVersionError, dial
 from shared.logs import start_logging
 from shared.records import Claim
 from shared.settings import Settings
 from shared.store.database import Database
 from shared.store.galaxy import read_galaxy
-from shared.store.ownership import Owner, claim_world
+from shared.store.ownership import Owner, claim_world, read_route
 from shared.store.worlds import WorldStore
 from world_shard.cosmos import Cosmos
 from world_shard.link_server import LinkServer
@@ -24,6 +26,7 @@ from world_shard.patience import until_answered
 from world_shard.state import ShardState
 from world_shard.warm_up import warm_up
 
+_HAND_OVER_S = 1.0
 log = structlog.get_logger()
 Ending = Literal["closed", "fenced", "crashed"]
 
@@ -62,30 +65,45 @@ class Shard:
             await self._changed.wait()
         return self._state
 
-    async def open(self, world_id: str, seen_epoch: int) -> ShardState:
-        """Claim a world and start it, unless this shard is busy or another has claimed it since `seen_epoch`."""
-        cosmos = await self._prepared()
+    async def open(self, world_id: str, seen_epoch: int, from_living: bool = False) -> ShardState:
+        """Claim a world and start it, unless this shard is busy or another has claimed it since `seen_epoch`.
+
+        from_living: first ask its owner to save and let go.
+        """
+        cosmos, settings = await self._prepared(), self._settings
         if self._state.world is not None:
             return self._state
         self._announce(replace(self._state, world=world_id, epoch=seen_epoch + 1, ended=None))
         claim_id = str(uuid.uuid4())
         links = LinkServer(claim_id)
         try:
-            owner = Owner(self._settings.pool, self._name, self._host, await links.listen(self._host))
+            # All that can be done beforehand is, since players wait from the moment that the old owner lets go.
+            world, generator = cosmos.set_up(world_id, seen_epoch + 1, settings.world_players, settings.cached_chunks)
+            owner = Owner(settings.pool, self._name, self._host, await links.listen(self._host), self._state.node)
+            if from_living:
+                await self._ask_for(world_id, seen_epoch)
             claim = await until_answered(partial(claim_world, self._database, world_id, seen_epoch, claim_id, owner))
             if claim is not None:
-                self._start(cosmos, claim, links)
+                running = OpenWorld(world, generator, WorldStore(self._database, claim), links)
+                links.on_hand_over = running.close
+                self._running = running, asyncio.create_task(self._run(running, claim, links))
         finally:
             if self._running is None:
                 links.close(crashed=False)
                 self._announce(replace(self._state, world=None))
         return self._state
 
-    def _start(self, cosmos: Cosmos, claim: Claim, links: LinkServer) -> None:
-        settings = self._settings
-        world, generator = cosmos.set_up(claim.world, claim.epoch, settings.world_players, settings.cached_chunks)
-        running = OpenWorld(world, generator, WorldStore(self._database, claim), links)
-        self._running = running, asyncio.create_task(self._run(running, claim, links))
+    async def _ask_for(self, world_id: str, epoch: int) -> None:
+        """A courtesy that saves players' positions. Safety rests on the claim, so an owner that is slow is fenced."""
+        route = await until_answered(partial(read_route, self._database, world_id))
+        if route is None or route.epoch != epoch:
+            return
+        with suppress(TimeoutError, LinkVersionError):
+            async with asyncio.timeout(_HAND_OVER_S):
+                if dialled := await dial(route.host, route.port, route.claim_id, hand_over=True):
+                    stream, closed = dialled
+                    with closing(stream.transport):
+                        await closed.wait()
 
     async def _run(self, running: OpenWorld, claim: Claim, links: LinkServer) -> Ending:
         told = log.bind(shard=self._name, world=claim.world, epoch=claim.epoch)
@@ -99,7 +117,7 @@ class Shard:
             ending = "crashed"
             told.exception("world failed", tick=running.world.tick, system=running.times.running)
         told.info(f"world {ending}")
-        links.close(crashed=ending != "closed")
+        links.close(crashed=ending == "crashed")
         self._running = None
         self._announce(replace(self._state, world=None, ended=(claim.world, claim.epoch, ending)))
         asyncio.get_running_loop().call_later(0.5, self._collect)

@@ -20,7 +20,7 @@ _COMMON = (
 
 
 @with_settings(
-    *("host", "port", "admin_host", "admin_port", "admin_token"),
+    *("host", "port", "public_url", "admin_host", "admin_port", "admin_token"),
     *("max_players", "starter_players", "address_connections", "trusted_proxies"),
     *_COMMON,
 )
@@ -33,7 +33,7 @@ def gateway(settings: Settings) -> None:
 
 
 @with_settings(
-    *("ray_address", "pool", "warm_shards", "max_shards", "linger_s", "owner_timeout_s"),
+    *("ray_address", "pool", "warm_shards", "max_shards", "shard_cpus", "linger_s", "owner_timeout_s"),
     *("world_players", "cached_chunks", "close_worlds_on_exit", "stop_timeout_s"),
     *_COMMON,
 )

@@ -40,6 +40,10 @@ def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> N
     Console(markup=False).print("", table)
 
 
+def _state_of(pool: dict[str, Any], node: dict[str, Any]) -> str:
+    return "draining" if pool["draining"] or node["draining"] else "open" if pool["has_room"] else "full"
+
+
 @with_settings("data", "admin_token")
 def status(
     settings: Settings,
@@ -57,9 +61,19 @@ def status(
         return
     print(f"players: {report['players']}, open worlds: {len(report['worlds'])}")
     if report["worlds"]:
-        keys = ("id", "players", "epoch", "tick_ms_p50", "tick_ms_p99")
+        keys = ("id", "name", "players", "epoch", "tick_ms_p50", "tick_ms_p99", "pool", "shard")
         rows = ([world[key] for key in keys] for world in report["worlds"])
-        _print_table(("world", "players", "epoch", "tick p50 ms", "tick p99 ms"), rows)
+        _print_table(("world", "name", "players", "epoch", "tick p50 ms", "tick p99 ms", "pool", "shard"), rows)
+    for world in report["crashing"]:
+        print(f"\n{world['id']} has crashed {world['crashes']} times in a row; next try in {world['held_s']:.0f} s")
+    _print_table(
+        ("pool", "node", "address", "state"),
+        (
+            (pool["name"], node["id"][:8], node["address"], _state_of(pool, node))
+            for pool in report["pools"]
+            for node in pool["nodes"]
+        ),
+    )
     _print_table(
         ("process", "pid", "world"),
         ((p["role"], p["pid"], "idle" if p.get("world", "") is None else p.get("world")) for p in report["processes"]),

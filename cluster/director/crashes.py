@@ -1,39 +1,38 @@
-"""Remembers which owners are known to be dead, and holds back a world that dies as soon as it opens."""
+"""Remembers which owners are known to be dead, and counts how often in a row a world has died as soon as it opened."""
 
 from dataclasses import dataclass
 
-_SHORT_LIFE_S = 5.0
+_SHORT_LIFE_S = 3.0
 _FREE_TRIES = 3
 _LONGEST_PAUSE_S = 30.0
 
 
 @dataclass
 class _Record:
-    dead_epoch: int = 0
-    opened_s: float = float("-inf")
+    dead_owner: tuple[int, str] = (0, "")
+    """Epoch and shard. The epoch alone may have gone to another, if this one died before its claim."""
+    opened_s: float | None = None
+    """None once that opening's crash has been counted."""
     streak: int = 0
-    not_before_s: float = float("-inf")
 
 
 class Crashes:
     def __init__(self) -> None:
         self._worlds: dict[str, _Record] = {}
+        self.holds: dict[str, tuple[int, float]] = {}
+        """By world, its streak and the pause that it has earned, until the director has stored them."""
 
     def opened(self, world: str, now_s: float) -> None:
         self._worlds.setdefault(world, _Record()).opened_s = now_s
 
-    def crashed(self, world: str, epoch: int, now_s: float) -> float:
-        """Returns how long the world must now stay closed."""
+    def crashed(self, world: str, epoch: int, shard: str, now_s: float) -> None:
         record = self._worlds.setdefault(world, _Record())
-        record.dead_epoch = max(record.dead_epoch, epoch)
-        if record.opened_s >= record.not_before_s:  # else this crash has been counted
+        record.dead_owner = max(record.dead_owner, (epoch, shard))
+        if record.opened_s is not None:
             record.streak = record.streak + 1 if now_s - record.opened_s < _SHORT_LIFE_S else 0
-            beyond = record.streak - _FREE_TRIES
-            record.not_before_s = now_s + (min(2.0 ** min(beyond, 10), _LONGEST_PAUSE_S) if beyond >= 0 else 0)
-        return max(record.not_before_s - now_s, 0)
+            record.opened_s = None
+            if record.streak > _FREE_TRIES:
+                self.holds[world] = record.streak, min(2.0 ** min(record.streak - _FREE_TRIES, 10), _LONGEST_PAUSE_S)
 
-    def is_dead(self, world: str, epoch: int) -> bool:
-        return world in self._worlds and self._worlds[world].dead_epoch == epoch
-
-    def may_open(self, world: str, now_s: float) -> bool:
-        return world not in self._worlds or now_s >= self._worlds[world].not_before_s
+    def is_dead(self, world: str, epoch: int, shard: str | None) -> bool:
+        return world in self._worlds and self._worlds[world].dead_owner == (epoch, shard)

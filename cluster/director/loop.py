@@ -2,25 +2,26 @@
 
 import asyncio
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NoReturn
 
 import structlog
 
 from cluster.director.crashes import Crashes
+from cluster.director.nodes import RayNodes
+from cluster.director.placement import Node
 from cluster.director.shards import RemoteShard, ShardPool
+from cluster.director.warm_pool import WarmPool
 from shared.errors import StarshardError
 from shared.presence import Presence, Topic
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
-from shared.store.ownership import WorldRow, active_worlds, report_pool, revoke_claim
+from shared.store.ownership import WorldRow, active_worlds, hold_world, revoke_claim
+from shared.store.pools import Orders, PoolReport, add_drain, read_orders, report_pool
 
 _POLL_S = 0.25
 _REPORT_S = 2.0
-_STARTING_AT_ONCE = 2
-_SPARE_S = 10.0
-"""How long an idle shard beyond the warm pool is kept."""
-_RESTART_PAUSE_S = 2.0
 log = structlog.get_logger()
 
 
@@ -28,24 +29,24 @@ class Director:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
         self.wake = asyncio.Event()
-        self._crashes = Crashes()
+        self._crashes, self._nodes = Crashes(), RayNodes()
         self._pool = ShardPool(settings, self.wake.set, self._on_crash)
         self._answered_s = float("-inf")
         self._steady_s = 0.0
         """Since when Postgres has answered without a break."""
-        self._reported: tuple[float, list[dict[str, object]]] = (float("-inf"), [])
+        self._reported: tuple[float, PoolReport | None] = (float("-inf"), None)
 
-    def _on_crash(self, world: str, epoch: int) -> None:
-        if pause_s := self._crashes.crashed(world, epoch, time.monotonic()):
-            log.error("world keeps crashing", world=world, epoch=epoch, pause_s=round(pause_s, 1))
+    def _on_crash(self, world: str, epoch: int, shard: str) -> None:
+        self._crashes.crashed(world, epoch, shard, time.monotonic())
 
     async def run(self) -> NoReturn:
         self._pool.adopt()
         while True:
             self.wake.clear()
             try:
-                await self._reconcile()
-                await self._report()
+                # Without its head the pool can start nothing. It stops reporting, so that others take its worlds.
+                if self._nodes.head_answers:
+                    await self._reconcile()
             except StoreAwayError as error:
                 if self._answered_s > float("-inf"):
                     log.warning("waiting for Postgres", cause=str(error))
@@ -54,7 +55,13 @@ class Director:
                 await asyncio.wait_for(self.wake.wait(), _POLL_S)
 
     async def _reconcile(self) -> None:
-        worlds = await active_worlds(self._database)
+        for name, (streak, pause_s) in list(self._crashes.holds.items()):
+            log.error("world keeps crashing", world=name, crashes=streak, pause_s=pause_s)
+            await hold_world(self._database, name, streak, pause_s)
+            del self._crashes.holds[name]
+        # What is opening now may have been claimed by the time that the rows arrive, and then they are out of date.
+        opening = {shard.opening for shard in self._pool.shards.values()}
+        orders, worlds = await read_orders(self._database), await active_worlds(self._database)
         now_s, timeout_s = time.monotonic(), self._settings.owner_timeout_s
         if now_s - self._answered_s > timeout_s / 2:
             self._steady_s = now_s
@@ -64,66 +71,95 @@ class Director:
 
         for shard in list(self._pool.shards.values()):
             if shard.opening and now_s - shard.changed_s > patience_s:
-                log.error("shard does not answer", shard=shard.name, world=shard.opening)
-                self._pool.end(shard)
-        opening = {shard.opening for shard in self._pool.shards.values()}
-        unserved = 0
-        for world in worlds:
-            if world.id not in opening and not await self._settle(world, patience_s, now_s):
-                unserved += 1
-        self._size_pool(unserved, now_s)
+                self._give_up_on(shard)
+        nodes = self._nodes.snapshot()
+        for node in nodes.values():
+            if node.draining and node.id not in orders.drained_nodes:
+                await add_drain(self._database, "node", node.id)
+            node.draining |= node.id in orders.drained_nodes
+        warm = WarmPool(self._settings, self._pool, nodes, worlds)
+        is_drained = self._settings.pool in orders.drained_pools
 
-    async def _settle(self, world: WorldRow, patience_s: float, now_s: float) -> bool:
-        """Returns False if the world waits for a shard."""
-        owner = self._pool.shards.get(world.shard or "") if world.owned else None
-        if owner is not None and owner.state is not None and owner.world != world.id:
-            owner = None
-        dead = world.owned and self._crashes.is_dead(world.id, world.epoch)
-        if world.owned and not dead and world.silent_s <= patience_s:
-            lingered = not world.stats.get("players", 1) and world.stats["empty_s"] >= self._settings.linger_s
-            if owner is not None and lingered and not (world.wanted or owner.closing):
-                self._pool.close_if_empty(owner)
-            return True
+        due = [world for world in worlds if world.id not in opening and world.id not in self._crashes.holds]
+        living = [world for world in due if world.owned and world.silent_s <= patience_s and not self._is_dead(world)]
+        for world in due:  # before any move: these players are waiting
+            if world not in living:
+                await self._replace_owner(world, None if is_drained else warm)
+        for world in living:
+            if not self._close_if_lingered(world) and not is_drained:
+                self._move_if_ordered(world, orders, warm, steady=patience_s == timeout_s)
+        warm.resize(is_drained)
+        await self._report(nodes.values(), warm.has_room and not is_drained)
 
-        due = world.wanted and self._crashes.may_open(world.id, now_s)
-        shard = self._pick_shard() if due else None
+    def _is_dead(self, world: WorldRow) -> bool:
+        return self._crashes.is_dead(world.id, world.epoch, world.shard)
+
+    def _owner_of(self, world: WorldRow) -> RemoteShard | None:
+        """If it is in this pool."""
+        shard = self._pool.shards.get(world.shard or "") if world.owned else None
+        return shard if shard is not None and (shard.state is None or shard.world == world.id) else None
+
+    def _give_up_on(self, shard: RemoteShard) -> None:
+        log.error("shard is silent", shard=shard.name, world=shard.world)
+        self._nodes.suspect(shard.node)
+        self._pool.end(shard)
+
+    def _open(self, shard: RemoteShard, world: WorldRow, from_living: bool) -> None:
+        self._crashes.opened(world.id, time.monotonic())
+        self._pool.open(shard, world.id, world.epoch, from_living)
+
+    async def _replace_owner(self, world: WorldRow, warm: WarmPool | None) -> None:
+        silent = None if self._is_dead(world) else self._owner_of(world)
+        if silent is not None and warm is not None and silent.node in warm.nodes:
+            self._nodes.suspect(silent.node)
+            warm.nodes[silent.node].suspect = True
+        shard = warm.take() if warm is not None and world.wanted and not world.held_s else None
         if shard is not None:
-            self._crashes.opened(world.id, now_s)
-            self._pool.open(shard, world.id, world.epoch)
-        elif dead or (world.owned and not world.wanted):
+            self._open(shard, world, from_living=False)
+        elif world.owned and (
+            self._is_dead(world) or not world.wanted or world.silent_s > 2 * self._settings.owner_timeout_s
+        ):
             await revoke_claim(self._database, world.id, world.epoch)
         else:
-            return not due  # a silent owner may yet wake, and there is none to take its place
-        if owner is not None:
-            log.error("shard is silent", shard=owner.name, world=world.id, silent_s=round(world.silent_s, 1))
-            self._pool.end(owner)
-        return shard is not None or not due
+            return  # a silent owner may yet wake, and there is none to take its place
+        if silent is not None:
+            self._give_up_on(silent)
 
-    def _pick_shard(self) -> RemoteShard | None:
-        return next((shard for shard in self._pool.shards.values() if shard.is_idle), None)
+    def _close_if_lingered(self, world: WorldRow) -> bool:
+        owner = self._owner_of(world)
+        lingered = world.stats.get("players") == 0 and world.stats["empty_s"] >= self._settings.linger_s
+        if owner is None or world.wanted or not lingered:
+            return False
+        if not owner.closing:
+            self._pool.close_if_empty(owner)
+        return True
 
-    def _size_pool(self, unserved: int, now_s: float) -> None:
-        shards = list(self._pool.shards.values())
-        idle = [shard for shard in shards if shard.is_idle]
-        starting = sum(shard.state is None for shard in shards)
-        missing = self._settings.warm_shards + unserved - len(idle) - starting
-        if now_s - self._pool.failed_start_s > _RESTART_PAUSE_S:
-            for _ in range(min(missing, _STARTING_AT_ONCE - starting, self._settings.max_shards - len(shards))):
-                self._pool.start_one()
-        for shard in idle[self._settings.warm_shards :]:
-            if now_s - shard.changed_s > _SPARE_S:
-                self._pool.end(shard)
+    def _move_if_ordered(self, world: WorldRow, orders: Orders, warm: WarmPool, steady: bool) -> None:
+        """The pool that is to have a world takes it, so no director needs to reach another."""
+        move, ours = orders.moves.get(world.id), self._settings.pool
+        if move is not None and move.epoch == world.epoch:
+            if move.pool not in (None, ours) or move.node not in (None, *warm.nodes):
+                return
+        else:
+            move = None
+            lost = steady and world.pool != ours and world.pool not in orders.living_pools
+            if not (lost or world.pool in orders.drained_pools or world.node in orders.drained_nodes):
+                return
+        if (shard := warm.take(move and move.node)) is not None:
+            log.info("moving world", world=world.id, old_shard=world.shard, shard=shard.name)
+            self._open(shard, world, from_living=True)
 
-    async def _report(self) -> None:
-        shards: list[dict[str, object]] = [
+    async def _report(self, nodes: Iterable[Node], has_room: bool) -> None:
+        shards = [
             {"name": shard.name, "node": shard.state.node, "pid": shard.state.pid, "world": shard.state.world}
             for shard in self._pool.shards.values()
             if shard.state is not None
         ]
-        reported_s, reported = self._reported
-        if shards != reported or time.monotonic() - reported_s > _REPORT_S:
-            await report_pool(self._database, self._settings.pool, shards)
-            self._reported = time.monotonic(), shards
+        listed = [{"id": node.id, "address": node.address, "cpus": node.cpus} for node in nodes]
+        report = PoolReport(self._settings.pool, shards, listed, has_room)
+        if report != self._reported[1] or time.monotonic() - self._reported[0] > _REPORT_S:
+            await report_pool(self._database, report)
+            self._reported = time.monotonic(), report
 
     async def close_all(self) -> None:
         """Save every world and end every shard. Raises, naming them, if some worlds could not be saved in time."""
@@ -137,7 +173,7 @@ class Director:
         if unsaved:
             raise StarshardError(f"stopped without the last save of {', '.join(unsaved)}")
         with suppress(StoreAwayError):
-            await self._report()
+            await self._report((), has_room=False)
 
 
 async def run_director(settings: Settings, galaxy_id: str, stop: asyncio.Event) -> None:

@@ -5,13 +5,14 @@ import logging
 import secrets
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
 
 import ray
 import structlog
 from ray.exceptions import ActorUnavailableError, RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from shared.errors import StarshardError
 from shared.settings import Settings
@@ -28,7 +29,9 @@ def join_ray(settings: Settings, galaxy_id: str) -> None:
     try:
         # Ray itself would go on trying for many minutes.
         socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
-        ray.init(settings.ray_address, namespace=f"starshard-{galaxy_id}-{settings.pool}", logging_level=logging.WARNING)
+        ray.init(
+            settings.ray_address, namespace=f"starshard-{galaxy_id}-{settings.pool}", logging_level=logging.WARNING
+        )
     except (OSError, RayError) as error:
         raise StarshardError(f"cannot join Ray at {settings.ray_address}: {error}") from None
 
@@ -37,6 +40,8 @@ def join_ray(settings: Settings, galaxy_id: str) -> None:
 class RemoteShard:
     name: str
     actor: Any
+    node: str | None = None
+    """None while it waits for Ray to find it one."""
     state: ShardState | None = None
     """None until it is warm."""
     opening: str | None = None
@@ -54,31 +59,37 @@ class RemoteShard:
 
 
 class ShardPool:
-    def __init__(self, settings: Settings, on_change: Callable[[], None], on_crash: Callable[[str, int], None]) -> None:
-        """on_crash: given the world and epoch that a shard has lost without closing it."""
+    def __init__(
+        self, settings: Settings, on_change: Callable[[], None], on_crash: Callable[[str, int, str], None]
+    ) -> None:
+        """on_crash: given the world and epoch that a shard has lost without closing it, and its name."""
         self._settings, self._on_change, self._on_crash = settings, on_change, on_crash
         self.shards: dict[str, RemoteShard] = {}
         self.failed_start_s = float("-inf")
         self._tasks: set[asyncio.Task[Any]] = set()
-        # No CPU is reserved: a shard's share of a node depends on its players, not on its existence.
-        self._actors: Any = ray.remote(num_cpus=0, max_restarts=0)(ShardActor)
+        self._actors: Any = ray.remote(num_cpus=settings.shard_cpus, max_restarts=0)(ShardActor)
 
     def adopt(self) -> None:
         for name in ray.util.list_named_actors():
             self._follow(RemoteShard(name, ray.get_actor(name)))
 
-    def start_one(self) -> None:
+    def start_one(self, node: str | None, avoid: Collection[str]) -> None:
+        """On that node; or with none, on any but those to avoid, as soon as Ray has room."""
         name = f"shard-{secrets.token_hex(4)}"
-        actor = self._actors.options(name=name, lifetime="detached").remote(name, self._settings)
-        self._follow(RemoteShard(name, actor))
+        options: dict[str, object] = {"name": name, "lifetime": "detached"}
+        if node is not None:
+            options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=False)
+        elif avoid:
+            options["label_selector"] = {"ray.io/node-id": f"!in({','.join(avoid)})"}
+        self._follow(RemoteShard(name, self._actors.options(**options).remote(name, self._settings), node))
 
     def end(self, shard: RemoteShard) -> None:
         if self.shards.pop(shard.name, None):
             ray.kill(shard.actor)
 
-    def open(self, shard: RemoteShard, world: str, seen_epoch: int) -> None:
+    def open(self, shard: RemoteShard, world: str, seen_epoch: int, from_living: bool) -> None:
         shard.opening, shard.changed_s = world, time.monotonic()
-        self._spawn(self._open(shard, world, seen_epoch))
+        self._spawn(self._open(shard, world, seen_epoch, from_living))
 
     def close_if_empty(self, shard: RemoteShard) -> None:
         self._spawn(self.close(shard, only_if_empty=True))
@@ -93,7 +104,7 @@ class ShardPool:
         finally:
             shard.closing = False
 
-    def _spawn(self, work: Any) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -102,12 +113,13 @@ class ShardPool:
         self.shards[shard.name] = shard
         self._spawn(self._watch(shard))
 
-    async def _open(self, shard: RemoteShard, world: str, seen_epoch: int) -> None:
+    async def _open(self, shard: RemoteShard, world: str, seen_epoch: int, from_living: bool) -> None:
         try:
-            self._update(shard, await shard.actor.open.remote(world, seen_epoch))
+            self._update(shard, await shard.actor.open.remote(world, seen_epoch, from_living))
         except RayError as error:
-            log.error("world did not open", world=world, shard=shard.name, cause=str(error))
-            self._on_crash(world, seen_epoch + 1)
+            if shard.name in self.shards:  # else its death has been dealt with
+                log.error("world did not open", world=world, shard=shard.name, cause=str(error))
+                self._on_crash(world, seen_epoch + 1, shard.name)
         finally:
             shard.opening = None
             self._on_change()
@@ -116,8 +128,8 @@ class ShardPool:
         if shard.state is not None and state.version <= shard.state.version:
             return
         if state.ended and state.ended[2] == "crashed":
-            self._on_crash(*state.ended[:2])
-        shard.state, shard.changed_s = state, time.monotonic()
+            self._on_crash(*state.ended[:2], shard.name)
+        shard.state, shard.node, shard.changed_s = state, state.node, time.monotonic()
         self._on_change()
 
     async def _watch(self, shard: RemoteShard) -> None:
@@ -136,5 +148,5 @@ class ShardPool:
         if shard.state is None:
             self.failed_start_s = time.monotonic()
         elif shard.state.world is not None:
-            self._on_crash(shard.state.world, shard.state.epoch)
+            self._on_crash(shard.state.world, shard.state.epoch, shard.name)
         self._on_change()

@@ -41,6 +41,9 @@ def director_service(settings: Settings, ray_environment: Mapping[str, str], cwd
 
 def gateway_service(settings: Settings, index: int, http: httpx.AsyncClient, cwd: Path) -> Service:
     own = settings.model_copy(update={"port": settings.port + index, "admin_port": settings.admin_port + index})
+    # On a wildcard address there is no telling by which name clients know this machine.
+    if settings.public_url is None and settings.host not in ("0.0.0.0", "::"):
+        own = own.model_copy(update={"public_url": f"ws://{authority(own.host, own.port)}/play"})
     launch = Launch(python_module("cluster", "gateway"), env=base_environment(own), cwd=str(cwd))
 
     async def is_ready(_: Child) -> bool:

@@ -85,6 +85,8 @@ class _Stack:
         environment = local_ray_environment(home, inherited)
         service, address = ray_service(self._folder.run, environment)
         self._use(ray_address=address)
+        if "shard_cpus" not in self._settings.model_fields_set:
+            self._use(shard_cpus=0)  # there is no autoscaler to tell
         self._begin(service)
         return environment
 

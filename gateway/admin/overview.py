@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from gateway.roster import Roster
 from shared.store.database import Database
-from shared.store.ownership import active_worlds, list_shards
+from shared.store.ownership import active_worlds
+from shared.store.pools import list_pools, read_orders
 from worldgen.galaxy import Galaxy
 
 
@@ -18,7 +19,9 @@ class WorldStatus(BaseModel):
     epoch: int
     pool: str | None
     shard: str | None
+    node: str | None
     silent_s: float
+    cores: float = 0
     players: int = 0
     tick_ms_p50: float = 0
     tick_ms_p99: float = 0
@@ -35,10 +38,32 @@ class ShardStatus(BaseModel):
     world: str | None
 
 
+class NodeStatus(BaseModel):
+    id: str
+    address: str
+    cpus: float
+    draining: bool
+
+
+class PoolStatus(BaseModel):
+    name: str
+    draining: bool
+    has_room: bool
+    nodes: list[NodeStatus]
+
+
+class CrashingWorld(BaseModel):
+    id: str
+    crashes: int
+    held_s: float
+
+
 class Status(BaseModel):
     players: int
     worlds: list[WorldStatus]
     shards: list[ShardStatus]
+    pools: list[PoolStatus]
+    crashing: list[CrashingWorld]
 
 
 class PlayerOnline(BaseModel):
@@ -59,13 +84,30 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
     @router.get("/status")
     async def status() -> Status:
         """The open worlds as of their last heartbeats, and the shards of every pool."""
-        worlds = [
-            WorldStatus.model_validate({**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name})
-            for row in sorted(await active_worlds(database))
-            if row.owned
-        ]
-        shards = [ShardStatus.model_validate(shard) for shard in await list_shards(database)]
-        return Status(players=len(roster), worlds=worlds, shards=shards)
+        rows, pools, orders = (
+            sorted(await active_worlds(database)),
+            await list_pools(database),
+            await read_orders(database),
+        )
+        return Status(
+            players=len(roster),
+            worlds=[
+                WorldStatus.model_validate({**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name})
+                for row in rows
+                if row.owned
+            ],
+            shards=[ShardStatus(**shard, pool=pool.name) for pool in pools for shard in pool.shards],
+            pools=[
+                PoolStatus(
+                    name=pool.name,
+                    draining=pool.name in orders.drained_pools,
+                    has_room=pool.has_room,
+                    nodes=[NodeStatus(**node, draining=node["id"] in orders.drained_nodes) for node in pool.nodes],
+                )
+                for pool in pools
+            ],
+            crashing=[CrashingWorld.model_validate(row._asdict()) for row in rows if row.crashes],
+        )
 
     @router.get("/players")
     async def players(

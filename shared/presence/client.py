@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from enum import StrEnum, auto
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgpack
 import redis.asyncio as redis
@@ -31,6 +31,13 @@ class Topic(StrEnum):
     """A world has changed hands. Wakes gateways, which otherwise poll."""
     BANS = auto()
     KICKS = auto()
+
+
+class GatewayRoster(NamedTuple):
+    players: dict[str, str]
+    """World by name."""
+    url: str | None = None
+    """Where clients of other gateways can resume."""
 
 
 class Presence:
@@ -60,8 +67,8 @@ class Presence:
         except (redis.RedisError, OSError) as error:
             raise PresenceAwayError(f"Redis does not answer: {str(error) or type(error).__name__}") from error
 
-    async def exchange_rosters(self, gateway: str, roster: Mapping[str, str]) -> list[dict[str, str]]:
-        """Assert this gateway's world by name, and return those of the other living gateways."""
+    async def exchange_rosters(self, gateway: str, roster: GatewayRoster) -> list[GatewayRoster]:
+        """Assert this gateway's roster, and return those of the other living gateways."""
         index = f"{self._prefix}gateways"
         async with self._trying():
             pipeline = self._redis.pipeline(transaction=False)
@@ -71,7 +78,7 @@ class Presence:
             found = await self._redis.mget([f"{self._prefix}roster:{name}" for name in others]) if others else []
             if dead := [name for name, packed in zip(others, found, strict=True) if packed is None]:
                 await self._redis.srem(index, *dead)
-        return [msgpack.unpackb(packed) for packed in found if packed is not None]
+        return [GatewayRoster(*msgpack.unpackb(packed)[:2]) for packed in found if packed is not None]
 
     async def withdraw_roster(self, gateway: str) -> None:
         async with self._trying():

@@ -9,12 +9,13 @@ from msgspec.structs import asdict, astuple
 
 from shared.protocol import intents, limits, state
 from shared.protocol.reasons import Reason
-from shared.protocol.registry import BY_NAME, BY_TAG, Intent, Message
+from shared.protocol.registry import BY_NAME, BY_TAG, INTENT_TAGS, NUMBERED_TAGS, Intent, Message
 
 MOVERS_PREFIX: bytes = msgpack.packb(state.Movers.TAG) + b"\x91\xc6"
 """A `movers` message up to the four big-endian bytes that give its data's length."""
 
-_INTENTS_BY_TAG = {tag: kind for tag, kind in BY_TAG.items() if issubclass(kind, Intent)}
+_INTENTS_BY_TAG: dict[int, type[Intent]] = dict.fromkeys(NUMBERED_TAGS, intents.Unsupported)
+_INTENTS_BY_TAG |= {tag: kind for tag, kind in BY_TAG.items() if issubclass(kind, Intent)}
 _TAG_BYTES: dict[type[Message], bytes] = {kind: msgpack.packb(tag) for tag, kind in BY_TAG.items()}
 _FIELD_COUNTS = {tag: len(kind.__struct_fields__) for tag, kind in BY_TAG.items()}
 _pack = msgpack.Packer().pack
@@ -26,6 +27,14 @@ class ProtocolError(Exception):
     def __init__(self, detail: str, reason: Reason = Reason.MALFORMED) -> None:
         super().__init__(detail[:200])
         self.reason = reason
+
+
+class UnknownIntentError(ProtocolError):
+    """Perhaps a later release's, so a client that is logged in gets a notice and stays."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"there is no intent {name!r}", Reason.UNSUPPORTED)
+        self.name = name[:40]
 
 
 def encode(message: Message) -> bytes:
@@ -49,10 +58,19 @@ def decode_trusted(frame: bytes | memoryview) -> list[Message]:
     ]
 
 
+def decode_forwarded(encoded: bytes) -> tuple[Intent, ...]:
+    """Read one intent that a gateway has checked. A newer gateway's may be unknown here, and so come to nothing."""
+    if (kind := _INTENTS_BY_TAG.get(encoded[0])) is None:
+        return ()
+    return (kind(*msgpack.unpackb(encoded[1:], use_list=False)[: _FIELD_COUNTS[kind.TAG]]),)
+
+
 def decode_intent(frame: bytes) -> Intent:
     """Read and check a client's binary frame, which holds one intent."""
     kind = _INTENTS_BY_TAG.get(frame[0]) if frame else None
     if kind is None:
+        if frame and frame[0] in INTENT_TAGS:
+            raise UnknownIntentError(str(frame[0]))
         raise ProtocolError("a binary frame starts with the tag of an intent")
     try:
         fields = msgpack.unpackb(frame[1:])
@@ -73,6 +91,10 @@ def decode_json_intent(frame: bytes) -> Intent:
         raise ProtocolError("not a JSON object: nested too deeply") from None
     name = fields.get("type")
     kind = BY_NAME.get(name) if isinstance(name, str) else None
+    if kind is None and isinstance(name, str):
+        if "seq" not in fields:
+            raise UnknownIntentError(name)
+        kind = intents.Unsupported
     if kind is None or not issubclass(kind, Intent):
         raise ProtocolError('"type" must name an intent')
     return _checked(kind, fields)

@@ -60,6 +60,11 @@ class Who(Intent, frozen=True):
     prefix: Annotated[str, Meta(max_length=256, description="Only names that start thus, in any case.")] = ""
 
 
+@message(5)
+class Escape(Intent, frozen=True):
+    """Leave a world that keeps crashing, as `waiting` has said, for a starter world. Else it gets a `notice`."""
+
+
 @message(10)
 class Move(VisitIntent, frozen=True):
     """Say where the player's feet are now. Send it every 40 to 100 ms while moving."""
@@ -155,3 +160,8 @@ class Travel(NumberedIntent, frozen=True):
     at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there; else its first pad.")] = (
         None
     )
+
+
+@message(95)
+class Unsupported(NumberedIntent, frozen=True):
+    """Always refused. The server reads any numbered intent that it does not know as this one."""

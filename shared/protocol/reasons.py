@@ -25,6 +25,8 @@ class Reason(StrEnum):
     TRAVEL_FORBIDDEN = auto()
     CRASHED = auto()
     BAD_TEXT = auto()
+    UNSUPPORTED = auto()
+    NOT_STRANDED = auto()
 
     # A move is undone.
     BLOCKED = auto()
@@ -35,6 +37,8 @@ class Reason(StrEnum):
     STORAGE_BEHIND = auto()
     WORLD_OPENING = auto()
     WORLD_FULL = auto()
+    WORLD_CRASHING = auto()
+    NO_ROOM = auto()
 
     # The connection ends.
     MALFORMED = auto()
@@ -52,3 +56,11 @@ class Reason(StrEnum):
     TOO_MANY_MESSAGES = auto()
     SLOW_READER = auto()
     SHUTTING_DOWN = auto()
+
+
+def read_reason(code: str) -> Reason:
+    """One that a newer release has stored or sent, and this one does not have, reads as `unsupported`."""
+    return Reason(code) if code in _CODES else Reason.UNSUPPORTED
+
+
+_CODES = frozenset(Reason)

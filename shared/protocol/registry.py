@@ -7,6 +7,8 @@ from typing import Annotated, ClassVar, TypeVar
 from msgspec import Meta, Struct
 
 INTENT_TAGS = range(1, 128)
+NUMBERED_TAGS = range(32, 96)
+"""Fixed, so that a release can refuse, in its turn, a numbered intent that only a later one knows."""
 STATE_TAGS = range(128, 1024)
 
 WorldId = Annotated[str, Meta(min_length=1, max_length=24)]
@@ -56,7 +58,8 @@ def message(tag: int) -> Callable[[type[M]], type[M]]:
 
     def register(kind: type[M]) -> type[M]:
         name = re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
-        if tag not in (INTENT_TAGS if issubclass(kind, Intent) else STATE_TAGS):
+        misnumbered = issubclass(kind, NumberedIntent) != (tag in NUMBERED_TAGS)
+        if misnumbered or tag not in (INTENT_TAGS if issubclass(kind, Intent) else STATE_TAGS):
             raise ValueError(f"{name}: tag {tag} is outside its range")
         if tag in BY_TAG or name in BY_NAME:
             raise ValueError(f"{name}: its name or tag {tag} is taken")

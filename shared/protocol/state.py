@@ -128,6 +128,13 @@ class Waiting(State, frozen=True):
     reason: Reason
 
 
+@message(139)
+class Gateways(State, frozen=True):
+    """Other gateways to resume through. It follows `welcome`, and comes again before a gateway shuts down."""
+
+    urls: tuple[str, ...]
+
+
 @message(144)
 class Entered(State, frozen=True):
     """A visit begins. Forget terrain, entities and inventory, all of which follow; resend what is unanswered."""

@@ -1,13 +1,14 @@
 """Which worlds are wanted, who owns them, and so how to reach them."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from shared.records import Claim
 from shared.store.database import Connection, Database
 
 WANT_S = 5
 """How long a want counts. A gateway with players waiting repeats it."""
+STILL_CRASHING_S = 5
+"""How long past its hold a world still counts as crashing, so that each new try does not hide the fact."""
 
 
 class Owner(NamedTuple):
@@ -15,6 +16,7 @@ class Owner(NamedTuple):
     shard: str
     host: str
     port: int
+    node: str = ""
 
 
 class Route(NamedTuple):
@@ -34,6 +36,11 @@ class WorldRow(NamedTuple):
     silent_s: float
     """Since the last heartbeat."""
     stats: dict[str, float]
+    node: str | None = None
+    crashes: int = 0
+    """In a row, while that is enough to hold it back and for a few seconds after; else 0."""
+    held_s: float = 0.0
+    """Until it may be opened again."""
 
 
 async def want_world(database: Database, world: str) -> None:
@@ -48,13 +55,16 @@ async def read_route(database: Database, world: str) -> Route | None:
 
 
 async def active_worlds(database: Database) -> list[WorldRow]:
-    """Those that are wanted or owned, the longest wanted first."""
+    """Those that are wanted, owned or held back."""
     rows = await database.fetch(
         """SELECT coalesce(id, world), coalesce(epoch, 0), world IS NOT NULL, claim IS NOT NULL, pool, shard,
-            coalesce(extract(epoch FROM now() - heartbeat_at)::float, 0), coalesce(stats, '{}')
+            coalesce(extract(epoch FROM now() - heartbeat_at)::float, 0), coalesce(stats, '{}'), node,
+            CASE WHEN held_until > now() - make_interval(secs => $2) THEN crashes ELSE 0 END,
+            greatest(extract(epoch FROM held_until - now())::float, 0)
         FROM worlds FULL JOIN (SELECT * FROM wants WHERE at > now() - make_interval(secs => $1)) wanted ON id = world
-        WHERE claim IS NOT NULL OR world IS NOT NULL ORDER BY at, id""",
+        WHERE claim IS NOT NULL OR world IS NOT NULL OR held_until > now() ORDER BY at, id""",
         WANT_S,
+        STILL_CRASHING_S,
     )
     return [WorldRow(*row) for row in rows]
 
@@ -62,10 +72,10 @@ async def active_worlds(database: Database) -> list[WorldRow]:
 async def claim_world(database: Database, world: str, seen_epoch: int, claim_id: str, owner: Owner) -> Claim | None:
     """Take a world, unless another claim has come since `seen_epoch`. Safe to repeat with the same id."""
     epoch = await database.value(
-        """INSERT INTO worlds AS w (id, epoch, claim, pool, shard, host, port, heartbeat_at)
-        VALUES ($1, $2::bigint + 1, $3, $4, $5, $6, $7, now())
+        """INSERT INTO worlds AS w (id, epoch, claim, pool, shard, host, port, node, heartbeat_at)
+        VALUES ($1, $2::bigint + 1, $3, $4, $5, $6, $7, $8, now())
         ON CONFLICT (id) DO UPDATE SET epoch = $2 + 1, claim = $3, batch = 0, pool = $4, shard = $5, host = $6,
-            port = $7, heartbeat_at = now(), stats = '{}'
+            port = $7, node = $8, heartbeat_at = now(), stats = '{}'
         WHERE w.epoch = $2 OR w.claim = $3 RETURNING epoch""",
         world,
         seen_epoch,
@@ -80,6 +90,16 @@ async def revoke_claim(database: Database, world: str, epoch: int) -> None:
     await database.value("UPDATE worlds SET claim = NULL WHERE id = $1 AND epoch = $2", world, epoch)
 
 
+async def hold_world(database: Database, world: str, crashes: int, pause_s: float) -> None:
+    """Tell other directors, operators and its players that a world keeps crashing."""
+    await database.value(
+        "UPDATE worlds SET crashes = $2, held_until = now() + make_interval(secs => $3) WHERE id = $1",
+        world,
+        crashes,
+        pause_s,
+    )
+
+
 async def seize_world(connection: Connection, world: str) -> None:
     """Be the world's owner until the transaction ends, without running it. Call first, inside that transaction.
 
@@ -91,17 +111,3 @@ async def seize_world(connection: Connection, world: str) -> None:
         ON CONFLICT (id) DO UPDATE SET epoch = w.epoch + 1, claim = NULL""",
         world,
     )
-
-
-async def report_pool(database: Database, pool: str, shards: Collection[dict[str, Any]]) -> None:
-    await database.value(
-        "INSERT INTO pools VALUES ($1, now(), $2) ON CONFLICT (name) DO UPDATE SET seen_at = now(), shards = $2",
-        pool,
-        list(shards),
-    )
-
-
-async def list_shards(database: Database) -> list[dict[str, Any]]:
-    """The shards of every pool whose director has reported lately."""
-    rows = await database.fetch("SELECT name, shards FROM pools WHERE seen_at > now() - interval '10s' ORDER BY name")
-    return [{**shard, "pool": pool} for pool, shards in rows for shard in shards]

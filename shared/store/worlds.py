@@ -7,7 +7,7 @@ from typing import Any
 
 from shared.cells import Cell, Stack
 from shared.geometry import ColumnKey
-from shared.protocol.reasons import Reason
+from shared.protocol.reasons import read_reason
 from shared.records import Batch, Claim, Delta, Holdings, Place, PlayerRow, PlayerSave
 from shared.store.database import Database
 
@@ -81,7 +81,7 @@ class WorldStore:
                     tuple(None if stack is None else Stack(*stack) for stack in row["inventory"]),
                     row["login"],
                     row["seq"],
-                    {int(seq): Reason(reason) for seq, reason in row["refusals"].items()},
+                    {int(seq): read_reason(reason) for seq, reason in row["refusals"].items()},
                 ),
                 row["age_s"],
             )

@@ -2,16 +2,16 @@ import asyncio
 
 import redis
 
-from shared.presence import Presence, Topic
+from shared.presence import GatewayRoster, Presence, Topic
 
 
 async def test_each_gateway_sees_the_others_of_its_galaxy(redis_url):
     ours, foreign = Presence(redis_url, "one"), Presence(redis_url, "two")
-    await foreign.exchange_rosters("a", {"cy": "s3p1"})
-    assert await ours.exchange_rosters("a", {"ada": "s1p1"}) == []
-    assert await ours.exchange_rosters("b", {"ben": "s1p2"}) == [{"ada": "s1p1"}]
+    await foreign.exchange_rosters("a", GatewayRoster({"cy": "s3p1"}))
+    assert await ours.exchange_rosters("a", GatewayRoster({"ada": "s1p1"})) == []
+    assert await ours.exchange_rosters("b", GatewayRoster({"ben": "s1p2"})) == [GatewayRoster({"ada": "s1p1"})]
     await ours.withdraw_roster("a")
-    assert await ours.exchange_rosters("b", {}) == []
+    assert await ours.exchange_rosters("b", GatewayRoster({})) == []
     with redis.Redis.from_url(redis_url) as client:
         assert {client.ttl(key) > 0 for key in client.scan_iter()} == {True}
     await asyncio.gather(ours.close(), foreign.close())

@@ -53,7 +53,7 @@ class Inbox:
         self.intents += [
             Received(handle, earlier + moves, intent)
             for handle, moves, encoded in requests.intents
-            for intent in codec.decode_trusted(encoded)
+            for intent in codec.decode_forwarded(encoded)
         ]
         self.move_data += requests.moves
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from shared.protocol import intents
+from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
     departures,
@@ -30,6 +31,7 @@ ACTIONS: ordering.Actions = {
     intents.MoveStack: stacks.move_stack,
     intents.Restyle: stacks.restyle,
     intents.Travel: travel.travel,
+    intents.Unsupported: lambda *_: Reason.UNSUPPORTED,
 }
 REACTIONS: ordering.Reactions = {
     intents.Pull: windows.pull,

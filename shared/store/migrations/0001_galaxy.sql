@@ -24,9 +24,13 @@ CREATE TABLE worlds (
     closed_claim uuid,
     pool text,
     shard text,
+    node text,
     host text,
     port integer,
     heartbeat_at timestamptz,
+    -- For a world that keeps crashing: how often in a row, and until when no director opens it.
+    crashes integer NOT NULL DEFAULT 0,
+    held_until timestamptz,
     stats jsonb NOT NULL DEFAULT '{}'
 ) WITH (fillfactor = 20);
 
@@ -39,7 +43,26 @@ CREATE TABLE wants (
 CREATE TABLE pools (
     name text PRIMARY KEY,
     seen_at timestamptz NOT NULL,
-    shards jsonb NOT NULL
+    shards jsonb NOT NULL,
+    nodes jsonb NOT NULL,
+    -- It has a warm shard, or one is starting.
+    has_room boolean NOT NULL
+);
+
+-- Pools, and Ray nodes by id, that get no new world and give up those that they have.
+CREATE TABLE drains (
+    kind text NOT NULL CHECK (kind IN ('pool', 'node')),
+    name text NOT NULL,
+    PRIMARY KEY (kind, name)
+);
+
+-- An operator's wish that a world change shard. It is spent once the epoch has risen.
+CREATE TABLE moves (
+    world text COLLATE "C" PRIMARY KEY,
+    epoch bigint NOT NULL,
+    pool text,
+    node text,
+    until timestamptz NOT NULL
 );
 
 CREATE TABLE accounts (
@@ -139,7 +162,8 @@ BEGIN
         closed_claim = CASE WHEN closing THEN claim ELSE closed_claim END
     WHERE id = of_world AND claim = by_claim AND batch = number - 1;
     IF NOT FOUND THEN
-        PERFORM FROM worlds
+        -- A write as well: its commit waits for a synchronous standby, which the first try's may not have done.
+        UPDATE worlds SET heartbeat_at = now()
         WHERE id = of_world AND (claim = by_claim AND batch = number OR closing AND closed_claim = by_claim);
         RETURN CASE WHEN FOUND THEN 'repeated' ELSE 'fenced' END;
     END IF;
