@@ -13,6 +13,7 @@ from typing import ParamSpec, TypeVar, cast
 import numba
 import platformdirs
 import xxhash
+from numba.core.caching import UserProvidedCacheLocator
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -30,8 +31,17 @@ def _cache_folder(package: str) -> str:
     return str(Path(base, "kernels", f"{package}-{digest.hexdigest()}"))
 
 
+class AnywhereLocator(UserProvidedCacheLocator):  # type: ignore[misc]
+    """Leaves the sources' path out of the cache's, so that a new install of the same kernels need not compile them."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return Path(py_file).parent.name
+
+
 def _compile(function: Callable[P, R], inline: str) -> Callable[P, R]:
     # numba reads the folder when a function is declared. `fastmath` stays off: it makes results differ by machine.
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{AnywhereLocator.__name__}"
     numba.config.CACHE_DIR = _cache_folder(function.__module__.partition(".")[0])
     return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy", inline=inline)(function))
 

@@ -102,7 +102,7 @@ class Director:
     def _give_up_on(self, shard: RemoteShard) -> None:
         log.error("shard is silent", shard=shard.name, world=shard.world)
         self._nodes.suspect(shard.node)
-        self._pool.end(shard)
+        self._pool.abandon(shard)
 
     def _open(self, shard: RemoteShard, world: WorldRow, from_living: bool) -> None:
         self._crashes.opened(world.id, time.monotonic())
@@ -168,8 +168,7 @@ class Director:
         if closings:
             await asyncio.wait(closings, timeout=self._settings.stop_timeout_s)
         unsaved = sorted(str(world) for closing, world in closings.items() if not (closing.done() and closing.result()))
-        for shard in shards:
-            self._pool.end(shard)
+        self._pool.end_all()
         if unsaved:
             raise StarshardError(f"stopped without the last save of {', '.join(unsaved)}")
         with suppress(StoreAwayError):

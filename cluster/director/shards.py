@@ -6,6 +6,7 @@ import secrets
 import socket
 import time
 from collections.abc import Callable, Collection, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ from shared.settings import Settings
 from world_shard.actor import ShardActor
 from world_shard.state import ShardState
 
+_LAST_WORDS_S = 30.0
 log = structlog.get_logger()
 
 
@@ -65,6 +67,7 @@ class ShardPool:
         """on_crash: given the world and epoch that a shard has lost without closing it, and its name."""
         self._settings, self._on_change, self._on_crash = settings, on_change, on_crash
         self.shards: dict[str, RemoteShard] = {}
+        self._abandoned: set[RemoteShard] = set()
         self.failed_start_s = float("-inf")
         self._tasks: set[asyncio.Task[Any]] = set()
         self._actors: Any = ray.remote(num_cpus=settings.shard_cpus, max_restarts=0)(ShardActor)
@@ -86,6 +89,26 @@ class ShardPool:
     def end(self, shard: RemoteShard) -> None:
         if self.shards.pop(shard.name, None):
             ray.kill(shard.actor)
+
+    def abandon(self, shard: RemoteShard) -> None:
+        """For one that has gone silent. If it wakes it finds itself fenced, and says so in its log before it is ended."""
+        if self.shards.pop(shard.name, None):
+            self._abandoned.add(shard)
+            self._spawn(self._end_when_idle(shard))
+
+    async def _end_when_idle(self, shard: RemoteShard) -> None:
+        with suppress(RayError, TimeoutError):
+            async with asyncio.timeout(_LAST_WORDS_S):
+                state = await shard.actor.watch.remote(-1)
+                while state.world is not None:
+                    state = await shard.actor.watch.remote(state.version)
+        self._abandoned.remove(shard)
+        ray.kill(shard.actor)
+
+    def end_all(self) -> None:
+        for shard in [*self.shards.values(), *self._abandoned]:
+            ray.kill(shard.actor)
+        self.shards.clear()
 
     def open(self, shard: RemoteShard, world: str, seen_epoch: int, from_living: bool) -> None:
         shard.opening, shard.changed_s = world, time.monotonic()
