@@ -65,7 +65,9 @@ class Rig:
         self.cluster, self.env, self.scale = cluster, env, scale
         self.random = random.Random(scale.seed)
         self.admin_urls = list(cluster.admin_urls)
-        self._http = httpx.Client(timeout=15, trust_env=False, headers={"Authorization": f"Bearer {cluster.admin_token}"})
+        self._http = httpx.Client(
+            timeout=15, trust_env=False, headers={"Authorization": f"Bearer {cluster.admin_token}"}
+        )
 
     def status(self) -> Json:
         """From the first gateway that can say."""

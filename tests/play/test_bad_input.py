@@ -95,3 +95,17 @@ def test_a_shard_drops_a_link_that_does_not_know_its_claim(cluster, bystander, p
         with suppress(ConnectionResetError):
             assert stream.read(1) == b""  # an accepted link would now be sent a tick
     assert bystander.is_served()
+
+
+def test_intents_of_a_later_release_are_refused_in_their_turn(dial):
+    wire = dial().enter()
+    world = wire.me["world"]
+    assert wire.send("dance", style="waltz").take("notice") == {
+        "type": "notice",
+        "intent": "dance",
+        "reason": "unsupported",
+    }
+    wire.send("craft", seq=1, world=world, recipe="plate")
+    wire.socket.send(b"\x5e" + msgpack.packb([2, world, "plate"]))
+    wire.send("move_stack", seq=3, world=world, slot=1, to_slot=23, amount=1)
+    assert [wire.take("answer")["refusal"] for _ in range(3)] == ["unsupported", "unsupported", None]

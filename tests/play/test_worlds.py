@@ -1,6 +1,10 @@
 import os
 import signal
+import subprocess
 
+import pytest
+
+from loadtest.own_cluster import STARSHARD
 from tests.wire import admin, eventually
 
 
@@ -44,3 +48,36 @@ def test_a_restarted_director_adopts_the_running_shards(cluster, dial):
     dial().enter(start_world="s3p2")  # which takes a director
     assert eventually(lambda: shard_of(cluster, "s3p1")) == before
     assert open_worlds(cluster)["s3p1"]["epoch"] == ada.me["epoch"]
+
+
+def operator(cluster, *arguments):
+    return subprocess.run([*STARSHARD, *arguments, f"--data={cluster.data}"], capture_output=True, text=True)
+
+
+def test_a_move_keeps_the_socket_and_the_last_step(cluster, dial):
+    ada = dial().enter(start_world="s3p1", start_at=[50, 50])
+    ada.send("move", visit=ada.me["visit"], x=50.25, y=ada.me["y"] + 1, z=50.5)
+    name = eventually(lambda: open_worlds(cluster).get("s3p1"))["name"]
+    moved = operator(cluster, "move", name.upper())
+    assert moved.returncode == 0, moved.stderr
+    again = ada.take("entered")
+    assert (again["epoch"], again["x"], again["continued"]) == (ada.me["epoch"] + 1, 50.25, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        (["move", "s8p1"], "not an open world"),
+        (["drain", "nowhere"], "there are: main, 127.0.0.1"),
+        (["drain", "main"], "no other pool or node"),
+        (["drain", "127.0.0.1", "--undo"], "not being drained"),
+    ],
+)
+def test_an_order_that_cannot_be_followed_gets_one_line(cluster, arguments, named):
+    done = operator(cluster, *arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert named in done.stderr
+
+
+def test_a_client_is_told_of_the_other_gateway(cluster, dial):
+    assert eventually(lambda: dial(0).enter().take("gateways")["urls"]) == [cluster.urls[1]]

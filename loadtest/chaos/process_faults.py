@@ -1,0 +1,137 @@
+"""Faults that strike Starshard's own processes: shards, gateways and the director."""
+
+import signal
+import time
+
+from loadtest.chaos.load import Load
+from loadtest.chaos.rig import Rig, expect, is_running, send_signal, wait_for
+
+_STOP_S = 15
+"""Well within the time after which the director would end an abandoned shard in any case."""
+
+
+def nothing(rig: Rig, load: Load) -> None:
+    """No fault, for comparison"""
+    with load:
+        for _ in range(rig.scale.repeats):
+            with load.striking(rig.pick_victim()[0]):
+                time.sleep(1)
+
+
+def kill_shard(rig: Rig, load: Load) -> None:
+    """SIGKILL a random busy shard, with a warm one waiting"""
+    with load:
+        for _ in range(rig.scale.repeats):
+            world, epoch, pid = rig.pick_victim()
+            time.sleep(rig.random.uniform(0, 0.5))
+            with load.striking(world):
+                send_signal(pid, signal.SIGKILL)
+                rig.await_new_shard(world, epoch)
+            time.sleep(1)  # a world that dies within seconds of opening, time after time, is held back on purpose
+
+
+def freeze_shard(rig: Rig, load: Load) -> None:
+    """Freeze a shard in play until it is replaced, then wake it"""
+    with load:
+        for _ in range(rig.scale.repeats - 1):
+            _wake(_freeze(rig, load, *rig.pick_victim()))
+        # Waking after the players' last writes is when stale ones would do most harm.
+        last = _freeze(rig, load, *rig.pick_victim())
+        time.sleep(2)
+        load.before_audit = lambda: _wake(last)
+
+
+def freeze_opening(rig: Rig, load: Load) -> None:
+    """Freeze shards as they open a world, just before the claim and just after it"""
+    with load:
+        world, epoch, pid = rig.pick_victim()
+        warm = rig.shard_pids(None)[0]
+        with load.striking(world):
+            send_signal(warm, signal.SIGSTOP)
+            send_signal(pid, signal.SIGKILL)
+            rig.await_new_shard(world, epoch)
+        _wake(warm)
+
+        world, epoch, pid = rig.pick_victim()
+        with load.striking(world):
+            send_signal(pid, signal.SIGKILL)
+            (heir,) = wait_for(lambda: set(rig.shard_pids(world)) - {pid}, f"a new shard for {world}", pause_s=0)
+            send_signal(heir, signal.SIGSTOP)
+            rig.await_new_shard(world, epoch + 1)
+        _wake(heir)
+
+
+def _freeze(rig: Rig, load: Load, world: str, epoch: int, pid: int) -> int:
+    with load.striking(world):
+        send_signal(pid, signal.SIGSTOP)
+        rig.await_new_shard(world, epoch)
+    return pid
+
+
+def _wake(pid: int) -> None:
+    send_signal(pid, signal.SIGCONT)
+    wait_for(lambda: not is_running(pid), "a replaced shard to stop after it woke", _STOP_S)
+
+
+def move_world(rig: Rig, load: Load) -> None:
+    """`starshard move` a busy world"""
+    with load:
+        for _ in range(rig.scale.repeats):
+            world, epoch, _pid = rig.pick_victim()
+            with load.striking(world):
+                rig.command("move", world)
+                rig.await_new_shard(world, epoch)
+
+
+def kill_gateway(rig: Rig, load: Load) -> None:
+    """SIGKILL each gateway in turn; its clients resume through the other"""
+    _end_gateways(rig, load, signal.SIGKILL)
+
+
+def stop_gateway(rig: Rig, load: Load) -> None:
+    """SIGTERM each gateway in turn; it sends its clients on"""
+    _end_gateways(rig, load, signal.SIGTERM)
+
+
+def _end_gateways(rig: Rig, load: Load, number: signal.Signals) -> None:
+    with load:
+        for pid in rig.cluster.pids("gateway"):
+            with rig.no_restarts(), load.striking():
+                send_signal(pid, number)
+                wait_for(lambda: not is_running(pid), "the gateway to exit")  # noqa: B023
+            rig.await_gateways()
+
+
+def kill_director(rig: Rig, load: Load) -> None:
+    """SIGKILL the director; the next adopts the shards"""
+    with load:
+        rig.settle()
+        epochs, (pid,) = rig.epochs(), rig.cluster.pids("director")
+        with load.striking():
+            send_signal(pid, signal.SIGKILL)
+            moved = min(epochs)
+            rig.command("move", moved)  # which takes a director
+        others = {world: epoch for world, epoch in rig.epochs().items() if world != moved}
+        expect(others.items() <= epochs.items(), "a world got a new shard because its director was restarted")
+
+
+def kill_ray(rig: Rig, load: Load) -> None:
+    """SIGKILL the head of `up`'s own Ray, which takes every shard with it"""
+    with load:
+        rig.settle()
+        epochs = rig.epochs()
+        with load.striking():
+            send_signal(rig.cluster.pids("ray")[0], signal.SIGKILL)
+            for world, epoch in epochs.items():
+                rig.await_new_shard(world, epoch)
+
+
+def kill_everything(rig: Rig, load: Load) -> None:
+    """SIGKILL every process at once, Postgres too, and start again"""
+    with load:
+        rig.settle()
+        with load.striking():
+            for process in rig.cluster.family():
+                send_signal(process, signal.SIGKILL)
+            rig.cluster.kill()
+            rig.cluster.start()
