@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from cluster.commands.bots import bots
 from cluster.commands.map import map_body
 from cluster.commands.placement import drain, move
 from cluster.commands.roles import director, gateway
@@ -27,6 +28,7 @@ app.command()(move)
 app.command()(drain)
 app.command()(gateway)
 app.command()(director)
+app.command()(bots)
 
 
 def _fail(message: str, code: int) -> NoReturn:

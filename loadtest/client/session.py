@@ -58,6 +58,7 @@ class Session:
 
         self.world = ""
         self.visit = self.epoch = self.entity = self.entries = 0
+        self.entered_s = 0.0
         self.position: Point = (0.0, 0.0, 0.0)
         self.yaw = self.pitch = 0.0
         self._visit_snaps = 0
@@ -174,7 +175,7 @@ class Session:
         if self.journey is not None and self._ends_journey(entered, self.journey):
             self.journey, carries_on = None, False
         self.world, self.visit, self.epoch, self.entity = entered.world, entered.visit, entered.epoch, entered.entity
-        self.entries += 1
+        self.entries, self.entered_s = self.entries + 1, self._now_s
         self.in_world, self.waiting, self._visit_snaps = True, None, 0
         self.inventory = [None] * INVENTORY_SLOTS
         self.others.clear()

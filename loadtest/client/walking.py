@@ -10,6 +10,7 @@ STEP_S = 0.095
 _LONGEST_STEP_S = 0.99 / WALK_SPEED
 """A step is under one block, so it can only lead into a neighbouring cell."""
 _SINK_SPEED = 12.0
+_ROUNDING = 1e-6
 
 
 def step_towards(session: Session, goal_x: float, goal_z: float, elapsed_s: float) -> float:
@@ -23,8 +24,10 @@ def step_towards(session: Session, goal_x: float, goal_z: float, elapsed_s: floa
     distance = hypot(dx, dz)
     stride = min(distance, WALK_SPEED * elapsed_s)
     yaw, to_x, to_z = session.yaw, x, z
-    if distance:
+    if distance > _ROUNDING:
         yaw, to_x, to_z = degrees(atan2(dx, dz)), x + dx * stride / distance, z + dz * stride / distance
+        if stride == distance:
+            to_x, _, to_z = terrain.torus.wrap_point(goal_x, y, goal_z)
 
     cell_x, cell_z = floor(to_x), floor(to_z)
     ground = terrain.height(cell_x, cell_z)
@@ -37,5 +40,5 @@ def step_towards(session: Session, goal_x: float, goal_z: float, elapsed_s: floa
     if ground is None or ground > highest:
         session.move((x, y if ground is None else highest, z), yaw)
         return distance
-    session.move((to_x, max(ground, y - _SINK_SPEED * elapsed_s), to_z), yaw)
+    session.move((to_x, max(float(ground), y - _SINK_SPEED * elapsed_s), to_z), yaw)
     return distance - stride

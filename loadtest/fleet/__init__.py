@@ -1,0 +1,1 @@
+"""Many bots in one process: their scenarios, what they measure, and the audit of what the server kept."""

@@ -1,0 +1,68 @@
+"""Where the bots that only walk go next: each route is an endless run of goals, the first of which is the start."""
+
+import math
+from collections.abc import Iterator
+from random import Random
+
+from loadtest.client.walking import step_towards
+from loadtest.fleet.bot import Bot
+
+Goal = tuple[float, float]
+
+CROWD_RADIUS, DISC_RADIUS = 60, 800
+HUBS, HUB_SHARE = 6, 0.3
+_HUB_RING, _HUB_RADIUS = 400, 24
+_LEG_BLOCKS, _PITCH_BLOCKS, _INNERMOST = 4.0, 0.5, 5.0
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+def _polar(radius: float, angle: float) -> Goal:
+    return radius * math.cos(angle), radius * math.sin(angle)
+
+
+def _evenly(index: int, count: int, radius: float) -> tuple[float, float]:
+    """The radius and angle of a seed in a sunflower."""
+    return radius * math.sqrt((index + 0.5) / count), index * _GOLDEN_ANGLE
+
+
+def _anywhere(dice: Random, radius: float) -> Goal:
+    return _polar(radius * math.sqrt(dice.random()), dice.uniform(0, math.tau))
+
+
+def helix(index: int, count: int, dice: Random) -> Iterator[Goal]:
+    """Round and round the origin, winding out to the crowd's edge and in again."""
+    radius, angle = _evenly(index, count, CROWD_RADIUS)
+    outward = dice.choice((-_PITCH_BLOCKS, _PITCH_BLOCKS))
+    while True:
+        yield _polar(radius, angle)
+        if not _INNERMOST <= radius + outward <= CROWD_RADIUS:
+            outward = _PITCH_BLOCKS if radius < CROWD_RADIUS / 2 else -_PITCH_BLOCKS
+        radius += outward
+        angle += _LEG_BLOCKS / max(radius, _INNERMOST)
+
+
+def waypoints(index: int, count: int, dice: Random) -> Iterator[Goal]:
+    yield _polar(*_evenly(index, count, DISC_RADIUS))
+    while True:
+        if dice.random() < HUB_SHARE:
+            (hub_x, hub_z), (x, z) = (
+                _polar(_HUB_RING, dice.randrange(HUBS) * math.tau / HUBS),
+                _anywhere(dice, _HUB_RADIUS),
+            )
+            yield hub_x + x, hub_z + z
+        else:
+            yield _anywhere(dice, DISC_RADIUS)
+
+
+class Roamer:
+    def __init__(self, route: Iterator[Goal]) -> None:
+        self._route = route
+        self._goal = next(route)
+        self.start_at = math.floor(self._goal[0]), math.floor(self._goal[1])
+
+    def walk(self, bot: Bot, elapsed_s: float) -> None:
+        if step_towards(bot.session, *self._goal, elapsed_s) < 1:
+            self._goal = next(self._route)
+
+    def work(self, bot: Bot, now_s: float) -> None:
+        """A roamer changes nothing."""
