@@ -5,7 +5,7 @@ PRESET ?= sandbox
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: run install test lint docs pins
+.PHONY: run install test test-long lint docs pins
 
 run: install
 	@exec $(BIN)/starshard up --data data/$(PRESET) --preset $(PRESET) $(ARGS)
@@ -14,6 +14,10 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest $(ARGS)
+
+# The full form of each fault. It takes about an hour.
+test-long: install
+	STARSHARD_LONG=1 $(BIN)/pytest $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from typing import NoReturn
 import typer
 
 from cluster.commands.bots import bots
+from cluster.commands.chaos import chaos
 from cluster.commands.map import map_body
 from cluster.commands.placement import drain, move
 from cluster.commands.roles import director, gateway
@@ -26,6 +27,7 @@ app.command()(status)
 app.command("map")(map_body)
 app.command()(move)
 app.command()(drain)
+app.command()(chaos)
 app.command()(gateway)
 app.command()(director)
 app.command()(bots)

@@ -91,7 +91,7 @@ class ShardPool:
             ray.kill(shard.actor)
 
     def abandon(self, shard: RemoteShard) -> None:
-        """For one that has gone silent. If it wakes it finds itself fenced, and says so in its log before it is ended."""
+        """For one that has gone silent. If it wakes it finds itself fenced, and logs that before it is ended."""
         if self.shards.pop(shard.name, None):
             self._abandoned.add(shard)
             self._spawn(self._end_when_idle(shard))

@@ -98,7 +98,7 @@ def _keep(launch: Launch, log_path: str) -> tuple[int, str]:
     )
     child = psutil.Process(started.pid)
     _report(pid=child.pid)
-    tail: deque[str] = deque(maxlen=10)
+    tail: deque[str] = deque(maxlen=2_000)  # Ray says a great deal as its driver exits
     copier = threading.Thread(target=_copy_output, args=(started.stdout, log, tail), daemon=True)
     copier.start()
     threading.Thread(target=_abandon_when_alone, args=(child, launch.abandon_signal), daemon=True).start()

@@ -10,8 +10,8 @@ import psutil
 from loadtest.chaos.builds import make_build, next_release
 from loadtest.chaos.load import Load
 from loadtest.chaos.network import FAR
-from loadtest.chaos.rig import Rig, expect, is_running, send_signal, wait_for
-from loadtest.chaos.two_nodes import TwoNodes, kill_tree
+from loadtest.chaos.rig import Rig, expect, is_running, kill_tree, send_signal, wait_for
+from loadtest.chaos.two_nodes import TwoNodes
 from loadtest.own_cluster import LocalCluster
 
 _POOL = "main"
@@ -75,7 +75,8 @@ def _on_two_nodes(rig: Rig, load: Load) -> Iterator[tuple[TwoNodes, dict[str, in
                 expect(on_worker, "no world was on the worker")
                 yield nodes, on_worker
         finally:
-            rig.command("drain", _POOL, "--undo", "--force")
+            if any(pool["name"] == _POOL and pool["draining"] for pool in rig.status()["pools"]):
+                rig.command("drain", _POOL, "--undo")
 
 
 def _await_all(rig: Rig, epochs: dict[str, int]) -> None:

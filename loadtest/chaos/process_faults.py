@@ -4,7 +4,7 @@ import signal
 import time
 
 from loadtest.chaos.load import Load
-from loadtest.chaos.rig import Rig, expect, is_running, send_signal, wait_for
+from loadtest.chaos.rig import Rig, expect, is_running, kill_tree, send_signal, wait_for
 
 _STOP_S = 15
 """Well within the time after which the director would end an abandoned shard in any case."""
@@ -33,12 +33,13 @@ def kill_shard(rig: Rig, load: Load) -> None:
 def freeze_shard(rig: Rig, load: Load) -> None:
     """Freeze a shard in play until it is replaced, then wake it"""
     with load:
-        for _ in range(rig.scale.repeats - 1):
-            _wake(_freeze(rig, load, *rig.pick_victim()))
-        # Waking after the players' last writes is when stale ones would do most harm.
-        last = _freeze(rig, load, *rig.pick_victim())
-        time.sleep(2)
-        load.before_audit = lambda: _wake(last)
+        for _ in range(rig.scale.repeats):
+            world, epoch, pid = rig.pick_victim()
+            with load.striking(world):
+                send_signal(pid, signal.SIGSTOP)
+                rig.await_new_shard(world, epoch)
+            time.sleep(1)  # so that what it still has to write is out of date
+            _wake(pid)
 
 
 def freeze_opening(rig: Rig, load: Load) -> None:
@@ -59,13 +60,6 @@ def freeze_opening(rig: Rig, load: Load) -> None:
             send_signal(heir, signal.SIGSTOP)
             rig.await_new_shard(world, epoch + 1)
         _wake(heir)
-
-
-def _freeze(rig: Rig, load: Load, world: str, epoch: int, pid: int) -> int:
-    with load.striking(world):
-        send_signal(pid, signal.SIGSTOP)
-        rig.await_new_shard(world, epoch)
-    return pid
 
 
 def _wake(pid: int) -> None:
@@ -131,7 +125,5 @@ def kill_everything(rig: Rig, load: Load) -> None:
     with load:
         rig.settle()
         with load.striking():
-            for process in rig.cluster.family():
-                send_signal(process, signal.SIGKILL)
-            rig.cluster.kill()
+            kill_tree(rig.cluster.process)
             rig.cluster.start()

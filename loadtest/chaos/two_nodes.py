@@ -7,25 +7,14 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-import psutil
-
 from loadtest.chaos.network import FAR, NEAR, FarHost, Relay
-from loadtest.chaos.rig import Rig, wait_for
+from loadtest.chaos.rig import Rig, kill_tree, wait_for
 from loadtest.own_cluster import STARSHARD, free_ports
-
-
-def kill_tree(process: subprocess.Popen[bytes]) -> None:
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(process.pid)
-        for member in [parent, *parent.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
-    process.wait()
 
 
 class TwoNodes:

@@ -4,7 +4,6 @@ import asyncio
 import random
 import time
 from collections.abc import Callable, Sequence
-from itertools import cycle
 from typing import NoReturn
 
 from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
@@ -89,10 +88,10 @@ class Line:
 
     async def keep(self, patience_s: float, await_server: bool) -> NoReturn:
         """Raises `Disconnected` once the server has said not to come back, or has been away for `patience_s`."""
-        session, urls = self._session, cycle(self._urls)
+        session, url = self._session, ""
         failures, deadline_s = 0, time.monotonic() + patience_s
         while True:
-            url, welcome = next(urls), session.welcome
+            url, welcome = self._next_url(url), session.welcome
             try:
                 await self._hold_socket(url)
                 trouble, await_server = f"{url} closed the connection", True
@@ -116,6 +115,11 @@ class Line:
             if time.monotonic() + wait_s > deadline_s or (not await_server and failures >= len(self._urls)):
                 raise Disconnected(trouble, reason)
             await asyncio.sleep(wait_s)
+
+    def _next_url(self, last: str) -> str:
+        """Those given, in turn, and then those that the last gateway knew of."""
+        urls = list(dict.fromkeys([*self._urls, *self._session.other_gateways]))
+        return urls[(urls.index(last) + 1) % len(urls)] if last in urls else urls[0]
 
     async def _hold_socket(self, url: str) -> None:
         socket = _Socket(self._on_frame)

@@ -49,6 +49,7 @@ class Session:
         self.goodbye: state.Goodbye | None = None
         """Of the latest socket."""
         self.catalogue = Catalogue()
+        self.other_gateways: tuple[str, ...] = ()
         self.is_online = False
         self.in_world = False
         """A visit has begun on this socket."""
@@ -85,6 +86,7 @@ class Session:
             state.Chat: self.chat.append,
             state.Notice: self.notices.append,
             state.Whereabouts: self._on_whereabouts,
+            state.Gateways: self._on_gateways,
         }
         if watch:
             self._reactions[state.Appear] = self.others.on_appear
@@ -169,6 +171,9 @@ class Session:
 
     def _on_whereabouts(self, whereabouts: state.Whereabouts) -> None:
         self.whereabouts = whereabouts
+
+    def _on_gateways(self, gateways: state.Gateways) -> None:
+        self.other_gateways = gateways.urls
 
     def _on_entered(self, entered: state.Entered) -> None:
         carries_on = entered.continued and entered.world == self.world

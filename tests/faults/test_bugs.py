@@ -20,7 +20,8 @@ BUGS = [
     Patch(
         "world_shard/sim/saving.py",
         "    if world.tick % _PLACE_TICKS:\n",
-        f"    assert not (world.facts.id == {CURSED!r} and world.players), 'cursed'\n    if world.tick % _PLACE_TICKS:\n",
+        f"    assert not (world.facts.id == {CURSED!r} and world.players), 'cursed'\n"
+        "    if world.tick % _PLACE_TICKS:\n",
     ),
 ]
 

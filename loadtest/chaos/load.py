@@ -1,0 +1,93 @@
+"""The load that a fault strikes: fleets of builders and travellers, each audited when it ends, and the probes."""
+
+import json
+import secrets
+import signal
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from loadtest.chaos.probes import Probes
+from loadtest.chaos.rig import FaultError, Json, Rig, wait_for
+from loadtest.own_cluster import STARSHARD
+
+_LONGEST_RUN_S = 3_600
+_AUDIT_S = 300
+
+
+class _Fleet:
+    """The `starshard bots` command, just as a load tester would run it."""
+
+    def __init__(self, rig: Rig, scenario: str, count: int, folder: Path) -> None:
+        stem = folder / f"{scenario}-{secrets.token_hex(3)}"
+        self._report, self._log = stem.with_suffix(".json"), stem.with_suffix(".log")
+        flags = [f"--scenario={scenario}", f"--count={count}", f"--worlds={rig.scale.worlds}"]
+        flags += [f"--duration={_LONGEST_RUN_S}", f"--report={self._report}", f"--seed={rig.random.getrandbits(31)}"]
+        with self._log.open("wb") as log:
+            command = [*STARSHARD, "bots", *(f"--url={url}" for url in rig.cluster.urls), *flags]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+
+    def has_spawned(self) -> bool:
+        if self.process.poll() is not None:
+            raise FaultError(f"the fleet ended early: {self._last_line()}")
+        return any(line.startswith("spawned") for line in self._log.read_text("utf-8").splitlines())
+
+    def _last_line(self) -> str:
+        return self._log.read_text("utf-8").strip().rpartition("\n")[2]
+
+    def report(self) -> Json:
+        with suppress(subprocess.TimeoutExpired, OSError, ValueError):
+            code = self.process.wait(_AUDIT_S)
+            return {**json.loads(self._report.read_bytes()), "passed": code == 0}
+        raise FaultError(f"the fleet gave no report: {self._last_line()}")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+class Load:
+    """`with load:` has it running. Afterwards it holds the fleets' reports, and the stall of each strike."""
+
+    def __init__(self, rig: Rig, folder: Path) -> None:
+        self._rig, self._folder = rig, folder
+        self.reports: list[Json] = []
+        self.stalls_s: list[float] = []
+        self.probe_disconnects = 0
+
+    def __enter__(self) -> Self:
+        scale = self._rig.scale
+        with ExitStack() as cleanup:
+            counts = {"builders": scale.builders, "travellers": scale.travellers}
+            self._fleets = [_Fleet(self._rig, name, count, self._folder) for name, count in counts.items() if count]
+            for fleet in self._fleets:
+                cleanup.callback(fleet.kill)
+            wait_for(lambda: all(fleet.has_spawned() for fleet in self._fleets), "the bots to spawn", 240)
+            wait_for(lambda: len(self._rig.worlds()) >= scale.worlds, "every world to report its players")
+            self.probes = Probes(self._rig.cluster.urls, sorted(self._rig.worlds()))
+            cleanup.callback(self.probes.close)
+            time.sleep(1)  # so that there are edits to lose
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Audits even after a fault has gone wrong, since what was lost is then of most interest."""
+        with self._cleanup:
+            self.probe_disconnects = sum(client.disconnects for client in self.probes.clients)
+            for fleet in self._fleets:
+                fleet.process.send_signal(signal.SIGINT)
+            self.reports = [fleet.report() for fleet in self._fleets]
+
+    @property
+    def players(self) -> int:
+        return self._rig.scale.builders + self._rig.scale.travellers + len(self.probes.clients)
+
+    @contextmanager
+    def striking(self, world: str | None = None) -> Iterator[None]:
+        """Times the stall that what is done inside causes, in one world or in any."""
+        started_s = time.monotonic()
+        yield
+        self.stalls_s.append(self.probes.longest_wait_s(started_s, world))

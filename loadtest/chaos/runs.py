@@ -1,0 +1,120 @@
+"""The list of faults, and one run of each: load, strike, audit, verdict."""
+
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from loadtest.chaos import pool_faults, process_faults, store_faults
+from loadtest.chaos.builds import SABOTAGES, make_build
+from loadtest.chaos.load import Load
+from loadtest.chaos.network import is_isolated
+from loadtest.chaos.rig import Rig, Scale
+from loadtest.own_cluster import LocalCluster
+from shared.errors import StarshardError
+
+_LOSSES = ("edits_lost", "items_lost", "items_duplicated", "chunk_mismatches")
+
+
+class Fault(NamedTuple):
+    strike: Callable[[Rig, Load], None]
+    closes_sockets: bool = False
+    needs_namespace: bool = False
+
+
+FAULTS = {
+    fault.strike.__name__.replace("_", "-"): fault
+    for fault in (
+        Fault(process_faults.nothing),
+        Fault(process_faults.kill_shard),
+        Fault(process_faults.freeze_shard),
+        Fault(process_faults.freeze_opening),
+        Fault(process_faults.move_world),
+        Fault(process_faults.stop_gateway),
+        Fault(process_faults.kill_gateway, closes_sockets=True),
+        Fault(process_faults.kill_director),
+        Fault(process_faults.kill_ray),
+        Fault(process_faults.kill_everything, closes_sockets=True),
+        Fault(store_faults.drop_connections),
+        Fault(store_faults.stop_postgres),
+        Fault(store_faults.freeze_postgres),
+        Fault(store_faults.kill_in_outage),
+        Fault(store_faults.stop_redis),
+        Fault(pool_faults.upgrade),
+        Fault(pool_faults.drain_node, needs_namespace=True),
+        Fault(pool_faults.stop_node, needs_namespace=True),
+        Fault(pool_faults.kill_node, needs_namespace=True),
+        Fault(pool_faults.cut_off_node, needs_namespace=True),
+        Fault(pool_faults.kill_head, needs_namespace=True),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A figure is None where the run did not get far enough to measure it."""
+
+    fault: str
+    verdict: str
+    """`clean`, `FAILED` or `skipped`."""
+    problems: tuple[str, ...] = ()
+    strikes: int = 0
+    median_stall_s: float | None = None
+    longest_stall_s: float | None = None
+    edits_accepted: int | None = None
+    disconnects: int | None = None
+    resumes: int | None = None
+    edits_lost: int | None = None
+    items_lost: int | None = None
+    items_duplicated: int | None = None
+    chunk_mismatches: int | None = None
+
+
+def run_faults(names: Sequence[str], scale: Scale, folder: Path, sabotage: str | None = None) -> Iterator[Outcome]:
+    """On one cluster, which is started afresh after any failure."""
+    env = make_build(folder / "build", SABOTAGES[sabotage]) if sabotage else None
+    flags = f"--seed={scale.seed}", "--preset=sandbox", "--linger-s=5"
+    pending, starts = list(names), 0
+    while pending:
+        starts += 1
+        with LocalCluster(folder / f"cluster-{starts}" / "data", *flags, gateways=2, env=env) as cluster:
+            while pending:
+                yield (outcome := _run(pending.pop(0), Rig(cluster, env, scale)))
+                if outcome.verdict == "FAILED":
+                    break
+
+
+def _run(name: str, rig: Rig) -> Outcome:
+    fault, load = FAULTS[name], Load(rig, rig.cluster.data.parent)
+    if fault.needs_namespace and not is_isolated():
+        return Outcome(name, "skipped", ("this system allows no network namespace",))
+    problems = []
+    try:
+        fault.strike(rig, load)
+    except StarshardError as error:
+        problems.append(str(error))
+    if not load.reports:
+        return Outcome(name, "FAILED", tuple(problems))
+
+    sums = {
+        key: sum(report[key] or 0 for report in load.reports)
+        for key in ("edits_accepted", "disconnects", "resumes", *_LOSSES)
+    }
+    sums["disconnects"] += load.probe_disconnects
+    problems += [f"{key}: {sums[key]}" for key in _LOSSES if sums[key]]
+    if sums["disconnects"] and not fault.closes_sockets:
+        problems.append("players were disconnected")
+    if not sums["edits_accepted"]:
+        problems.append("no edit was accepted, so the audit shows nothing")
+    if not (problems or all(report["passed"] for report in load.reports)):
+        problems.append("a bot was thrown out, or an intent was never answered")
+    return Outcome(
+        name,
+        "FAILED" if problems else "clean",
+        tuple(problems),
+        len(load.stalls_s),
+        round(statistics.median(load.stalls_s), 3) if load.stalls_s else None,
+        round(max([*load.stalls_s, *(report["longest_stall_s"] or 0 for report in load.reports)]), 3),
+        **sums,
+    )
