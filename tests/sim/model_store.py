@@ -1,0 +1,90 @@
+"""What Postgres does for a world, in memory. tests/store/test_contract.py holds the two to the same behaviour."""
+
+from dataclasses import dataclass
+
+from shared.geometry import cell_index
+from shared.protocol.reasons import Reason
+from shared.records import Claim, Delta, Holdings, PlayerRow
+from shared.store.accounts import Login
+from shared.store.database import StoreRejectedError
+from shared.store.ownership import Route
+from shared.store.worlds import Committed
+
+
+@dataclass
+class WorldRecord:
+    epoch: int = 0
+    route: Route | None = None
+    batch: int = 0
+    closed_claim: str | None = None
+    heartbeat_s: float = 0.0
+
+
+class ModelStore:
+    def __init__(self, clock=lambda: 0.0):
+        self._clock = clock
+        self.worlds = {}
+        self.ids = {}
+        self.players = {}
+        self._saved_s = {}
+        self.cells = {}
+        """By world and spot."""
+        self.history = []
+        """World and change, in the order of their commits."""
+
+    def log_in(self, name, resume, newcomer):
+        if name not in self.ids and not resume:
+            self.ids[name] = player = len(self.ids) + 1
+            self.players[player] = PlayerRow(
+                name, 0, 0, newcomer.place, False, Holdings(newcomer.inventory, 0, 0, {}), 0
+            )
+            self._saved_s[player] = self._clock()
+        row = self.players.get(player := self.ids.get(name))
+        if row is None or resume not in (0, row.login):
+            return Reason.REPLACED
+        row = self.players[player] = row._replace(login=row.login + (not resume), ticket=row.ticket + 1)
+        return Login(player, name, row.login, row.ticket, row.place.world)
+
+    def read_route(self, world):
+        return self.worlds.get(world, WorldRecord()).route
+
+    def claim_world(self, world, seen_epoch, claim_id, owner):
+        record = self.worlds.get(world)
+        if record and record.epoch != seen_epoch and not (record.route and record.route.claim_id == claim_id):
+            return None
+        route = Route(seen_epoch + 1, claim_id, owner.host, owner.port)
+        self.worlds[world] = WorldRecord(route.epoch, route, 0, record and record.closed_claim, self._clock())
+        return Claim(world, route.epoch, claim_id)
+
+    def commit(self, claim, number, batch):
+        record = self.worlds[claim.world]
+        is_owner = record.route is not None and record.route.claim_id == claim.id
+        if not (is_owner and record.batch == number - 1):
+            repeated = (is_owner and record.batch == number) or (batch.closing and record.closed_claim == claim.id)
+            return Committed.REPEATED if repeated else Committed.FENCED
+        if any(self.players[save.player].place.world != claim.world for save in batch.players):
+            raise StoreRejectedError(f"world {claim.world} saves a player who is not in it")
+
+        record.batch, record.heartbeat_s = number, self._clock()
+        if batch.closing:
+            record.route, record.closed_claim = None, claim.id
+        for change in batch.changes:
+            self.history.append((claim.world, change))
+            self.cells[claim.world, change.spot] = change.after
+            if change.generated:
+                del self.cells[claim.world, change.spot]
+        for player, place, present, holdings in batch.players:
+            row = self.players[player]
+            self.players[player] = row._replace(place=place, present=present, holdings=holdings or row.holdings)
+            self._saved_s[player] = self._clock()
+        return Committed.APPLIED
+
+    def load_deltas(self, claim, columns):
+        found = {}
+        for (world, (x, y, z)), cell in self.cells.items():
+            if world == claim.world and (x >> 4, z >> 4) in columns:
+                found.setdefault((x >> 4, z >> 4), []).append(Delta(y >> 4, cell_index(x, y, z), cell))
+        return found
+
+    def load_players(self, claim, ids):
+        return {n: self.players[n]._replace(age_s=self._clock() - self._saved_s[n]) for n in ids if n in self.players}

@@ -1,0 +1,138 @@
+"""What a shard and a gateway rely on, of Postgres and of the model that stands in for it in simulations."""
+
+import uuid
+
+import pytest
+
+from shared.cells import AIR, Cell, Stack
+from shared.protocol.reasons import Reason
+from shared.records import Batch, Change, Delta, Holdings, Place, PlayerSave
+from shared.store import accounts, ownership
+from shared.store.accounts import Newcomer
+from shared.store.database import StoreRejectedError
+from shared.store.ownership import Owner
+from shared.store.worlds import Committed, WorldStore
+from tests.sim.model_store import ModelStore
+
+OWNER = Owner("pool", "shard", "127.0.0.1", 1)
+KIT = (Stack("stone", 5), None)
+GLOWING = Cell(65_535, 13, 23, 0xFFFFFF, 0xFFFFFF)
+
+
+class OnPostgres:
+    def __init__(self, database):
+        self.database = database
+
+    def log_in(self, name, resume, newcomer):
+        return accounts.log_in(self.database, name, "token", "127.0.0.1", resume, newcomer)
+
+    def __getattr__(self, name):
+        if hasattr(ownership, name):
+            return lambda *arguments: getattr(ownership, name)(self.database, *arguments)
+        return lambda claim, *arguments: getattr(WorldStore(self.database, claim), name)(*arguments)
+
+
+class OnModel:
+    def __init__(self):
+        self.model = ModelStore()
+
+    def __getattr__(self, name):
+        async def call(*arguments):
+            return getattr(self.model, name)(*arguments)
+
+        return call
+
+
+@pytest.fixture(params=["postgres", "model"])
+def store(request, database):
+    return OnPostgres(database) if request.param == "postgres" else OnModel()
+
+
+async def claim(store, world="w", seen_epoch=0):
+    return await store.claim_world(world, seen_epoch, str(uuid.uuid4()), OWNER)
+
+
+async def sign_up(store, name="ada", resume=0):
+    return await store.log_in(name, resume, Newcomer(Place("w"), KIT))
+
+
+def edit(cell, spot=(1, 2, 3), generated=False):
+    return Change(spot, AIR, cell, generated, None)
+
+
+async def cells(store, owner):
+    return [delta.cell for deltas in (await store.load_deltas(owner, [(0, 0)])).values() for delta in deltas]
+
+
+async def test_of_two_claims_on_one_epoch_the_first_wins_and_may_be_repeated(store):
+    assert await store.read_route("w") is None
+    first = await claim(store)
+    assert (first.epoch, await claim(store)) == (1, None)
+    assert await store.claim_world("w", 0, first.id, OWNER) == first
+    assert await store.read_route("w") == (1, first.id, OWNER.host, OWNER.port)
+
+
+async def test_a_later_claim_fences_the_owner_for_good(store):
+    old = await claim(store)
+    new = await claim(store, seen_epoch=1)
+    assert await store.claim_world("w", 0, old.id, OWNER) is None
+    for batch in (Batch([edit(Cell(1))]), Batch(closing=True)):
+        assert await store.commit(old, 1, batch) is Committed.FENCED
+    assert (await cells(store, new), (await store.read_route("w")).epoch) == ([], 2)
+
+
+async def test_a_repeated_batch_is_applied_once_and_one_out_of_turn_never(store):
+    owner = await claim(store)
+    assert await store.commit(owner, 1, Batch([edit(Cell(1))])) is Committed.APPLIED
+    assert await store.commit(owner, 1, Batch([edit(Cell(2))])) is Committed.REPEATED
+    assert await store.commit(owner, 3, Batch([edit(Cell(3))])) is Committed.FENCED
+    assert await store.commit(owner, 2, Batch()) is Committed.APPLIED
+    assert await store.commit(owner, 1, Batch([edit(Cell(4))])) is Committed.FENCED  # a try that was held up
+    assert await cells(store, owner) == [Cell(1)]
+
+
+async def test_closing_clears_the_owner_and_its_repeat_is_known_even_after_the_next_claim(store):
+    owner = await claim(store)
+    assert await store.commit(owner, 1, Batch(closing=True)) is Committed.APPLIED
+    assert (await store.read_route("w"), await store.commit(owner, 2, Batch())) == (None, Committed.FENCED)
+    await claim(store, seen_epoch=1)
+    assert await store.commit(owner, 1, Batch(closing=True)) is Committed.REPEATED
+    assert (await store.read_route("w")).epoch == 2
+
+
+async def test_the_last_edit_of_a_cell_counts_and_a_generated_one_leaves_nothing(store):
+    owner, other = await claim(store), await claim(store, "elsewhere")
+    far = (17, -1, -2)
+    await store.commit(owner, 1, Batch([edit(Cell(1)), edit(Cell(2), far), edit(Cell(3)), edit(GLOWING, far)]))
+    assert await cells(store, owner) == [Cell(3)]
+    await store.commit(owner, 2, Batch([edit(Cell(4)), edit(Cell(5), generated=True)]))
+    assert await store.load_deltas(owner, [(0, 0), (1, -1)]) == {(1, -1): [Delta(-1, 1 << 8 | 14 << 4 | 15, GLOWING)]}
+    assert await store.load_deltas(other, [(1, -1)]) == {}
+
+
+async def test_a_save_of_the_place_alone_keeps_the_holdings(store):
+    ada, owner = await sign_up(store), await claim(store)
+    holdings = Holdings((None, Stack("glass", 2, 5, 255, 0)), ada.login, 7, {6: Reason.OCCUPIED})
+    place = Place("w", 1.25, 64.0, -3.5, 90.0, -45.0)
+    assert (await store.load_players(owner, [ada.player]))[ada.player].holdings == (KIT, 0, 0, {})
+    await store.commit(owner, 1, Batch(players=[PlayerSave(ada.player, Place("w"), False, holdings)]))
+    await store.commit(owner, 2, Batch(players=[PlayerSave(ada.player, place, True, None)]))
+    (row,) = (await store.load_players(owner, [ada.player, 999])).values()
+    assert row[:6] == ("ada", 1, 1, place, True, holdings)
+
+
+async def test_a_batch_that_saves_another_world_s_player_is_rejected_whole(store):
+    ada, owner = await sign_up(store), await claim(store)
+    await store.commit(owner, 1, Batch(players=[PlayerSave(ada.player, Place("elsewhere"), False, None)]))
+    with pytest.raises(StoreRejectedError, match="not in it"):
+        await store.commit(owner, 2, Batch([edit(Cell(1))], [PlayerSave(ada.player, Place("w"), True, None)]))
+    assert (await cells(store, owner), (await sign_up(store)).world) == ([], "elsewhere")
+    assert await store.commit(owner, 2, Batch()) is Committed.APPLIED
+
+
+async def test_a_resume_keeps_the_login_until_a_newer_one_begins(store):
+    assert await sign_up(store, resume=1) == Reason.REPLACED
+    first = await sign_up(store)
+    resumed, second = await sign_up(store, resume=first.login), await sign_up(store)
+    assert [(each.login, each.ticket) for each in (first, resumed, second)] == [(1, 1), (1, 2), (2, 3)]
+    assert await sign_up(store, resume=first.login) == Reason.REPLACED
