@@ -26,6 +26,8 @@ from cluster.local.service import START_TIMEOUT_S, Service
 from cluster.local.supervisor import Supervised
 from shared.errors import StarshardError
 from shared.settings import Settings
+from shared.store.database import Database
+from shared.store.pools import forget_pool
 
 _OPEN_FILES = 65_536
 
@@ -107,6 +109,14 @@ class _Stack:
             self._use(postgres_url=SecretStr(url))
             await self._begin(service)
 
+    async def _forget_last_report(self) -> None:
+        """Or the shards of an `up` that was just killed would pass for this one's."""
+        database = Database.from_settings(self._settings, size=1)
+        try:
+            await forget_pool(database, self._settings.pool)
+        finally:
+            await database.close()
+
     async def _is_serving(self, http: httpx.AsyncClient) -> bool:
         if not all(task.done() for task in self._starting):
             return False
@@ -114,7 +124,10 @@ class _Stack:
             response = await http.get(f"{roles.admin_urls(self._settings)[0]}/api/status")
         except httpx.HTTPError:
             return False
-        return response.is_success and len(response.json()["shards"]) >= min(1, self._settings.warm_shards)
+        status, pool = response.json() if response.is_success else {}, self._settings.pool
+        if not any(listed["name"] == pool for listed in status.get("pools", ())):
+            return False
+        return not self._settings.warm_shards or any(shard["pool"] == pool for shard in status["shards"])
 
     async def _wait_until_serving(self, http: httpx.AsyncClient) -> None:
         deadline = time.monotonic() + START_TIMEOUT_S
@@ -141,6 +154,7 @@ class _Stack:
 
         galaxy = await open_galaxy(self._settings)
         self._folder.write_recipe(galaxy.recipe)
+        await self._forget_last_report()
 
         say(f"starting the {galaxy.preset} galaxy; a first start compiles kernels, which can take a minute or so")
         director = roles.director_service(self._settings, ray_environment, self._folder.run)

@@ -41,6 +41,10 @@ async def report_pool(database: Database, report: PoolReport) -> None:
     )
 
 
+async def forget_pool(database: Database, name: str) -> None:
+    await database.value("DELETE FROM pools WHERE name = $1", name)
+
+
 async def list_pools(database: Database) -> list[PoolReport]:
     """Those whose director has reported lately."""
     rows = await database.fetch(f"SELECT name, shards, nodes, has_room FROM pools WHERE {_LIVING} ORDER BY name")
