@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gateway.addresses import Address
+from gateway.connection import Connection
 from gateway.roster import Roster
 from shared.cells import INVENTORY_SLOTS, Stack
 from shared.content import Preset
@@ -14,7 +14,7 @@ from shared.protocol.intents import Hello
 from shared.protocol.reasons import Reason
 from shared.records import Place
 from shared.settings import Settings
-from shared.store.accounts import Login, Newcomer, log_in
+from shared.store.accounts import Login, Newcomer, begin_login, open_account
 from shared.store.bans import find_ban
 from shared.store.database import Database, StoreAwayError
 from worldgen.galaxy import Galaxy
@@ -47,7 +47,7 @@ class Doorkeeper:
         self._waiting = 0
         self._turns = asyncio.Semaphore(_AT_ONCE)
 
-    async def judge(self, hello: Hello, address: Address) -> Login | Denial:
+    async def judge(self, hello: Hello, connection: Connection) -> Login | Denial:
         """The caller puts an accepted player on the roster before it next waits."""
         if (name := clean_name(hello.name)) is None:
             return Denial(Reason.BAD_NAME)
@@ -62,18 +62,24 @@ class Doorkeeper:
         self._waiting += 1
         try:
             async with asyncio.timeout(20), self._turns:
-                return await self._look_up(name, hello, address)
+                return await self._look_up(name, hello, connection)
         except (StoreAwayError, TimeoutError):
             return _busy()
         finally:
             self._waiting -= 1
 
-    async def _look_up(self, name: str, hello: Hello, address: Address) -> Login | Denial:
-        if (ban := await find_ban(self._database, name_key(name), address)) is not None:
+    async def _look_up(self, name: str, hello: Hello, connection: Connection) -> Login | Denial:
+        if (ban := await find_ban(self._database, name_key(name), connection.address)) is not None:
             return Denial(Reason.BANNED, ban.note)
-        newcomer = Newcomer(self._start_of(hello), self._kit)
-        outcome = await log_in(self._database, name, hello.token, str(address), hello.resume, newcomer)
-        return Denial(outcome) if isinstance(outcome, Reason) else outcome
+        newcomer = None if hello.resume else Newcomer(self._start_of(hello), self._kit)
+        account = await open_account(self._database, name, hello.token, newcomer)
+        if isinstance(account, Reason):
+            return Denial(account)
+        if hello.resume not in (0, account.login):
+            return Denial(Reason.REPLACED)
+        if not connection.is_open:  # its client may be in through another gateway by now
+            return _busy()
+        return await begin_login(self._database, account, str(connection.address), bool(hello.resume)) or _busy()
 
     def _start_of(self, hello: Hello) -> Place:
         """Starter worlds fill in turn, so that few players are together and many are spread."""

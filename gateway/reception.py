@@ -56,7 +56,7 @@ class Reception:
     async def _log_in(self, connection: Connection, hello: Hello) -> None:
         started_s = time.monotonic()
         try:
-            login = await self._doorkeeper.judge(hello, connection.address)
+            login = await self._doorkeeper.judge(hello, connection)
         except Exception:
             log.exception("login failed")
             login = Denial(Reason.SERVER_BUSY, retry_after_s=10)

@@ -26,15 +26,22 @@ class Newcomer(NamedTuple):
     inventory: Inventory
 
 
-async def log_in(
-    database: Database, name: str, token: str, address: str, resume: int, newcomer: Newcomer
-) -> Login | Reason:
-    """Begin a login, or with `resume` carry one on, which fails if a later one has begun."""
+class Account(NamedTuple):
+    player: int
+    name: str
+    world: str
+    login: int
+    ticket: int
+    """Both as they were read; 0 before the first login."""
+
+
+async def open_account(database: Database, name: str, token: str, newcomer: Newcomer | None) -> Account | Reason:
+    """Given a newcomer, a name that nobody has is bound to the token."""
     key = name_key(name)
     # A token is a long random secret, not a password, so a fast hash is enough.
     token_hash = hashlib.sha256(f"{key}\0{token}".encode()).digest()
     async with database.connection() as connection:
-        if not resume:
+        if newcomer is not None:
             await connection.execute(
                 """WITH made AS (
                     INSERT INTO accounts (name, name_key, token_hash) SELECT $1, $2, $3
@@ -48,28 +55,28 @@ async def log_in(
                 newcomer.place.z,
                 newcomer.inventory,
             )
-        account = await connection.fetchrow(
-            "SELECT id, name, token_hash, world FROM accounts JOIN players USING (id) WHERE name_key = $1", key
+        row = await connection.fetchrow(
+            """SELECT token_hash, id, name, world, coalesce(l.login, 0), coalesce(ticket, 0)
+            FROM accounts JOIN players USING (id) LEFT JOIN logins l ON player = id WHERE name_key = $1""",
+            key,
         )
-        if account is None:
-            return Reason.REPLACED
-        if not hmac.compare_digest(account["token_hash"], token_hash):
-            return Reason.WRONG_TOKEN
-        if resume:
-            counters = await connection.fetchrow(
-                """UPDATE logins SET ticket = ticket + 1, address = $2, at = now()
-                WHERE player = $1 AND login = $3 RETURNING login, ticket""",
-                account["id"],
-                address,
-                resume,
-            )
-        else:
-            counters = await connection.fetchrow(
-                """INSERT INTO logins AS l VALUES ($1, 1, 1, $2, now()) ON CONFLICT (player) DO UPDATE
-                SET login = l.login + 1, ticket = l.ticket + 1, address = $2, at = now() RETURNING login, ticket""",
-                account["id"],
-                address,
-            )
-    if counters is None:
+    if row is None:
         return Reason.REPLACED
-    return Login(account["id"], account["name"], counters["login"], counters["ticket"], account["world"])
+    return Account(*row[1:]) if hmac.compare_digest(row[0], token_hash) else Reason.WRONG_TOKEN
+
+
+async def begin_login(database: Database, account: Account, address: str, is_resume: bool) -> Login | None:
+    """None if another connection has come since the account was read.
+
+    Without that condition, a statement that its gateway had given up on could arrive late and oust the client's retry.
+    """
+    login = Login(account.player, account.name, account.login + (not is_resume), account.ticket + 1, account.world)
+    taken = await database.value(
+        """INSERT INTO logins AS l VALUES ($1, $2, $3, $4, now()) ON CONFLICT (player) DO UPDATE
+        SET login = $2, ticket = $3, address = $4, at = now() WHERE l.ticket = $3 - 1 RETURNING true""",
+        login.player,
+        login.login,
+        login.ticket,
+        address,
+    )
+    return login if taken else None

@@ -142,7 +142,8 @@ class Person:
         """A new socket: the first logs in, and later ones resume."""
         welcome, preset = self.session.welcome, self.game.cosmos.rules.preset
         self.session.on_lost()
-        login = self.game.store.log_in(self.name, welcome.login if welcome else 0, self._newcomer)
+        account = self.game.store.open_account(self.name, "token", self._newcomer)
+        login = self.game.store.begin_login(account, "address", is_resume=welcome is not None)
         self.key, self.dismissal = (login.player, login.ticket), None
         welcome = state.Welcome(limits.VERSION, self.name, login.login, preset.key, preset.flight, preset.free_travel)
         self.session.receive([welcome, *_CATALOGUE], self.game.now_s)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shared.geometry import cell_index
 from shared.protocol.reasons import Reason
 from shared.records import Claim, Delta, Holdings, PlayerRow
-from shared.store.accounts import Login
+from shared.store.accounts import Account, Login
 from shared.store.database import StoreRejectedError
 from shared.store.ownership import Route
 from shared.store.worlds import Committed
@@ -32,18 +32,20 @@ class ModelStore:
         self.history = []
         """World and change, in the order of their commits."""
 
-    def log_in(self, name, resume, newcomer):
-        if name not in self.ids and not resume:
+    def open_account(self, name, token, newcomer):
+        if name not in self.ids and newcomer:
             self.ids[name] = player = len(self.ids) + 1
-            self.players[player] = PlayerRow(
-                name, 0, 0, newcomer.place, False, Holdings(newcomer.inventory, 0, 0, {}), 0
-            )
+            holdings = Holdings(newcomer.inventory, 0, 0, {})
+            self.players[player] = PlayerRow(name, 0, 0, newcomer.place, False, holdings, 0)
             self._saved_s[player] = self._clock()
         row = self.players.get(player := self.ids.get(name))
-        if row is None or resume not in (0, row.login):
-            return Reason.REPLACED
-        row = self.players[player] = row._replace(login=row.login + (not resume), ticket=row.ticket + 1)
-        return Login(player, name, row.login, row.ticket, row.place.world)
+        return Reason.REPLACED if row is None else Account(player, name, row.place.world, row.login, row.ticket)
+
+    def begin_login(self, account, address, is_resume):
+        if (row := self.players[account.player]).ticket != account.ticket:
+            return None
+        row = self.players[account.player] = row._replace(login=row.login + (not is_resume), ticket=row.ticket + 1)
+        return Login(account.player, account.name, row.login, row.ticket, account.world)
 
     def read_route(self, world):
         return self.worlds.get(world, WorldRecord()).route

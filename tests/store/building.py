@@ -4,7 +4,7 @@ import uuid
 
 from shared.cells import Cell
 from shared.records import Batch, Change, Place
-from shared.store.accounts import Newcomer, log_in
+from shared.store.accounts import Newcomer, open_account
 from shared.store.ownership import Owner, claim_world
 from shared.store.worlds import Committed, WorldStore
 
@@ -13,7 +13,7 @@ STONE = Cell(1)
 
 async def sign_up(database, *names):
     newcomer = Newcomer(Place("w"), ())
-    return [(await log_in(database, name, "token", "127.0.0.1", 0, newcomer)).player for name in names]
+    return [(await open_account(database, name, "token", newcomer)).player for name in names]
 
 
 class Site:

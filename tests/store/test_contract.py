@@ -1,6 +1,7 @@
 """What a shard and a gateway rely on, of Postgres and of the model that stands in for it in simulations."""
 
 import uuid
+from functools import partial
 
 import pytest
 
@@ -23,12 +24,9 @@ class OnPostgres:
     def __init__(self, database):
         self.database = database
 
-    def log_in(self, name, resume, newcomer):
-        return accounts.log_in(self.database, name, "token", "127.0.0.1", resume, newcomer)
-
     def __getattr__(self, name):
-        if hasattr(ownership, name):
-            return lambda *arguments: getattr(ownership, name)(self.database, *arguments)
+        if function := getattr(ownership, name, None) or getattr(accounts, name, None):
+            return partial(function, self.database)
         return lambda claim, *arguments: getattr(WorldStore(self.database, claim), name)(*arguments)
 
 
@@ -52,8 +50,9 @@ async def claim(store, world="w", seen_epoch=0):
     return await store.claim_world(world, seen_epoch, str(uuid.uuid4()), OWNER)
 
 
-async def sign_up(store, name="ada", resume=0):
-    return await store.log_in(name, resume, Newcomer(Place("w"), KIT))
+async def sign_up(store, is_resume=False):
+    account = await store.open_account("ada", "token", Newcomer(Place("w"), KIT))
+    return await store.begin_login(account, "127.0.0.1", is_resume)
 
 
 def edit(cell, spot=(1, 2, 3), generated=False):
@@ -130,9 +129,15 @@ async def test_a_batch_that_saves_another_world_s_player_is_rejected_whole(store
     assert await store.commit(owner, 2, Batch()) is Committed.APPLIED
 
 
-async def test_a_resume_keeps_the_login_until_a_newer_one_begins(store):
-    assert await sign_up(store, resume=1) == Reason.REPLACED
-    first = await sign_up(store)
-    resumed, second = await sign_up(store, resume=first.login), await sign_up(store)
-    assert [(each.login, each.ticket) for each in (first, resumed, second)] == [(1, 1), (1, 2), (2, 3)]
-    assert await sign_up(store, resume=first.login) == Reason.REPLACED
+async def test_a_resume_raises_the_ticket_alone_and_makes_no_account(store):
+    assert await store.open_account("ada", "token", None) == Reason.REPLACED
+    logins = [await sign_up(store, is_resume) for is_resume in (False, True, False)]
+    assert [(each.login, each.ticket) for each in logins] == [(1, 1), (1, 2), (2, 3)]
+
+
+async def test_a_login_that_arrives_after_its_retry_changes_nothing(store):
+    for is_resume in (False, True):
+        held_up = await store.open_account("ada", "token", Newcomer(Place("w"), KIT))
+        retry = await sign_up(store, is_resume)
+        assert await store.begin_login(held_up, "127.0.0.1", is_resume) is None
+        assert (await store.open_account("ada", "token", None))[3:] == (retry.login, retry.ticket)
