@@ -1,5 +1,6 @@
 """How an operator command finds a cluster and calls its admin API."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -50,6 +51,9 @@ class AdminClient:
                 raise StarshardError(f"no answer from the admin API at {url}: {error}") from None
             if response.status_code in (401, 403):
                 raise StarshardError(f"the admin API at {url} refused the token")
+            if response.status_code in (400, 503):  # these explain themselves in one line
+                with suppress(ValueError, KeyError, TypeError):
+                    raise StarshardError(str(response.json()["detail"]))
             if not response.is_success:
                 raise StarshardError(f"{url}{path} answered {response.status_code}: {response.text[:200]}")
             try:

@@ -7,6 +7,7 @@ import typer
 
 from cluster.commands.bots import bots
 from cluster.commands.chaos import chaos
+from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
 from cluster.commands.placement import drain, move
 from cluster.commands.roles import director, gateway
@@ -24,6 +25,8 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(status)
+app.command()(history)
+app.command()(rollback)
 app.command("map")(map_body)
 app.command()(move)
 app.command()(drain)

@@ -12,6 +12,7 @@ import uvicorn
 
 from gateway.admin.app import build_app
 from gateway.admin.discipline import discipline_routes
+from gateway.admin.history import history_routes
 from gateway.admin.overview import overview_routes
 from gateway.admin.placement import placement_routes
 from gateway.catalogue import encode_catalogue, public_files
@@ -72,6 +73,7 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
         overview_routes(database, roster, galaxy),
         discipline_routes(database, moderation),
         placement_routes(database, presence),
+        history_routes(database, presence, galaxy),
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
     admin = _AdminServer(

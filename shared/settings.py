@@ -67,6 +67,7 @@ class Settings(BaseModel):
     linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
     owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
     cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")
+    history_days: float = Field(30, gt=0, le=36_500, description="Days that the history of blocks and items is kept.")
     close_worlds_on_exit: bool = Field(
         False, description="A stopping director saves its worlds and ends its shards. `up` always does."
     )

@@ -34,7 +34,7 @@ def gateway(settings: Settings) -> None:
 
 @with_settings(
     *("ray_address", "pool", "warm_shards", "max_shards", "shard_cpus", "linger_s", "owner_timeout_s"),
-    *("world_players", "cached_chunks", "close_worlds_on_exit", "stop_timeout_s"),
+    *("world_players", "cached_chunks", "history_days", "close_worlds_on_exit", "stop_timeout_s"),
     *_COMMON,
 )
 def director(settings: Settings) -> None:

@@ -11,6 +11,7 @@ import structlog
 from cluster.director.crashes import Crashes
 from cluster.director.nodes import RayNodes
 from cluster.director.placement import Node
+from cluster.director.pruning import keep_pruning
 from cluster.director.shards import RemoteShard, ShardPool
 from cluster.director.warm_pool import WarmPool
 from shared.errors import StarshardError
@@ -182,6 +183,7 @@ async def run_director(settings: Settings, galaxy_id: str, stop: asyncio.Event) 
     async with asyncio.TaskGroup() as group:
         chores = [
             group.create_task(director.run()),
+            group.create_task(keep_pruning(database, settings.history_days)),
             group.create_task(presence.listen({Topic.WANTS: lambda _: director.wake.set()})),
         ]
         log.info("director ready", pool=settings.pool)

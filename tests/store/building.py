@@ -1,4 +1,4 @@
-"""Stands in for a world's shard: edits cells through the real commit, over ground that is stone everywhere."""
+"""Stand-ins for an operator, and for a shard that edits through the real commit over ground of solid stone."""
 
 import uuid
 
@@ -6,6 +6,8 @@ from shared.cells import Cell
 from shared.records import Batch, Change, Place
 from shared.store.accounts import Newcomer, open_account
 from shared.store.ownership import Owner, claim_world
+from shared.store.rollbacks import roll_back, undo
+from shared.store.selection import Selection
 from shared.store.worlds import Committed, WorldStore
 
 STONE = Cell(1)
@@ -14,6 +16,24 @@ STONE = Cell(1)
 async def sign_up(database, *names):
     newcomer = Newcomer(Place("w"), ())
     return [(await open_account(database, name, "token", newcomer)).player for name in names]
+
+
+async def clock(database):
+    return await database.value("SELECT now()")
+
+
+class Operator:
+    def __init__(self, database):
+        self.database, self.announced = database, []
+
+    async def _announce(self, world):
+        self.announced.append(world)
+
+    async def roll_back(self, dry_run=False, **selected):
+        return await roll_back(self.database, Selection(**selected), "a test", self._announce, dry_run=dry_run)
+
+    async def undo(self, rollback_id, dry_run=False):
+        return await undo(self.database, rollback_id, self._announce, dry_run=dry_run)
 
 
 class Site:
