@@ -1,8 +1,9 @@
 """How an operator command finds a cluster and calls its admin API."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +11,9 @@ from cluster.configuration import BadSettingError
 from cluster.local.data_folder import DataFolder, RunState
 from shared.errors import StarshardError
 from shared.settings import Settings
+
+if TYPE_CHECKING:
+    import httpx
 
 AdminUrl = Annotated[
     str | None,
@@ -29,38 +33,46 @@ class AdminClient:
     local: RunState | None = None
 
     def request(self, method: str, path: str, body: object = None, timeout_s: float = 10) -> Any:
-        """The JSON answer of the first gateway that takes the connection."""
+        """The JSON answer."""
+        with self.stream(method, path, timeout_s, json=body) as response:
+            response.read()
+        try:
+            return response.json()
+        except ValueError:
+            raise StarshardError(f"{response.url} did not answer in JSON; is it the admin port?") from None
+
+    @contextmanager
+    def stream(self, method: str, path: str, timeout_s: float, **body: Any) -> Iterator["httpx.Response"]:
+        """The unread, successful answer of the first gateway that takes the connection."""
         import httpx
 
+        headers = {b"Authorization": f"Bearer {self.token}".encode()}
+        options = {"timeout": timeout_s, "trust_env": self.local is None}  # no proxy is sent a local cluster's token
         for url in self.urls:
             try:
-                response = httpx.request(
-                    method,
-                    url + path,
-                    json=body,
-                    headers={"Authorization": f"Bearer {self.token}".encode()},  # type: ignore[arg-type]
-                    timeout=timeout_s,
-                    trust_env=self.local is None,  # a proxy must not be sent a local cluster's token
-                )
+                with httpx.stream(method, url + path, headers=headers, **options, **body) as response:  # type: ignore[arg-type]
+                    _require_success(response, url)
+                    yield response
+                    return
             except httpx.ConnectError as error:
                 failure = f"cannot reach the admin API at {url}: {error}"
-                continue
             except httpx.LocalProtocolError:  # its message would quote the header
                 raise BadSettingError("the admin token holds a line break or ends in a space") from None
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise StarshardError(f"no answer from the admin API at {url}: {error}") from None
-            if response.status_code in (401, 403):
-                raise StarshardError(f"the admin API at {url} refused the token")
-            if response.status_code in (400, 503):  # these explain themselves in one line
-                with suppress(ValueError, KeyError, TypeError):
-                    raise StarshardError(str(response.json()["detail"]))
-            if not response.is_success:
-                raise StarshardError(f"{url}{path} answered {response.status_code}: {response.text[:200]}")
-            try:
-                return response.json()
-            except ValueError:
-                raise StarshardError(f"{url} did not answer in JSON; is it the admin port?") from None
         raise StarshardError(failure)
+
+
+def _require_success(response: "httpx.Response", url: str) -> None:
+    if response.is_success:
+        return
+    response.read()
+    if response.status_code in (401, 403):
+        raise StarshardError(f"the admin API at {url} refused the token")
+    if response.status_code in (400, 503):  # these explain themselves in one line
+        with suppress(ValueError, KeyError, TypeError):
+            raise StarshardError(str(response.json()["detail"]))
+    raise StarshardError(f"{url}{response.url.path} answered {response.status_code}: {response.text[:200]}")
 
 
 def find_cluster(settings: Settings, admin_url: str | None) -> AdminClient:

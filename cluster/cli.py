@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import typer
 
+from cluster.commands.backup import backup, restore
 from cluster.commands.bots import bots
 from cluster.commands.chaos import chaos
 from cluster.commands.history import history, rollback
@@ -25,15 +26,9 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(status)
-app.command()(history)
-app.command()(rollback)
+for command in (move, drain, backup, restore, history, rollback, bots, chaos, gateway, director):
+    app.command()(command)
 app.command("map")(map_body)
-app.command()(move)
-app.command()(drain)
-app.command()(chaos)
-app.command()(gateway)
-app.command()(director)
-app.command()(bots)
 
 
 def _fail(message: str, code: int) -> NoReturn:

@@ -83,6 +83,9 @@ class Edge:
         self._per_address[connection.address] += 1
         if len(self.connections) > self._settings.max_players + SPARE_CONNECTIONS:
             connection.goodbye(Reason.SERVER_BUSY, retry_after_s=10)
+        elif 0 < 2 * self._settings.address_connections < self._per_address[connection.address]:
+            # The limit itself is held at `hello`, which shows in which encoding to say so.
+            connection.goodbye(Reason.TOO_MANY_CONNECTIONS, retry_after_s=30)
         else:
             self._on_open(connection)
 

@@ -19,8 +19,6 @@ from shared.protocol.intents import Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
 
-WHO_COST, ESCAPE_COST = 50, 100
-"""In messages of the allowance: one takes a walk through the roster, the other a transaction."""
 log = structlog.get_logger()
 
 
@@ -63,7 +61,7 @@ class Reception:
         if isinstance(login, Denial):
             connection.goodbye(*login)
             return
-        if (earlier := self._roster.guests.get(login.name)) is not None:
+        if connection.is_open and (earlier := self._roster.guests.get(login.name)) is not None:
             loser = connection if earlier.login.ticket > login.ticket else earlier.connection
             loser.goodbye(Reason.REPLACED)
         if not connection.is_open:
@@ -93,10 +91,10 @@ class Reception:
         elif isinstance(intent, Ping):
             guest.connection.send(state.Pong(intent.nonce))
         elif isinstance(intent, Who):
-            guest.connection.allowance -= WHO_COST
+            guest.connection.allowance -= limits.WHO_COST
             guest.connection.send(self._roster.whereabouts(intent.prefix))
         elif isinstance(intent, Escape):
-            guest.connection.allowance -= ESCAPE_COST
+            guest.connection.allowance -= limits.ESCAPE_COST
             self._router.escape(guest)
         else:
             raise codec.ProtocolError(f"{intent.NAME}: this connection is logged in already")

@@ -59,7 +59,7 @@ class Router:
     async def _escape(self, guest: Guest, link: WorldLink) -> None:
         haven = None
         with suppress(StoreAwayError):
-            haven = await rescue(self._database, *guest.key, link.world, self._havens)
+            haven = None if guest.handle else await rescue(self._database, *guest.key, link.world, self._havens)
         if haven is None:
             guest.connection.send(state.Notice(Escape.NAME, Reason.NOT_STRANDED))
         elif guest.key in link.guests and not guest.handle:

@@ -4,11 +4,12 @@ import asyncio
 import gc
 import os
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import structlog
 import uvicorn
+from fastapi import APIRouter
 
 from gateway.admin.app import build_app
 from gateway.admin.discipline import discipline_routes
@@ -31,8 +32,8 @@ from shared.link import Deliveries
 from shared.presence import Presence, Topic
 from shared.protocol import state
 from shared.settings import Settings
-from shared.store.database import Database
-from shared.store.galaxy import GalaxyRow
+from shared.store.database import Database, StoreAwayError
+from shared.store.galaxy import GalaxyReplacedError, GalaxyRow, require_same_galaxy
 from worldgen.galaxy import generate_galaxy
 from worldgen.recipe import read_recipe
 
@@ -46,7 +47,9 @@ class _AdminServer(uvicorn.Server):
         yield
 
 
-async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -> None:
+async def run_gateway(
+    settings: Settings, row: GalaxyRow, stop: asyncio.Event, more_routes: Sequence[APIRouter]
+) -> None:
     if settings.admin_token is None:
         raise StarshardError("admin_token is not set; give STARSHARD_ADMIN_TOKEN, of 16 characters or more")
     game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
@@ -74,6 +77,7 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
         discipline_routes(database, moderation),
         placement_routes(database, presence),
         history_routes(database, presence, galaxy),
+        *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
     admin = _AdminServer(
@@ -90,6 +94,7 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
             for chore in (
                 edge.flush_unticked(),
                 edge.keep_bounds(),
+                _stop_once_restored(database, row.id, stop),
                 roster.keep_current(),
                 chat.keep_showing(),
                 chat.keep_publishing(),
@@ -119,6 +124,17 @@ async def run_gateway(settings: Settings, row: GalaxyRow, stop: asyncio.Event) -
     await roster.withdraw()
     await presence.close()
     await database.close()
+
+
+async def _stop_once_restored(database: Database, galaxy_id: str, stop: asyncio.Event) -> None:
+    try:
+        while True:
+            await asyncio.sleep(1)
+            with suppress(StoreAwayError):
+                await require_same_galaxy(database, galaxy_id)
+    except GalaxyReplacedError as error:
+        log.warning(str(error))
+        stop.set()
 
 
 def _listen(host: str, port: int) -> socket.socket:

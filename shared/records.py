@@ -53,6 +53,8 @@ class PlayerRow(NamedTuple):
     holdings: Holdings
     age_s: float
     """Since it was saved."""
+    idle_s: float = 0.0
+    """Since its last numbered intent was."""
 
 
 class Change(NamedTuple):

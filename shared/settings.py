@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr
 
 Port = Annotated[int, Field(ge=1, le=65535)]
 Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
+FOUNDING = frozenset({"seed", "preset", "systems", "ore", "flora", "exotic"})
+"""The settings that make a galaxy."""
 
 
 class Settings(BaseModel):

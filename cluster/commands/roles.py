@@ -8,15 +8,13 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from cluster.options import with_settings
-from shared.settings import Settings
+from shared.errors import StarshardError
+from shared.settings import FOUNDING, Settings
 
 if TYPE_CHECKING:
     from shared.store.galaxy import GalaxyRow
 
-_COMMON = (
-    "log_level", "cache_dir", "postgres_url", "postgres_pooler", "redis_url",
-    "seed", "preset", "systems", "ore", "flora", "exotic",
-)  # fmt: skip
+_COMMON = "log_level", "cache_dir", "postgres_url", "postgres_pooler", "redis_url", *sorted(FOUNDING)
 
 
 @with_settings(
@@ -27,9 +25,10 @@ _COMMON = (
 def gateway(settings: Settings) -> None:
     """Run one gateway: the game port and the admin port."""
     galaxy = _prepare("gateway", settings)
+    from cluster.backup.routes import backup_routes
     from gateway.server import run_gateway
 
-    _run_until_signalled(lambda stop: run_gateway(settings, galaxy, stop))
+    _run_until_signalled(lambda stop: run_gateway(settings, galaxy, stop, [backup_routes(settings)]))
 
 
 @with_settings(
@@ -65,6 +64,9 @@ def _run_until_signalled(role: Callable[[asyncio.Event], Awaitable[None]]) -> No
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await role(stop)
+        try:
+            await role(stop)
+        except* StarshardError as errors:  # one of its loops has ended it, with a message for the operator
+            raise errors.exceptions[0] from None
 
     uvloop.run(run())

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_SHORT_LIFE_S = 3.0
+_SHORT_LIFE_S, _SHORT_LIFE_OF_A_BUG_S = 3.0, 60.0
+"""A process may be killed for reasons that have nothing to do with its world. An exception never is."""
 _FREE_TRIES = 3
 _LONGEST_PAUSE_S = 30.0
 
@@ -25,11 +26,12 @@ class Crashes:
     def opened(self, world: str, now_s: float) -> None:
         self._worlds.setdefault(world, _Record()).opened_s = now_s
 
-    def crashed(self, world: str, epoch: int, shard: str, now_s: float) -> None:
+    def crashed(self, world: str, epoch: int, shard: str, now_s: float, threw: bool = False) -> None:
         record = self._worlds.setdefault(world, _Record())
         record.dead_owner = max(record.dead_owner, (epoch, shard))
         if record.opened_s is not None:
-            record.streak = record.streak + 1 if now_s - record.opened_s < _SHORT_LIFE_S else 0
+            is_young = now_s - record.opened_s < (_SHORT_LIFE_OF_A_BUG_S if threw else _SHORT_LIFE_S)
+            record.streak = record.streak + 1 if is_young else 0
             record.opened_s = None
             if record.streak > _FREE_TRIES:
                 self.holds[world] = record.streak, min(2.0 ** min(record.streak - _FREE_TRIES, 10), _LONGEST_PAUSE_S)

@@ -18,7 +18,8 @@ from shared.errors import StarshardError
 from shared.presence import Presence, Topic
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
-from shared.store.ownership import WorldRow, active_worlds, hold_world, revoke_claim
+from shared.store.galaxy import GalaxyReplacedError, require_same_galaxy
+from shared.store.ownership import WorldRow, active_worlds, hold_world, is_committing, revoke_claim
 from shared.store.pools import Orders, PoolReport, add_drain, read_orders, report_pool
 
 _POLL_S = 0.25
@@ -27,18 +28,20 @@ log = structlog.get_logger()
 
 
 class Director:
-    def __init__(self, settings: Settings, database: Database) -> None:
-        self._settings, self._database = settings, database
+    def __init__(self, settings: Settings, database: Database, galaxy_id: str) -> None:
+        self._settings, self._database, self._galaxy_id = settings, database, galaxy_id
         self.wake = asyncio.Event()
         self._crashes, self._nodes = Crashes(), RayNodes()
         self._pool = ShardPool(settings, self.wake.set, self._on_crash)
         self._answered_s = float("-inf")
         self._steady_s = 0.0
         """Since when Postgres has answered without a break."""
+        self._excused_s: dict[str, float] = {}
+        """By world, when its owner was last found waiting on Postgres."""
         self._reported: tuple[float, PoolReport | None] = (float("-inf"), None)
 
-    def _on_crash(self, world: str, epoch: int, shard: str) -> None:
-        self._crashes.crashed(world, epoch, shard, time.monotonic())
+    def _on_crash(self, world: str, epoch: int, shard: str, threw: bool) -> None:
+        self._crashes.crashed(world, epoch, shard, time.monotonic(), threw)
 
     async def run(self) -> NoReturn:
         self._pool.adopt()
@@ -52,6 +55,9 @@ class Director:
                 if self._answered_s > float("-inf"):
                     log.warning("waiting for Postgres", cause=str(error))
                 self._answered_s = float("-inf")
+            except GalaxyReplacedError:
+                self._pool.end_all()
+                raise
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.wake.wait(), _POLL_S)
 
@@ -63,6 +69,8 @@ class Director:
         # What is opening now may have been claimed by the time that the rows arrive, and then they are out of date.
         opening = {shard.opening for shard in self._pool.shards.values()}
         orders, worlds = await read_orders(self._database), await active_worlds(self._database)
+        # After those rows, so that no shard is ever asked to open a world of another galaxy.
+        await require_same_galaxy(self._database, self._galaxy_id)
         now_s, timeout_s = time.monotonic(), self._settings.owner_timeout_s
         if now_s - self._answered_s > timeout_s / 2:
             self._steady_s = now_s
@@ -82,7 +90,7 @@ class Director:
         is_drained = self._settings.pool in orders.drained_pools
 
         due = [world for world in worlds if world.id not in opening and world.id not in self._crashes.holds]
-        living = [world for world in due if world.owned and world.silent_s <= patience_s and not self._is_dead(world)]
+        living = [world for world in due if await self._has_living_owner(world, patience_s)]
         for world in due:  # before any move: these players are waiting
             if world not in living:
                 await self._replace_owner(world, None if is_drained else warm)
@@ -91,6 +99,13 @@ class Director:
                 self._move_if_ordered(world, orders, warm, steady=patience_s == timeout_s)
         warm.resize(is_drained)
         await self._report(nodes.values(), warm.has_room and not is_drained)
+
+    async def _has_living_owner(self, world: WorldRow, patience_s: float) -> bool:
+        if not world.owned or self._is_dead(world):
+            return False
+        if world.silent_s > patience_s and await is_committing(self._database, world.id, patience_s):
+            self._excused_s[world.id] = time.monotonic()  # its heartbeat is held up by a lock or a slow disk
+        return min(world.silent_s, time.monotonic() - self._excused_s.get(world.id, float("-inf"))) <= patience_s
 
     def _is_dead(self, world: WorldRow) -> bool:
         return self._crashes.is_dead(world.id, world.epoch, world.shard)
@@ -115,16 +130,16 @@ class Director:
             self._nodes.suspect(silent.node)
             warm.nodes[silent.node].suspect = True
         shard = warm.take() if warm is not None and world.wanted and not world.held_s else None
-        if shard is not None:
-            self._open(shard, world, from_living=False)
-        elif world.owned and (
-            self._is_dead(world) or not world.wanted or world.silent_s > 2 * self._settings.owner_timeout_s
-        ):
-            await revoke_claim(self._database, world.id, world.epoch)
-        else:
+        is_lost = self._is_dead(world) or not world.wanted or world.silent_s > 2 * self._settings.owner_timeout_s
+        if shard is None and not (world.owned and is_lost):
             return  # a silent owner may yet wake, and there is none to take its place
         if silent is not None:
+            self._crashes.crashed(world.id, world.epoch, silent.name, time.monotonic() - world.silent_s)
             self._give_up_on(silent)
+        if shard is None:
+            await revoke_claim(self._database, world.id, world.epoch)
+        else:
+            self._open(shard, world, from_living=False)
 
     def _close_if_lingered(self, world: WorldRow) -> bool:
         owner = self._owner_of(world)
@@ -179,7 +194,7 @@ class Director:
 async def run_director(settings: Settings, galaxy_id: str, stop: asyncio.Event) -> None:
     """Call once Ray has been joined."""
     database, presence = Database.from_settings(settings, size=2), Presence.from_settings(settings, galaxy_id)
-    director = Director(settings, database)
+    director = Director(settings, database, galaxy_id)
     async with asyncio.TaskGroup() as group:
         chores = [
             group.create_task(director.run()),

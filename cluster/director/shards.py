@@ -62,9 +62,9 @@ class RemoteShard:
 
 class ShardPool:
     def __init__(
-        self, settings: Settings, on_change: Callable[[], None], on_crash: Callable[[str, int, str], None]
+        self, settings: Settings, on_change: Callable[[], None], on_crash: Callable[[str, int, str, bool], None]
     ) -> None:
-        """on_crash: given the world and epoch that a shard has lost without closing it, and its name."""
+        """on_crash: given the world and epoch that a shard has lost without closing it, its name, and if it threw."""
         self._settings, self._on_change, self._on_crash = settings, on_change, on_crash
         self.shards: dict[str, RemoteShard] = {}
         self._abandoned: set[RemoteShard] = set()
@@ -142,7 +142,7 @@ class ShardPool:
         except RayError as error:
             if shard.name in self.shards:  # else its death has been dealt with
                 log.error("world did not open", world=world, shard=shard.name, cause=str(error))
-                self._on_crash(world, seen_epoch + 1, shard.name)
+                self._on_crash(world, seen_epoch + 1, shard.name, False)
         finally:
             shard.opening = None
             self._on_change()
@@ -151,7 +151,7 @@ class ShardPool:
         if shard.state is not None and state.version <= shard.state.version:
             return
         if state.ended and state.ended[2] == "crashed":
-            self._on_crash(*state.ended[:2], shard.name)
+            self._on_crash(*state.ended[:2], shard.name, True)
         shard.state, shard.node, shard.changed_s = state, state.node, time.monotonic()
         self._on_change()
 
@@ -171,5 +171,5 @@ class ShardPool:
         if shard.state is None:
             self.failed_start_s = time.monotonic()
         elif shard.state.world is not None:
-            self._on_crash(shard.state.world, shard.state.epoch, shard.name)
+            self._on_crash(shard.state.world, shard.state.epoch, shard.name, False)
         self._on_change()

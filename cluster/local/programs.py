@@ -20,11 +20,12 @@ class Program:
     package: str  # on conda-forge
     usable_majors: range
     fetched_major: int
-    url_flag: str  # the way round having it
+    advice: str  # for when it cannot be fetched
 
 
-POSTGRES = Program("postgres", "postgresql", range(17, 1000), 18, "--postgres-url")
-REDIS = Program("redis-server", "redis-server", range(7, 1000), 8, "--redis-url")
+POSTGRES = Program("postgres", "postgresql", range(17, 1000), 18, "put it on PATH or give --postgres-url")
+PG_DUMP = Program("pg_dump", "postgresql", range(17, 1000), 18, "put its pg_dump on PATH")
+REDIS = Program("redis-server", "redis-server", range(7, 1000), 8, "put it on PATH or give --redis-url")
 
 
 def _major_version(executable: Path) -> int | None:
@@ -77,7 +78,7 @@ async def _fetch(program: Program, shelf: Path) -> None:
     except Exception as error:  # rattler's errors share no narrower base
         raise StarshardError(
             f"could not fetch {program.package} {program.fetched_major} from conda-forge "
-            f"({' '.join(str(error).split())}); put it on PATH or give {program.url_flag}"
+            f"({' '.join(str(error).split())}); {program.advice}"
         ) from error
     finally:
         shutil.rmtree(staging, ignore_errors=True)
@@ -99,4 +100,4 @@ async def locate(program: Program, cache_dir: Path) -> Path:
         await _fetch(program, shelf)
     if found := _installed(program, shelf):
         return found
-    raise StarshardError(f"the {program.package} in {shelf} does not run here; give {program.url_flag}")
+    raise StarshardError(f"the {program.package} in {shelf} does not run here; {program.advice}")

@@ -11,17 +11,23 @@ from cluster.local.child import Child, python_module
 from cluster.local.keeper import Launch
 from cluster.local.ports import authority
 from cluster.local.service import Service
-from shared.settings import Settings
+from shared.settings import FOUNDING, Settings
 
 # Beyond `stop_timeout_s`, so that a role which runs out of time can still say so itself.
 _LAST_WORDS_S = 10
+
+
+def _variables(settings: Settings) -> dict[str, str]:
+    """Without those that make a galaxy: `up` has seen to that, and a restore may yet bring another seed."""
+    founding = set(map(variable_of, FOUNDING))
+    return {name: value for name, value in as_environment(settings).items() if name not in founding}
 
 
 def base_environment(settings: Settings) -> dict[str, str]:
     """Our own environment, with `settings` as the only source of settings in it."""
     replaced = {CONFIG_VARIABLE, *map(variable_of, Settings.model_fields)}
     inherited = {name: value for name, value in os.environ.items() if name not in replaced}
-    return {**inherited, **as_environment(settings), "PYTHONUNBUFFERED": "1"}
+    return {**inherited, **_variables(settings), "PYTHONUNBUFFERED": "1"}
 
 
 def admin_urls(settings: Settings) -> list[str]:
@@ -29,7 +35,7 @@ def admin_urls(settings: Settings) -> list[str]:
 
 
 def director_service(settings: Settings, ray_environment: Mapping[str, str], cwd: Path) -> Service:
-    environment = {**ray_environment, **as_environment(settings.model_copy(update={"close_worlds_on_exit": True}))}
+    environment = {**ray_environment, **_variables(settings.model_copy(update={"close_worlds_on_exit": True}))}
     launch = Launch(python_module("cluster", "director"), env=environment, cwd=str(cwd))
 
     async def is_ready(_: Child) -> bool:

@@ -27,6 +27,9 @@ class Numbered:
     def __len__(self) -> int:
         return len(self._unanswered) + len(self._backlog)
 
+    def awaits(self, seq: int) -> bool:
+        return seq in self._listeners
+
     def submit(self, make: Make, on_answer: OnAnswer) -> list[NumberedIntent]:
         """Returns the intents that got their number by this."""
         self._backlog.append((make, on_answer))

@@ -3,12 +3,12 @@
 from collections import deque
 
 from shared.protocol import codec, limits
-from shared.protocol.intents import Move, Who
+from shared.protocol.intents import Escape, Move, Who
 from shared.protocol.registry import Intent, WorldIntent
 
 # Under the gateway's own figures: it refills only once a second, and a stall can bunch messages up on the way.
 _PER_S, _BURST = 0.9 * limits.MESSAGES_PER_S, limits.MESSAGE_BURST / 2
-_WHO_COST = 50
+_COSTS: dict[type[Intent], int] = {Who: limits.WHO_COST, Escape: limits.ESCAPE_COST}
 
 
 class Outgoing:
@@ -33,7 +33,7 @@ class Outgoing:
         while self.queue and allowance > 0:
             intent = self.queue.popleft()
             frames.append(frame := codec.encode(intent))
-            allowance -= 1 + len(frame) // limits.MESSAGE_UNIT_BYTES + (_WHO_COST if type(intent) is Who else 0)
+            allowance -= 1 + len(frame) // limits.MESSAGE_UNIT_BYTES + _COSTS.get(type(intent), 0)
         self._allowance, self._refilled_s = allowance, now_s
         return frames
 

@@ -196,7 +196,8 @@ class Session:
 
     def _ends_journey(self, entered: state.Entered, journey: Travel) -> bool:
         if entered.world != journey.to_world:
-            return False
+            # Neither where it began nor where it was to end: the player has escaped, or has been sent on.
+            return entered.world != self.world or not (entered.continued or self.numbered.awaits(journey.seq))
         if entered.world != self.world or not entered.continued:
             return True
         # Within one world, this is either a new shard before the travel, or a resume after an unseen arrival.

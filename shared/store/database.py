@@ -70,12 +70,15 @@ class Database:
     @asynccontextmanager
     async def connection(self, timeout_s: float | None = TIMEOUT_S) -> AsyncIterator[Connection]:
         """The time-out covers waiting, connecting and all that is done inside."""
-        connection = None
+        connection = cut_off = None
         try:
-            async with asyncio.timeout(timeout_s), self._room:
+            async with asyncio.timeout(timeout_s) as deadline, self._room:
                 while self._idle and self._idle[-1].is_closed():
                     self._idle.pop()
                 connection = self._idle.pop() if self._idle else await self._connect()
+                if (when := deadline.when()) is not None:
+                    # The time-out cancels only once, and a transaction would then wait for its ROLLBACK without end.
+                    cut_off = asyncio.get_running_loop().call_at(when + 0.1, connection.terminate)
                 yield connection
                 self._idle.append(connection)
                 connection = None
@@ -85,8 +88,12 @@ class Database:
         except asyncpg.exceptions.DataError as error:
             raise StoreRejectedError(f"Postgres: {error}") from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
+            while self._idle:  # they lead to the same server, and each would take a time-out to show it
+                self._idle.pop().terminate()
             raise StoreAwayError(f"Postgres does not answer: {str(error) or type(error).__name__}") from error
         finally:
+            if cut_off is not None:
+                cut_off.cancel()
             if connection is not None:
                 connection.terminate()
 

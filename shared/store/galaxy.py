@@ -7,6 +7,10 @@ from shared.errors import StarshardError
 from shared.store.database import Database
 
 
+class GalaxyReplacedError(StarshardError):
+    """What this process has worked out from the seed no longer holds."""
+
+
 class GalaxyRow(NamedTuple):
     id: str
     recipe: str
@@ -29,6 +33,11 @@ async def register_blocks(database: Database, keys: Iterable[str]) -> None:
             FROM unnest($1::text[]) WITH ORDINALITY AS new (key, n) WHERE new.key NOT IN (SELECT key FROM block_ids)""",
             list(keys),
         )
+
+
+async def require_same_galaxy(database: Database, galaxy_id: str) -> None:
+    if await database.value("SELECT id::text FROM galaxy") != galaxy_id:
+        raise GalaxyReplacedError("a backup has been restored; this process must start again")
 
 
 async def read_galaxy(database: Database) -> GalaxyRow:

@@ -74,8 +74,8 @@ async def claim_world(database: Database, world: str, seen_epoch: int, claim_id:
     epoch = await database.value(
         """INSERT INTO worlds AS w (id, epoch, claim, pool, shard, host, port, node, heartbeat_at)
         VALUES ($1, $2::bigint + 1, $3, $4, $5, $6, $7, $8, now())
-        ON CONFLICT (id) DO UPDATE SET epoch = $2 + 1, claim = $3, batch = 0, pool = $4, shard = $5, host = $6,
-            port = $7, node = $8, heartbeat_at = now(), stats = '{}'
+        ON CONFLICT (id) DO UPDATE SET epoch = $2 + 1, claim = $3, pool = $4, shard = $5, host = $6, port = $7,
+            node = $8, heartbeat_at = now(), stats = '{}', batch = CASE WHEN w.claim = $3 THEN w.batch ELSE 0 END
         WHERE w.epoch = $2 OR w.claim = $3 RETURNING epoch""",
         world,
         seen_epoch,
@@ -83,6 +83,17 @@ async def claim_world(database: Database, world: str, seen_epoch: int, claim_id:
         *owner,
     )
     return None if epoch is None else Claim(world, epoch, claim_id)
+
+
+async def is_committing(database: Database, world: str, silent_s: float) -> bool:
+    """Whether an owner that was silent has a commit under way after all, or has just had one."""
+    unlocked_and_old = await database.value(
+        """SELECT true FROM worlds WHERE id = $1 AND heartbeat_at < now() - make_interval(secs => $2)
+        FOR SHARE SKIP LOCKED""",
+        world,
+        silent_s,
+    )
+    return not unlocked_and_old
 
 
 async def revoke_claim(database: Database, world: str, epoch: int) -> None:
@@ -93,7 +104,8 @@ async def revoke_claim(database: Database, world: str, epoch: int) -> None:
 async def hold_world(database: Database, world: str, crashes: int, pause_s: float) -> None:
     """Tell other directors, operators and its players that a world keeps crashing."""
     await database.value(
-        "UPDATE worlds SET crashes = $2, held_until = now() + make_interval(secs => $3) WHERE id = $1",
+        """INSERT INTO worlds (id, crashes, held_until) VALUES ($1, $2, now() + make_interval(secs => $3))
+        ON CONFLICT (id) DO UPDATE SET crashes = $2, held_until = excluded.held_until""",
         world,
         crashes,
         pause_s,

@@ -9,9 +9,13 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK = 0x5354_4152_5348_4152
 
 
+def migration_steps(folder: Path) -> dict[int, Path]:
+    return {int(path.name.partition("_")[0]): path for path in sorted(folder.glob("*.sql"))}
+
+
 async def migrate(database: Database, folder: Path = MIGRATIONS) -> None:
     """Apply what is missing, all or nothing. Any number of processes may call this at once."""
-    steps = {int(path.name.partition("_")[0]): path for path in sorted(folder.glob("*.sql"))}  # noqa: ASYNC240
+    steps = migration_steps(folder)
     async with database.connection(timeout_s=None) as connection, connection.transaction():
         await connection.execute("SET LOCAL transaction_timeout = 0")
         await connection.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)

@@ -8,6 +8,7 @@ from shared.store.ownership import STILL_CRASHING_S, seize_world
 from shared.store.pools import list_pools
 
 _CRASHING = f"held_until > now() - interval '{STILL_CRASHING_S}s'"
+_STRANDED = "id = $1 AND world = $3 AND (SELECT ticket FROM logins WHERE player = $1) = $2"
 
 
 async def why_waiting(database: Database, world: str) -> Reason:
@@ -22,12 +23,13 @@ async def rescue(database: Database, player: int, ticket: int, world: str, haven
     async with database.connection() as connection, connection.transaction():
         crashing = {row["id"] for row in await connection.fetch(f"SELECT id FROM worlds WHERE {_CRASHING}")}
         haven = next((haven for haven in havens if haven not in crashing), None)
-        if world not in crashing or haven is None:
+        is_here = await connection.fetchval(f"SELECT true FROM players WHERE {_STRANDED}", player, ticket, world)
+        if world not in crashing or haven is None or not is_here:
             return None
         await seize_world(connection, world)
         moved: str | None = await connection.fetchval(
-            """UPDATE players SET world = $4, x = NULL, y = NULL, z = NULL, present = false, saved_at = now()
-            WHERE id = $1 AND world = $3 AND (SELECT ticket FROM logins WHERE player = $1) = $2 RETURNING world""",
+            f"""UPDATE players SET world = $4, x = NULL, y = NULL, z = NULL, present = false, saved_at = now()
+            WHERE {_STRANDED} RETURNING world""",
             player,
             ticket,
             world,

@@ -66,7 +66,8 @@ class WorldStore:
         """Wherever they are: an entry is refused by what the row says."""
         rows = await self._database.fetch(
             """SELECT p.*, a.name, l.login AS newest_login, l.ticket,
-                extract(epoch FROM now() - saved_at)::float AS age_s
+                extract(epoch FROM now() - saved_at)::float AS age_s,
+                extract(epoch FROM now() - acted_at)::float AS idle_s
             FROM players p JOIN accounts a USING (id) JOIN logins l ON l.player = p.id WHERE p.id = ANY ($1)""",
             ids,
         )
@@ -84,6 +85,7 @@ class WorldStore:
                     {int(seq): read_reason(reason) for seq, reason in row["refusals"].items()},
                 ),
                 row["age_s"],
+                row["idle_s"],
             )
             for row in rows
         }

@@ -38,13 +38,13 @@ def test_of_two_nodes_with_only_warm_shards_exactly_one_gives_way():
     assert sum(is_needless(each, nodes, 1) for each in nodes) == 1
 
 
-def pauses(lifetimes_s):
+def pauses(lifetimes_s, threw=False):
     crashes, now_s, found = Crashes(), 0, []
     for epoch, lifetime_s in enumerate(lifetimes_s, 1):
         crashes.opened("w", now_s)
         now_s += lifetime_s
         for _ in range(2):  # a death may be reported by both the open and the watch
-            crashes.crashed("w", epoch, "shard", now_s)
+            crashes.crashed("w", epoch, "shard", now_s, threw)
         assert crashes.is_dead("w", epoch, "shard")
         assert not crashes.is_dead("w", epoch, "another")
         found.append(crashes.holds.pop("w", (0, 0))[1])
@@ -53,6 +53,10 @@ def pauses(lifetimes_s):
 
 def test_a_world_that_keeps_dying_young_is_held_back_ever_longer():
     assert pauses([0.1] * 9) == [0, 0, 0, 2, 4, 8, 16, 30, 30]
+
+
+def test_a_bug_that_takes_a_while_to_strike_counts_and_an_occasional_kill_does_not():
+    assert (pauses([20] * 5, threw=True), pauses([20] * 5)) == ([0, 0, 0, 2, 4], [0] * 5)
 
 
 def test_a_good_run_forgives():

@@ -1,13 +1,16 @@
 """A build with bugs in its systems, in a pool with little room."""
 
+import itertools
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from loadtest.chaos.builds import Patch, make_build
 from loadtest.own_cluster import LocalCluster
-from tests.wire import Wire, admin, eventually
+from tests.wire import Wire, admin, eventually, query
 
 CURSED = "s4p1"
 BUGS = [
@@ -30,6 +33,7 @@ BUGS = [
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bugs")
     flags = "--seed=1", "--max-shards=3", "--linger-s=0", "--world-players=2", "--max-players=4"
+    flags += ("--address-connections=8",)
     with LocalCluster(folder / "data", *flags, env=make_build(folder / "build", BUGS)) as running:
         yield running
 
@@ -73,6 +77,25 @@ def test_a_world_that_keeps_crashing_is_held_back_and_reported_and_can_be_left(c
     assert ada.send("escape").take("entered")["world"] != CURSED
     assert ada.take("slot", slot=1)["amount"] == 99
     assert ada.send("escape").take("notice")["reason"] == "not_stranded"
+
+
+def test_commits_that_wait_on_a_lock_cost_no_world_its_shard(cluster, dial):
+    ada = dial().enter(start_world="s1p1")
+    hold = "DO $$ BEGIN LOCK players IN SHARE MODE; PERFORM pg_sleep(6); END $$"
+    with ThreadPoolExecutor() as aside:
+        held = aside.submit(query, cluster.postgres_url, hold)
+        for seq in itertools.takewhile(lambda _: not held.done(), itertools.count(1)):
+            reply = ada.send("move_stack", seq=seq, world="s1p1", slot=1, to_slot=1, amount=1).take("answer", "entered")
+            assert reply["type"] == "answer"
+        held.result()
+    time.sleep(1)
+    assert query(cluster.postgres_url, "SELECT epoch FROM worlds WHERE id = 's1p1'") == [(ada.me["epoch"],)]
+
+
+def test_an_address_is_held_to_its_limit_whether_or_not_it_says_hello(dial):
+    silent = [dial() for _ in range(16)]
+    assert b"too_many_connections" in dial().socket.recv(timeout=30)
+    assert silent[0].hello().take("goodbye")["reason"] == "too_many_connections"
 
 
 def test_with_no_shard_left_a_player_is_told_and_enters_when_one_is_free(dial):

@@ -44,6 +44,26 @@ async def stored(database):
     return tuple(rows[0])
 
 
+async def test_a_server_that_falls_silent_costs_one_time_out_however_many_connections_led_to_it(postgres_url):
+    database = Database(postgres_url, size=3)
+    backends = await asyncio.gather(*(database.value("SELECT pg_backend_pid() FROM pg_sleep(0.1)") for _ in range(3)))
+
+    async def fall_silent_in_a_transaction():
+        async with database.connection(timeout_s=1) as connection, connection.transaction():
+            for pid in backends:
+                os.kill(pid, signal.SIGSTOP)
+            await connection.execute("SELECT")
+
+    try:
+        with pytest.raises(StoreAwayError):
+            await fall_silent_in_a_transaction()
+        assert await database.is_up()
+    finally:
+        for pid in backends:
+            os.kill(pid, signal.SIGCONT)
+    await database.close()
+
+
 async def test_a_commit_whose_connection_drops_just_after_it_is_sent_applies_once(postgres_url):
     database, claim = await claimed(postgres_url)
     address, dropped = urlsplit(postgres_url), []

@@ -26,7 +26,7 @@ class ModelStore:
         self.worlds = {}
         self.ids = {}
         self.players = {}
-        self._saved_s = {}
+        self._saved_s, self._acted_s = {}, {}
         self.cells = {}
         """By world and spot."""
         self.history = []
@@ -37,7 +37,7 @@ class ModelStore:
             self.ids[name] = player = len(self.ids) + 1
             holdings = Holdings(newcomer.inventory, 0, 0, {})
             self.players[player] = PlayerRow(name, 0, 0, newcomer.place, False, holdings, 0)
-            self._saved_s[player] = self._clock()
+            self._saved_s[player] = self._acted_s[player] = self._clock()
         row = self.players.get(player := self.ids.get(name))
         return Reason.REPLACED if row is None else Account(player, name, row.place.world, row.login, row.ticket)
 
@@ -55,7 +55,8 @@ class ModelStore:
         if record and record.epoch != seen_epoch and not (record.route and record.route.claim_id == claim_id):
             return None
         route = Route(seen_epoch + 1, claim_id, owner.host, owner.port)
-        self.worlds[world] = WorldRecord(route.epoch, route, 0, record and record.closed_claim, self._clock())
+        batch = record.batch if record and record.route == route else 0
+        self.worlds[world] = WorldRecord(route.epoch, route, batch, record and record.closed_claim, self._clock())
         return Claim(world, route.epoch, claim_id)
 
     def commit(self, claim, number, batch):
@@ -79,6 +80,8 @@ class ModelStore:
             row = self.players[player]
             self.players[player] = row._replace(place=place, present=present, holdings=holdings or row.holdings)
             self._saved_s[player] = self._clock()
+            if holdings and holdings[1:3] != row.holdings[1:3]:
+                self._acted_s[player] = self._clock()
         return Committed.APPLIED
 
     def load_deltas(self, claim, columns):
@@ -89,4 +92,9 @@ class ModelStore:
         return found
 
     def load_players(self, claim, ids):
-        return {n: self.players[n]._replace(age_s=self._clock() - self._saved_s[n]) for n in ids if n in self.players}
+        now_s = self._clock()
+        return {
+            n: self.players[n]._replace(age_s=now_s - self._saved_s[n], idle_s=now_s - self._acted_s[n])
+            for n in ids
+            if n in self.players
+        }

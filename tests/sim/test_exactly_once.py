@@ -2,7 +2,7 @@
 
 from shared.cells import AIR
 from shared.protocol import limits, state
-from shared.protocol.intents import MoveStack, Place, Travel, Unsupported
+from shared.protocol.intents import Mine, MoveStack, Place, Travel, Unsupported
 from shared.protocol.reasons import Reason
 from tests.sim.flat import GROUND, PAD, cell
 from world_shard.sim import ordering
@@ -50,6 +50,29 @@ def test_a_crash_after_the_commit_gives_the_same_answers_again(game):
     assert ada.answers == [None, Reason.OCCUPIED, None, None, Reason.WRONG_WORLD]
     assert (ada.session.world, ada.inventory) == ("beta", {"stone": 1})
     assert [world for world, _ in game.store.history] == ["alpha", "alpha"]
+
+
+def test_work_at_an_honest_pace_during_a_freeze_is_all_accepted_afterwards(game):
+    ada = game.join("ada", carrying={"stone": 99, "drill_3": 1})
+    ada.handle = 0  # nothing gets through
+    for n in range(40):
+        ada.submit(Place, 36 + n % 8, GROUND + n // 8, 43, 0)
+        if n % 8 == 0:
+            ada.submit(Mine, 38 + n // 8, GROUND - 4, 40, 1)
+        game.wait(0.1)
+    game.crash_and_restart_world()
+    game.settle()
+    assert ada.answers == [None] * 45
+
+
+def test_mining_goes_on_through_a_resume_and_gains_no_time_by_it(game):
+    ada = game.join("ada", carrying={"drill_1": 1})
+    for x, seconds, refusal in ((40, 1.8, None), (41, 0.1, Reason.TOO_FAST)):
+        ada.start_mining((x, GROUND - 4, 40))
+        game.wait(seconds)
+        ada.leave()
+        ada.connect()
+        assert ada.do(Mine, x, GROUND - 4, 40, 0) == refusal
 
 
 def test_a_repeated_intent_is_applied_once(game):

@@ -67,7 +67,9 @@ async def test_of_two_claims_on_one_epoch_the_first_wins_and_may_be_repeated(sto
     assert await store.read_route("w") is None
     first = await claim(store)
     assert (first.epoch, await claim(store)) == (1, None)
+    await store.commit(first, 1, Batch())
     assert await store.claim_world("w", 0, first.id, OWNER) == first
+    assert await store.commit(first, 2, Batch()) is Committed.APPLIED
     assert await store.read_route("w") == (1, first.id, OWNER.host, OWNER.port)
 
 

@@ -11,7 +11,7 @@ from shared.protocol.reasons import Reason
 from shared.records import Place, PlayerRow
 from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.departures import dismiss
-from world_shard.sim.movement import start_moving
+from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
 from world_shard.sim.ordering import changed_slots
 from world_shard.sim.player import Hands, Numbering, Player
 from world_shard.sim.view import View
@@ -20,6 +20,8 @@ from world_shard.sim.world import World
 ADMISSIONS_PER_TICK = 20
 """Paces a flood of logins, so that it does not stall those who are playing."""
 _LOOKED_AT_PER_TICK = 100
+_CATCH_UP_S = 3.0
+"""For resent intents to arrive, and for a block that was being mined to break."""
 
 
 def knock(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -104,10 +106,12 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         handle=int(world.entities.records[slot]["handle"]),
         inventory=holdings.inventory,
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
-        hands=Hands(free_s=-math.inf, started_s=saved_s if continued and row.present else None),
+        hands=Hands(),
         view=View(request.radius, request.terrain),
     )
-    if place.y is None and seq:
+    if continued:
+        player.hands.unseen_s = world.now_s - min(row.idle_s, LONGEST_ABSENCE_S), world.now_s + _CATCH_UP_S
+    elif place.y is None and seq:
         player.hands.travel_s = saved_s + TRAVEL_INTERVAL_S
     world.players[slot] = world.players_by_id[player.id] = player
     # Stores that this login has been here, and where it landed.

@@ -37,7 +37,8 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
 
     hands = player.hands
     hits, hit_s = mining_pace(block.hardness, tool.power if tool else None)
-    started_s = hands.started_s if hands.started_s is not None and hands.target in (spot, None) else world.now_s
+    earliest_s = hands.earliest_s(world.now_s)
+    started_s = min(hands.started_s, earliest_s) if hands.target == spot else earliest_s
     first_hit_s = max(started_s - LAG_SLACK_S, hands.free_s)
     last_hit_s = first_hit_s + (hits - 1) * hit_s
     if world.now_s < last_hit_s:
@@ -45,8 +46,8 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
     if (inventory := _with_drops(world.rules, player.inventory, block, cell)) is None:
         return Reason.INVENTORY_FULL
 
-    hands.free_s = max(last_hit_s, world.now_s - LAG_SLACK_S) + hit_s
-    hands.target = hands.started_s = None
+    hands.free_s = max(last_hit_s, earliest_s - LAG_SLACK_S) + hit_s
+    hands.target = None
     player.inventory = inventory
     world.set_cell(spot, AIR, player)
     return None

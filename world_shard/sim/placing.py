@@ -31,7 +31,7 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
         return Reason.IN_THE_WAY
     if (hosts := world.rules.blocks[block].hosts) and _key_below(world, spot) not in hosts:
         return Reason.NEEDS_HOST
-    placed_s = max(player.hands.placed_s, world.now_s - BURST_S) + 1 / PLACES_PER_S
+    placed_s = max(player.hands.placed_s, player.hands.earliest_s(world.now_s) - BURST_S) + 1 / PLACES_PER_S
     if placed_s > world.now_s + 1e-6:
         return Reason.TOO_FAST
 

@@ -30,13 +30,19 @@ class Numbering:
 class Hands:
     """When the player may next act, on the tick's clock."""
 
-    free_s: float
+    free_s: float = -math.inf
     """When the hits on the last mined block were over."""
     target: Spot | None = None
-    started_s: float | None = None
-    """Of mining the target. With no target: mining may have been under way, on a shard before this one."""
+    started_s: float = 0.0
+    """Of mining the target."""
     placed_s: float = -math.inf
     travel_s: float = -math.inf
+    unseen_s: tuple[float, float] = (0.0, -math.inf)
+    """Since when the player may have been at work unseen by this shard, and until when that work may come in."""
+
+    def earliest_s(self, now_s: float) -> float:
+        """The earliest time at which what arrives now may have been begun."""
+        return self.unseen_s[0] if now_s < self.unseen_s[1] else now_s
 
 
 @dataclass(slots=True, eq=False)

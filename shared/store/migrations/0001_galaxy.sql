@@ -97,7 +97,9 @@ CREATE TABLE players (
     login bigint NOT NULL DEFAULT 0,
     seq bigint NOT NULL DEFAULT 0,
     refusals jsonb NOT NULL DEFAULT '{}',
-    saved_at timestamptz NOT NULL DEFAULT now()
+    saved_at timestamptz NOT NULL DEFAULT now(),
+    -- When `login` or `seq` last changed.
+    acted_at timestamptz NOT NULL DEFAULT now()
 ) WITH (fillfactor = 50);
 
 -- Cells that differ from the generated ones. `cell` counts through the chunk in X, Z, Y order.
@@ -208,7 +210,8 @@ BEGIN
         UPDATE players p SET
             world = s.world, x = s.x, y = s.y, z = s.z, yaw = s.yaw, pitch = s.pitch, present = s.present,
             inventory = coalesce(s.inventory, p.inventory), login = coalesce(s.login, p.login),
-            seq = coalesce(s.seq, p.seq), refusals = coalesce(s.refusals, p.refusals), saved_at = now()
+            seq = coalesce(s.seq, p.seq), refusals = coalesce(s.refusals, p.refusals), saved_at = now(),
+            acted_at = CASE WHEN (s.login, s.seq) <> (p.login, p.seq) THEN now() ELSE p.acted_at END
         FROM jsonb_populate_recordset(NULL::players, saves) s
         WHERE p.id = s.id AND p.world = of_world;
         GET DIAGNOSTICS saved = ROW_COUNT;

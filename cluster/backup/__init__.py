@@ -1,0 +1,1 @@
+"""Backups of a galaxy, made and restored by the tools of Postgres."""

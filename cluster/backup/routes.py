@@ -1,0 +1,63 @@
+"""Admin routes that back the galaxy up and restore it, for operators who cannot reach its database."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import StreamingResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from cluster.backup.archive import check_seal
+from cluster.backup.databases import database_of
+from cluster.backup.restoring import restore_into
+from cluster.backup.tools import PostgresTools
+from shared.errors import StarshardError
+from shared.settings import Settings
+
+MAX_UPLOAD_BYTES = 16 << 30
+
+
+@contextmanager
+def _failures_as_answers() -> Iterator[None]:
+    try:
+        yield
+    except (StarshardError, OSError) as error:
+        raise HTTPException(400, str(error)) from None
+
+
+async def _chained(first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    yield first
+    async for chunk in rest:
+        yield chunk
+
+
+def backup_routes(settings: Settings) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/backup", response_class=StreamingResponse)
+    async def backup() -> StreamingResponse:
+        """The galaxy at one instant. It ends in its checksum, which a download that broke off lacks."""
+        with _failures_as_answers():
+            chunks = (await PostgresTools.reaching(settings, needs_galaxy=True)).dump()
+            return StreamingResponse(_chained(await anext(chunks), chunks), media_type="application/octet-stream")
+
+    @router.post("/restore")
+    async def restore(request: Request) -> dict[str, int]:
+        """The body is a backup. Only a galaxy that nobody has joined is replaced; gateways and directors then exit."""
+        with _failures_as_answers(), tempfile.NamedTemporaryFile(prefix="starshard-restore-") as upload:
+
+            async def receive(*_: object) -> None:
+                async for chunk in request.stream():
+                    await asyncio.to_thread(upload.write, chunk)
+
+            # Nested, it takes the place of the limit that other routes have.
+            await RequestBodyLimitMiddleware(receive, MAX_UPLOAD_BYTES)(request.scope, request.receive, receive)
+            upload.flush()
+            await asyncio.to_thread(check_seal, Path(upload.name), "the upload")
+            async with database_of(settings) as target:
+                return (await restore_into(target, Path(upload.name)))[0]._asdict()
+
+    return router
