@@ -40,6 +40,8 @@ def freeze_shard(rig: Rig, load: Load) -> None:
                 rig.await_new_shard(world, epoch)
             time.sleep(1)  # so that what it still has to write is out of date
             _wake(pid)
+            # It might also have stopped because its write failed for some other, lucky reason.
+            expect(rig.has_logged("world fenced", world, epoch), "a replaced shard got past the fence")
 
 
 def freeze_opening(rig: Rig, load: Load) -> None:

@@ -122,6 +122,11 @@ class Rig:
     def await_new_shard(self, world: str, epoch: int) -> None:
         wait_for(lambda: self.epochs().get(world, 0) > epoch, f"{world} to have players on a new shard")
 
+    def has_logged(self, event: str, world: str, epoch: int) -> bool:
+        """Of the shards of `up`'s own Ray."""
+        said = f'"world": "{world}", "epoch": {epoch}, "event": "{event}"'.encode()
+        return any(said in log.read_bytes() for log in (self.cluster.data / "logs").glob("ray.log*"))
+
     def command(self, *arguments: str) -> None:
         """Run an operator's command, as they would."""
         url = wait_for(lambda: next(filter(self._is_ready, self.admin_urls), None), "a gateway to be ready")

@@ -84,7 +84,9 @@ class Laggard:
     def carry_on(self, read_bytes):
         self._seq += 1
         with suppress(OSError):
-            self._send("travel", seq=self._seq, world="s1p1", to_world="s1p1", at=[400, 0])
+            # All of them, since it reads no answers, and one that was sent between two visits is dropped.
+            for seq in range(1, self._seq + 1):
+                self._send("travel", seq=seq, world="s1p1", to_world="s1p1", at=[400, 0])
             self.socket.recv(read_bytes)
 
 
