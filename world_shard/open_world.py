@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import time
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
@@ -12,9 +13,9 @@ from shared.store.worlds import Committed, WorldStore
 from world_shard.link_server import LinkServer
 from world_shard.patience import until_answered
 from world_shard.sim import saving
-from world_shard.sim.boxes import Entry, Inbox
+from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.slabs import Load, Slab, build_slab
-from world_shard.sim.tick import tick
+from world_shard.sim.tick import finish_tick, tick
 from world_shard.sim.world import World
 from world_shard.timing import TickTimes
 from worldgen.terrain import Terrain
@@ -22,6 +23,8 @@ from worldgen.terrain import Terrain
 HEARTBEAT_S = 1.0
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
+_REPLY_S = 0.025
+"""How long a tick's output waits for Postgres, so that answers can go with it and not with the next."""
 _HURRY_S, _HURRIED_TICK_S = 0.6, 0.01
 """Getting players in and answered takes six ticks or so, and they are waiting: a world's first ticks come faster."""
 
@@ -40,6 +43,7 @@ class OpenWorld:
         self._batches: asyncio.Queue[Batch] = asyncio.Queue()
         self._rows_wanted: asyncio.Queue[Entry] = asyncio.Queue()
         self._terrain_wanted = asyncio.Event()
+        self._replied = asyncio.Event()
         self._closing = False
         self._heartbeat_s = 0.0
         self._occupied_s = time.monotonic()
@@ -67,15 +71,15 @@ class OpenWorld:
     async def _keep_time(self) -> None:
         due_s = opened_s = time.monotonic()
         while not self._closing:
-            self._step()
+            await self._step()
             now_s = time.monotonic()
             hurried = now_s - opened_s < _HURRY_S
             due_s = now_s + _HURRIED_TICK_S if hurried else max(due_s + TICK_S, now_s - _CATCH_UP_S)
             # Never zero: an overloaded world must still get to read its sockets and finish its commits.
             await asyncio.sleep(max(due_s - now_s, 0.002))
-        self._step()  # takes in the last moves and leaves
+        await self._step()  # takes in the last moves and leaves
 
-    def _step(self) -> None:
+    async def _step(self) -> None:
         world, started_s = self.world, time.monotonic()
         inbox, self._inbox = self._inbox, Inbox()
         inbox.now_s = started_s
@@ -83,27 +87,55 @@ class OpenWorld:
         for gateway, packet in requests:
             inbox.take(gateway, packet)
         outbox = tick(world, inbox, self.times.system)
-        self._links.send(outbox)
-
-        for entry in outbox.rows_wanted:
-            self._rows_wanted.put_nowait(entry)
-        if world.terrain.backlog:
-            self._terrain_wanted.set()
+        with self.times.system("start_commit"):
+            rows, has_answers = self._start_loads(outbox), self._start_commit(started_s)
+        waited_s = 0.0
+        if rows or has_answers:
+            waited_s = await self._await_store(rows, has_answers)
+            finish_tick(world, self._inbox.take_replies(), outbox, self.times.system)
+            self._start_loads(outbox)
+        with self.times.system("send"):
+            self._links.send(outbox)
         if not self.is_empty:
             self._occupied_s = started_s
-        beat = started_s - self._heartbeat_s >= HEARTBEAT_S
-        if world.in_flight is None and not self._closing and (beat or saving.has_unsaved(world)):
-            batch = saving.take_batch(world)
-            if beat:
-                self._heartbeat_s, batch.stats = started_s, self._stats(started_s - self._heartbeat_s)
-            self._batches.put_nowait(batch)
-        self.times.add_tick(time.monotonic() - started_s)
+        self.times.add_tick(time.monotonic() - started_s - waited_s)
+
+    def _start_loads(self, outbox: Outbox) -> int:
+        """Returns how many players' rows were asked for."""
+        entries, outbox.rows_wanted = outbox.rows_wanted, []
+        for entry in entries:
+            self._rows_wanted.put_nowait(entry)
+        if self.world.terrain.backlog:
+            self._terrain_wanted.set()
+        return len(entries)
+
+    def _start_commit(self, now_s: float) -> bool:
+        """Returns whether one was started that holds answers back."""
+        world, beat = self.world, now_s - self._heartbeat_s >= HEARTBEAT_S
+        if world.in_flight is not None or self._closing or not (beat or saving.has_unsaved(world)):
+            return False
+        has_answers, batch = bool(world.unsaved.held), saving.take_batch(world)
+        if beat:
+            self._heartbeat_s, batch.stats = now_s, self._stats(now_s - self._heartbeat_s)
+        self._batches.put_nowait(batch)
+        return has_answers
+
+    async def _await_store(self, rows: int, commit: bool) -> float:
+        """Returns the seconds waited."""
+        started_s = time.monotonic()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_REPLY_S):
+                while len(self._inbox.rows) < rows or (commit and not self._inbox.committed):
+                    self._replied.clear()
+                    await self._replied.wait()
+        return time.monotonic() - started_s
 
     def _stats(self, elapsed_s: float) -> dict[str, float]:
         earlier_s, self._cpu_s = self._cpu_s, time.process_time()
         return {
             "cores": round((self._cpu_s - earlier_s) / elapsed_s, 3),
             "players": len(self.world.players),
+            "ticks": self.world.tick,
             "empty_s": round(time.monotonic() - self._occupied_s, 1),
             "commit_ms": round(self._commit_s * 1000, 2),
             "chunks": self.world.terrain.chunk_count,
@@ -115,6 +147,7 @@ class OpenWorld:
         while True:
             await self._store_batch(await self._batches.get())
             self._inbox.committed = True
+            self._replied.set()
             self._batches.task_done()
 
     async def _store_batch(self, batch: Batch) -> None:
@@ -129,6 +162,7 @@ class OpenWorld:
             entries += [self._rows_wanted.get_nowait() for _ in range(self._rows_wanted.qsize())]
             rows = await until_answered(partial(self._store.load_players, [e.request.player for e in entries]))
             self._inbox.rows += [(entry, rows.get(entry.request.player)) for entry in entries]
+            self._replied.set()
 
     async def _load_terrain(self) -> NoReturn:
         while True:

@@ -1,6 +1,7 @@
 """Turns messages into frames and back, in MessagePack and in JSON."""
 
 from collections.abc import Iterable
+from types import GenericAlias
 from typing import Any
 
 import msgpack
@@ -19,6 +20,14 @@ _INTENTS_BY_TAG |= {tag: kind for tag, kind in BY_TAG.items() if issubclass(kind
 _TAG_BYTES: dict[type[Message], bytes] = {kind: msgpack.packb(tag) for tag, kind in BY_TAG.items()}
 _FIELD_COUNTS = {tag: len(kind.__struct_fields__) for tag, kind in BY_TAG.items()}
 _pack = msgpack.Packer().pack
+_WHOLE_DECODERS = {
+    kind: msgspec.msgpack.Decoder(
+        GenericAlias(tuple, tuple(field.type for field in msgspec.structs.fields(kind)))
+    ).decode
+    for kind in _INTENTS_BY_TAG.values()
+    if kind is not intents.Hello
+}
+"""For a faultless frame with exactly the known fields. Several times as fast as the way that can name a fault."""
 
 
 class ProtocolError(Exception):
@@ -73,7 +82,14 @@ def decode_intent(frame: bytes) -> Intent:
             raise UnknownIntentError(str(frame[0]))
         raise ProtocolError("a binary frame starts with the tag of an intent")
     try:
-        fields = msgpack.unpackb(frame[1:])
+        return kind(*_WHOLE_DECODERS[kind](frame[1:]))
+    except (KeyError, ValueError, msgspec.DecodeError):
+        return _decode_fields(kind, frame[1:])
+
+
+def _decode_fields(kind: type[Intent], packed: bytes) -> Intent:
+    try:
+        fields = msgpack.unpackb(packed)
     except (ValueError, TypeError) as error:
         raise ProtocolError(f"{kind.NAME}: not one MessagePack value ({type(error).__name__})") from None
     if type(fields) is not list:

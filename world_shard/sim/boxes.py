@@ -57,6 +57,12 @@ class Inbox:
         ]
         self.move_data += requests.moves
 
+    def take_replies(self) -> "Inbox":
+        """Move what has come from Postgres and the generator into an inbox of its own."""
+        replies = Inbox(rows=self.rows, slabs=self.slabs, committed=self.committed)
+        self.rows, self.slabs, self.committed = [], [], False
+        return replies
+
     @property
     def moves(self) -> Records:
         return np.frombuffer(self.move_data, MOVE_DTYPE)

@@ -44,6 +44,7 @@ class Entities:
         """Every slot that has been in use. Adding an entity may replace the array."""
         self._free: list[int] = []
         self._vanishing: list[int] = []
+        self._vanished: list[int] = []
         self._added = 0
 
     def add(self, position: Point, yaw: float, pitch: float) -> int:
@@ -68,8 +69,10 @@ class Entities:
 
     def recycle(self) -> None:
         """Call after a pass of interest."""
-        while self._vanishing:
-            heapq.heappush(self._free, self._vanishing.pop())
+        # Not those of this pass, who may have messages in the outbox that a newcomer could still be added to.
+        for slot in self._vanished:
+            heapq.heappush(self._free, slot)
+        self._vanished, self._vanishing = self._vanishing, []
 
     def pose(self, slot: int) -> tuple[float, float, float, float, float]:
         """x, y, z, yaw, pitch."""

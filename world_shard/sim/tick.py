@@ -67,3 +67,10 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
             system(world, inbox, outbox)
     world.tick += 1
     return outbox
+
+
+def finish_tick(world: World, replies: Inbox, outbox: Outbox, timed: Timer) -> None:
+    """Add to a tick's outbox what Postgres has made possible since. No time passes."""
+    for system in (saving.release_committed, streaming.install_slabs, arrivals.admit):
+        with timed(system.__name__):
+            system(world, replies, outbox)
