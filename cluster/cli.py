@@ -6,11 +6,14 @@ from typing import NoReturn
 import typer
 
 from cluster.commands.backup import backup, restore
+from cluster.commands.bench import bench
 from cluster.commands.bots import bots
 from cluster.commands.chaos import chaos
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
 from cluster.commands.placement import drain, move
+from cluster.commands.profile import profile
+from cluster.commands.reports import reports
 from cluster.commands.roles import director, gateway
 from cluster.commands.status import status
 from cluster.commands.up import up
@@ -26,9 +29,10 @@ app = typer.Typer(
 )
 app.command()(up)
 app.command()(status)
-for command in (move, drain, backup, restore, history, rollback, bots, chaos, gateway, director):
+for command in (profile, move, drain, backup, restore, history, rollback, bots, bench, chaos, gateway, director):
     app.command()(command)
 app.command("map")(map_body)
+app.add_typer(reports, name="reports")
 
 
 def _fail(message: str, code: int) -> NoReturn:

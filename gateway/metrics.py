@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from prometheus_client import Counter, Gauge, Histogram
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from shared.store.ownership import WorldRow
@@ -35,12 +35,21 @@ class WorldMetrics(Collector):
         self._worlds = [world for world in worlds if world.owned]
         self._crashing = [world for world in worlds if world.crashes]
 
-    def collect(self) -> Iterator[GaugeMetricFamily]:
+    def collect(self) -> Iterator[Metric]:
         for name, stat, scale, description in _WORLD_GAUGES:
             family = GaugeMetricFamily(f"starshard_world_{name}", description, labels=["world"])
             for world in self._worlds:
                 family.add_metric([world.id], world.stats.get(stat, 0) * scale)
             yield family
+        ticks = CounterMetricFamily("starshard_world_ticks", "Under the world's present shard.", labels=["world"])
+        systems = CounterMetricFamily(
+            "starshard_world_system_seconds", "Spent in each system during those ticks.", labels=["world", "system"]
+        )
+        for world in self._worlds:
+            ticks.add_metric([world.id], world.stats.get("ticks", 0))
+            for system, total_s in world.system_s.items():
+                systems.add_metric([world.id, system], total_s)
+        yield from (ticks, systems)
         crashes = GaugeMetricFamily(
             "starshard_world_crashes", "In a row, of a world that is held back.", labels=["world"]
         )

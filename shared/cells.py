@@ -9,6 +9,8 @@ SHAPES = (
 )  # fmt: skip
 CUBE = 0
 INVENTORY_SLOTS = 24
+GLOW_ITEM = "crystal"
+"""What a new glow costs, one for each item."""
 
 _COLOUR_MASK = (1 << 25) - 1
 

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cluster.configuration import BadSettingError, variable_of
+from cluster.commands.isolation import forget_other_clusters
+from cluster.configuration import BadSettingError
 from cluster.options import with_settings
 from shared.settings import Settings
 
@@ -98,10 +99,7 @@ def _enter_namespace(settings: Settings) -> None:
     from loadtest.chaos.network import in_namespace
     from loadtest.own_cluster import STARSHARD
 
-    os.environ[variable_of("cache_dir")] = str(settings.cache_dir.absolute())
-    for name in Settings.model_fields.keys() - {"cache_dir"}:  # least of all may it break a given database
-        os.environ.pop(variable_of(name), None)
-    os.environ.pop("STARSHARD_CONFIG", None)
+    forget_other_clusters(settings)
     if _INSIDE not in os.environ and (command := in_namespace([*STARSHARD, *sys.argv[1:]])):
         for program in (programs.POSTGRES, programs.REDIS):  # nothing can be fetched in there
             asyncio.run(programs.locate(program, settings.cache_dir.absolute()))

@@ -1,7 +1,6 @@
 """`starshard status`."""
 
 import json
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ import psutil
 import typer
 
 from cluster.admin_client import AdminUrl, find_cluster
+from cluster.commands.tables import print_table
 from cluster.local.data_folder import RunState
 from cluster.options import with_settings
 from shared.settings import Settings
@@ -26,18 +26,6 @@ def _local_processes(state: RunState, shard_pids: set[int]) -> list[dict[str, An
                 members = sorted([process, *process.children()], key=lambda member: member.name() != "gcs_server")
         processes += [{"role": child.role, "pid": member.pid} for member in members if member.pid not in shard_pids]
     return processes
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(*headings, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(
-            *("" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        )
-    Console(markup=False).print("", table)
 
 
 def _state_of(pool: dict[str, Any], node: dict[str, Any]) -> str:
@@ -63,10 +51,10 @@ def status(
     if report["worlds"]:
         keys = ("id", "name", "players", "epoch", "tick_ms_p50", "tick_ms_p99", "pool", "shard")
         rows = ([world[key] for key in keys] for world in report["worlds"])
-        _print_table(("world", "name", "players", "epoch", "tick p50 ms", "tick p99 ms", "pool", "shard"), rows)
+        print_table(("world", "name", "players", "epoch", "tick p50 ms", "tick p99 ms", "pool", "shard"), rows)
     for world in report["crashing"]:
         print(f"\n{world['id']} has crashed {world['crashes']} times in a row; next try in {world['held_s']:.0f} s")
-    _print_table(
+    print_table(
         ("pool", "node", "address", "state"),
         (
             (pool["name"], node["id"][:8], node["address"], _state_of(pool, node))
@@ -74,7 +62,7 @@ def status(
             for node in pool["nodes"]
         ),
     )
-    _print_table(
+    print_table(
         ("process", "pid", "world"),
         ((p["role"], p["pid"], "idle" if p.get("world", "") is None else p.get("world")) for p in report["processes"]),
     )

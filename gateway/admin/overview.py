@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from gateway.roster import Roster
 from shared.store.database import Database
@@ -28,6 +28,8 @@ class WorldStatus(BaseModel):
     commit_ms: float = 0
     chunks: int = 0
     terrain_backlog: int = 0
+    ticks: int = 0
+    system_s: dict[str, float] = Field(description="Spent in each system during those ticks.")
 
 
 class ShardStatus(BaseModel):
@@ -92,7 +94,9 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
         return Status(
             players=len(roster),
             worlds=[
-                WorldStatus.model_validate({**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name})
+                WorldStatus.model_validate(
+                    {**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name, "system_s": row.system_s}
+                )
                 for row in rows
                 if row.owned
             ],

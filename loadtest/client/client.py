@@ -12,6 +12,7 @@ from typing import Any
 from loadtest.client.blobs import BlobCache
 from loadtest.client.catalogue import Catalogue
 from loadtest.client.errors import Disconnected, Refused
+from loadtest.client.lag import Lag
 from loadtest.client.line import Line
 from loadtest.client.numbered import Make
 from loadtest.client.others import Others
@@ -30,9 +31,9 @@ _CHAT_MARGIN_S = 0.1
 class Client:
     """Every call that waits raises `Disconnected` if the client ends first; none is upset by a resume or a failover."""
 
-    def __init__(self, urls: str | Sequence[str], session: Session) -> None:
+    def __init__(self, urls: str | Sequence[str], session: Session, lag: Lag | None = None) -> None:
         self.session = session
-        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake)
+        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None
@@ -221,7 +222,7 @@ class Client:
             if self.ended is not None:
                 raise self.ended
             await self.until(lambda: session.in_world)
-            left = step_towards(session, x, z, STEP_S)
+            _, left = step_towards(session, x, z, STEP_S)
             self.line.flush()
             await asyncio.sleep(STEP_S)
             if (undone := session.snaps - snaps).total() >= _SNAPS_PER_WALK:

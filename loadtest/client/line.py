@@ -4,11 +4,13 @@ import asyncio
 import random
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NoReturn
 
 from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
 from loadtest.client.errors import Disconnected
+from loadtest.client.lag import Lag, OneWay
 from loadtest.client.session import Session
 from shared.protocol import codec
 from shared.protocol.reasons import Reason
@@ -23,9 +25,10 @@ _BINARY = WSMsgType.BINARY
 
 
 class _Socket(WSListener):
-    def __init__(self, on_frame: Callable[[bytes], None]) -> None:
+    def __init__(self, on_frame: Callable[[bytes], None], lag: Lag | None) -> None:
         super().__init__()
         self._on_frame = on_frame
+        self._inward = OneWay(lag) if lag else None
         self._fragments: list[bytes] = []
         self.closed = asyncio.Event()
         self.fault: Exception | None = None
@@ -41,18 +44,29 @@ class _Socket(WSListener):
                 if not frame.fin:
                     return
                 payload, self._fragments = b"".join(self._fragments), []
-            try:
+            if self._inward is None:
+                self._take(transport, payload)
+            else:
+                self._inward.pass_on(partial(self._take, transport, payload))
+
+    def _take(self, transport: WSTransport, payload: bytes) -> None:
+        try:
+            if not self.closed.is_set():
                 self._on_frame(payload)
-            except Exception as fault:
-                self.fault = fault
-                transport.disconnect(graceful=False)
+        except Exception as fault:
+            self.fault = fault
+            transport.disconnect(graceful=False)
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
-        self.closed.set()
+        if self._inward is None:
+            self.closed.set()
+        else:
+            self._inward.pass_on(self.closed.set)
 
 
 class Line:
-    def __init__(self, urls: Sequence[str], session: Session, on_change: Callable[[], None]) -> None:
+    def __init__(self, urls: Sequence[str], session: Session, on_change: Callable[[], None], lag: Lag | None) -> None:
+        self._lag, self._outward = lag, OneWay(lag) if lag else None
         self._urls, self._session, self._on_change = urls, session, on_change
         self._transport: WSTransport | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -69,7 +83,10 @@ class Line:
             return
         now_s = time.monotonic()
         for frame in self._session.take_frames(now_s):
-            transport.send(_BINARY, frame)
+            if self._outward is None:
+                transport.send(_BINARY, frame)
+            else:
+                self._outward.pass_on(partial(_send_if_open, transport, frame))
         if (due_s := self._session.due_s) is not None and (self._timer is None or due_s < self._timer_s):
             if self._timer is not None:
                 self._timer.cancel()
@@ -85,6 +102,8 @@ class Line:
             self._session.receive(codec.decode_trusted(frame), time.monotonic())
             self._on_change()
             self.flush()
+        else:
+            self._session.mover_messages += 1
 
     async def keep(self, patience_s: float, await_server: bool) -> NoReturn:
         """Raises `Disconnected` once the server has said not to come back, or has been away for `patience_s`."""
@@ -122,7 +141,7 @@ class Line:
         return urls[(urls.index(last) + 1) % len(urls)] if last in urls else urls[0]
 
     async def _hold_socket(self, url: str) -> None:
-        socket = _Socket(self._on_frame)
+        socket = _Socket(self._on_frame, self._lag)
         async with asyncio.timeout(_DIAL_S):
             transport, _ = await ws_connect(
                 lambda: socket,
@@ -142,12 +161,18 @@ class Line:
             await socket.closed.wait()
         finally:
             self._transport = None
+            socket.closed.set()
             self._session.on_lost()
             if not transport.is_disconnected:
                 transport.send_close(WSCloseCode.OK)
                 transport.disconnect()
         if socket.fault is not None:
             raise Disconnected(f"a frame from {url} could not be taken in: {socket.fault!r}") from socket.fault
+
+
+def _send_if_open(transport: WSTransport, frame: bytes) -> None:
+    if not transport.is_disconnected:
+        transport.send(_BINARY, frame)
 
 
 def _is_movers_alone(frame: bytes) -> bool:

@@ -18,11 +18,13 @@ class Numbered:
     def __init__(self) -> None:
         self._unanswered = Unanswered()
         self._backlog: deque[tuple[Make, OnAnswer]] = deque()
-        self._listeners: dict[int, OnAnswer] = {}
+        self._listeners: dict[int, tuple[OnAnswer, ...]] = {}
         self._unsent_seq: int | None = None
         """All from this one on are still to be sent, or to be sent again."""
         self.due_s: float | None = None
         """When `take` will have something; None if it has nothing."""
+        self.witness: Callable[[NumberedIntent], OnAnswer] | None = None
+        """Is shown each intent as it gets its number, and is the first to hear its answer."""
 
     def __len__(self) -> int:
         return len(self._unanswered) + len(self._backlog)
@@ -40,14 +42,15 @@ class Numbered:
         while self._backlog and not self._unanswered.is_full:
             make, on_answer = self._backlog.popleft()
             numbered.append(intent := self._unanswered.add(make))
-            self._listeners[intent.seq] = on_answer
+            self._listeners[intent.seq] = (on_answer,) if self.witness is None else (self.witness(intent), on_answer)
             if self._unsent_seq is None:
                 self._unsent_seq, self.due_s = intent.seq, 0.0
         return numbered
 
     def settle(self, seq: int, refusal: Reason | None) -> None:
         if self._unanswered.settle(seq) is not None:
-            self._listeners.pop(seq)(refusal)
+            for listener in self._listeners.pop(seq):
+                listener(refusal)
 
     def resend(self, from_seq: int = 0, at_s: float = 0.0) -> None:
         """Newer intents wait too, since the server would only see a gap before them."""

@@ -69,6 +69,7 @@ class Session:
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
         self.whereabouts: state.Whereabouts | None = None
+        self.moves = self.mover_messages = self.edits_seen = 0
 
         self.numbered = Numbered()
         self._outgoing = Outgoing()
@@ -87,11 +88,12 @@ class Session:
             state.Notice: self.notices.append,
             state.Whereabouts: self._on_whereabouts,
             state.Gateways: self._on_gateways,
+            state.Movers: self._on_movers,
+            state.Edit: self._on_edit,
         }
         if watch:
             self._reactions[state.Appear] = self.others.on_appear
             self._reactions[state.Vanish] = self.others.on_vanish
-            self._reactions[state.Movers] = self.others.on_movers
         self._clear_terrain(Torus(2 * SECTION, 2 * SECTION))
 
     @property
@@ -140,9 +142,10 @@ class Session:
         self.position = x, y, z = self.terrain.torus.wrap_point(*position)
         self.yaw, self.pitch = yaw, pitch
         if self.in_world:
+            self.moves += 1
             self._outgoing.add(Move(self.visit, x, y, z, yaw, pitch, self._visit_snaps))
 
-    def submit(self, make: Make, on_answer: OnAnswer) -> None:
+    def submit(self, make: Make, on_answer: OnAnswer = lambda refusal: None) -> None:
         """`on_answer` is called once, with the refusal or None, however often the intent has to be sent."""
         self._note_travel(self.numbered.submit(make, on_answer))
         if self.in_world:
@@ -213,7 +216,15 @@ class Session:
         self._reactions[state.Column] = terrain.on_column
         self._reactions[state.Sections] = terrain.on_sections
         self._reactions[state.Blob] = terrain.on_blob
-        self._reactions[state.Edit] = terrain.on_edit
+
+    def _on_edit(self, edit: state.Edit) -> None:
+        self.edits_seen += 1
+        self.terrain.on_edit(edit)
+
+    def _on_movers(self, movers: state.Movers) -> None:
+        self.mover_messages += 1
+        if self.watch:
+            self.others.on_movers(movers)
 
     def _on_answer(self, answer: state.Answer) -> None:
         refusal = None if answer.refusal is None else as_reason(answer.refusal)

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from loadtest.client.columns import HeldColumn
 from loadtest.client.session import Session
 from loadtest.client.terrain import Terrain
 from loadtest.fleet.bot import Bot
+from loadtest.fleet.figures import Audit
 from loadtest.fleet.plan import RADIUS, Plan
 from shared.cells import Cell
 from shared.errors import StarshardError
@@ -20,26 +21,12 @@ from shared.protocol import limits
 from shared.protocol.intents import Hello
 
 _AT_ONCE = 100
-
-
-@dataclass
-class Audit:
-    bots: int = 0
-    """Audited to the end."""
-    cells: int = 0
-    sections: int = 0
-    edits_lost: int = 0
-    items_lost: int = 0
-    items_duplicated: int = 0
-    chunk_mismatches: int = 0
-    misplaced: int = 0
-    unaudited: int = 0
-    findings: list[str] = field(default_factory=list)
+_LISTEN_S = 2.0
 
 
 async def audit_bots(plan: Plan, bots: Sequence[Bot], audit: Audit) -> None:
-    """bots: closed, with every answer in. `audit` fills as it goes."""
-    turns = asyncio.Semaphore(_AT_ONCE)
+    """bots: with every answer in. `audit` fills as it goes."""
+    turns = asyncio.Semaphore(max(_AT_ONCE // plan.processes, 1))
 
     async def take_turn(bot: Bot) -> None:
         async with turns:
@@ -54,6 +41,7 @@ async def audit_bots(plan: Plan, bots: Sequence[Bot], audit: Audit) -> None:
 
 
 async def _audit_bot(plan: Plan, bot: Bot, audit: Audit) -> None:
+    await bot.client.close()  # only now, so that its window has kept up with what others build
     hello = Hello(limits.VERSION, plan.name(bot.index), plan.token(bot.index), RADIUS, "pulled")
     fresh = Client(plan.urls_for(bot.index), Session(hello, prefetch=False, watch=False))
     # A server that has failed one audit is not waited for by each of the rest.
@@ -66,7 +54,7 @@ async def _audit_bot(plan: Plan, bot: Bot, audit: Audit) -> None:
         # The window of a bot that dropped out has missed the edits since.
         elif bot.is_current:
             async with asyncio.timeout(plan.patience_s):
-                await _compare_sections(fresh, bot.session.terrain, audit)
+                await _compare_sections(fresh, bot, audit)
         for world in sorted(bot.ledger.cells, key=lambda world: world != fresh.world):
             await _compare_cells(fresh, world, bot.ledger.cells[world], audit, plan.patience_s)
     finally:
@@ -108,18 +96,33 @@ async def _fetch(fresh: Client, wanted: dict[ColumnKey, list[int]]) -> dict[Colu
     return {key: terrain.columns[key] for key in wanted if key in terrain.columns}
 
 
-async def _compare_sections(fresh: Client, held: Terrain, audit: Audit) -> None:
+async def _compare_sections(fresh: Client, bot: Bot, audit: Audit) -> None:
+    held = bot.session.terrain
     wanted = {
         key: [section for section in sorted({*column.blobs, *column.edits}) if column.blob(section) is not None]
         for key, column in held.columns.items()
     }
+    different = []
     for key, shown in (await _fetch(fresh, wanted)).items():
         for section in wanted[key]:
             if shown.blob(section) is not None:
                 audit.sections += 1
                 if not is_same_section(held.columns[key], shown, section):
-                    audit.chunk_mismatches += 1
-                    audit.findings.append(f"{fresh.name} held another section {section} of {key} in {fresh.world}")
+                    different.append(f"{fresh.name} held another section {section} of {key} in {fresh.world}")
+    if different and await _are_others_building(fresh, bot):
+        audit.sections_contested += len(different)
+    else:
+        audit.chunk_mismatches += len(different)
+        audit.findings += different
+
+
+async def _are_others_building(fresh: Client, bot: Bot) -> bool:
+    """The run's own edits have all been seen, so a later one in this window is from outside the fleet."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LISTEN_S):
+            await fresh.until(lambda: bot.session.edits_seen > bot.edits_at_end or fresh.session.edits_seen)
+            return True
+    return False
 
 
 def is_same_section(one: HeldColumn, other: HeldColumn, section: int) -> bool:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from loadtest.client.catalogue import Catalogue
 from loadtest.client.walking import step_towards
 from loadtest.fleet.bot import Bot
+from loadtest.fleet.routine import Routine
 from shared.cells import AIR
 from shared.geometry import Spot
 from shared.protocol.intents import StartMining
 from shared.protocol.limits import TOOL_HIT_S
-from shared.protocol.state import BlockType
 
 _ROWS = 3
 _LANES, _LANE_SPACING, _RANK_SPACING = 64, 16, 160
@@ -37,12 +37,11 @@ def lane_start(index: int, seed: int) -> tuple[int, int]:
 
 class _Dig(NamedTuple):
     spot: Spot
-    block: BlockType
     slot: int
     last_hit_s: float
 
 
-class Builder:
+class Builder(Routine):
     """At each beat of its tool it places one block and starts on another, and then goes on to the next pair of rows."""
 
     def __init__(self, start_at: tuple[int, int]) -> None:
@@ -71,7 +70,7 @@ class Builder:
             self._dig = None
             self._beat_s = max(dig.last_hit_s, now_s) + TOOL_HIT_S
             if _is_in_reach(bot, dig.spot):
-                bot.mine(dig.spot, dig.block, dig.slot)
+                bot.mine(dig.spot, dig.slot)
 
     def _begin_beat(self, bot: Bot, now_s: float) -> None:
         terrain, (x, z), row = bot.session.terrain, self.station, 1 + self._beats % _ROWS
@@ -123,14 +122,13 @@ def _begin_dig(bot: Bot, spot: Spot, now_s: float) -> _Dig | None:
         return None  # ore would clog the inventory for good
     if grip.hits > 1:
         session.send(StartMining(session.visit, *spot))
-    return _Dig(spot, block, grip.slot, now_s + (grip.hits - 1) * grip.hit_s)
+    return _Dig(spot, grip.slot, now_s + (grip.hits - 1) * grip.hit_s)
 
 
-class Traveller:
+class Traveller(Routine):
     """Builds along the same lane of every world, and comes back to each where it left off."""
 
     def __init__(self, start_at: tuple[int, int], worlds: Sequence[str], dice: Random) -> None:
-        """worlds: need not be filled until the first step."""
         self.start_at = start_at
         self._worlds, self._dice = worlds, dice
         self._builders: dict[str, Builder] = {}

@@ -1,34 +1,43 @@
 """Shows a run as it goes, and sums it up: redrawn in place on a terminal, in plain lines anywhere else."""
 
 import asyncio
+import time
+from collections.abc import Sequence
 from typing import NoReturn
 
 from rich.console import Console
 from rich.live import Live
 
+from loadtest.fleet.limits import Limit
 from loadtest.fleet.plan import Plan
-from loadtest.fleet.report import Outcome, Report, Totals, percentile_ms
-from loadtest.fleet.run import Phase
+from loadtest.fleet.progress import Phase, Progress
+from loadtest.fleet.report import Report
+from loadtest.fleet.search import Search
 
 _LIVE_S, _PLAIN_S = 1.0, 5.0
-_RECENT_ANSWERS = 1_000
+_SEARCH_ENDS = {
+    "server": "more broke a limit",
+    "fleet": "with more, the fleet was the limit, not the server",
+    "max-count": "--max-count allows no more",
+    "interrupt": "the search was cut short",
+}
 
 
 class Display:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._console = Console(markup=False, highlight=False)
-        self._now: tuple[Phase, Outcome, Totals] | None = None
-        """The phase, and the totals at its start."""
-        self._shown: Totals | None = None
+        self._phase, self._progress, self._since_s = Phase.JOINING, Progress(), time.monotonic()
 
-    def on_phase(self, phase: Phase, outcome: Outcome) -> None:
-        self._shown = Totals.now(outcome.bots, outcome.tally)
-        self._now = phase, outcome, self._shown
-        if phase == "playing" and outcome.all_spawned_s is not None:
-            print(f"spawned {len(outcome.bots)} bots in {outcome.all_spawned_s:.1f} s", flush=True)
-        elif phase == "playing":
-            print(f"only {len(outcome.bots)} of {self._plan.count} bots got in: {outcome.problems[0]}", flush=True)
+    def on_progress(self, phase: Phase, progress: Progress) -> None:
+        self._progress = progress
+        if phase is self._phase:
+            return
+        if phase is Phase.JOINED and progress.spawned == self._plan.count:
+            print(f"spawned {progress.spawned} bots in {time.monotonic() - self._since_s:.1f} s", flush=True)
+        elif phase is Phase.JOINED:
+            print(f"only {progress.spawned} of {self._plan.count} bots got in: {progress.problems[0]}", flush=True)
+        self._phase, self._since_s = phase, time.monotonic()
 
     async def run(self) -> NoReturn:
         if self._console.is_terminal:
@@ -41,29 +50,23 @@ class Display:
             print(self._line(), flush=True)
 
     def _line(self) -> str:
-        assert self._now is not None
-        assert self._shown is not None
-        phase, outcome, start = self._now
-        bots, tally = outcome.bots, outcome.tally
-        if phase == "joining":
-            return f"joining: {len(bots)} of {self._plan.count} are in"
-        if phase == "settling":
-            return f"settling: {sum(len(bot.session.numbered) for bot in bots)} answers to come"
-        if phase == "auditing":
-            return f"auditing: {outcome.audit.bots} of {len(bots)} bots done"
-        now = Totals.now(bots, tally)
-        span, self._shown = now.since(self._shown), now
+        phase, now, elapsed_s = self._phase, self._progress, time.monotonic() - self._since_s
+        if phase <= Phase.JOINED:
+            return f"joining: {now.spawned} of {self._plan.count} are in"
+        if phase is Phase.AUDITING:
+            return f"auditing: {now.audited} of {now.spawned} bots done"
+        if phase >= Phase.SETTLING:
+            return f"settling: {now.unanswered} answers to come"
         parts = [
-            f"{now.seconds - start.seconds:.0f} of {self._plan.duration_s:g} s",
-            f"{sum(bot.session.in_world for bot in bots)} playing",
-            f"{_figure(span.rate(span.received_bytes / 1e6), 2)} MB/s",
-            f"{_figure(span.rate(span.columns))} columns/s",
+            "warming up" if phase is Phase.WARMING else f"{elapsed_s:.0f} of {self._plan.duration_s:g} s",
+            f"{now.playing} playing",
+            f"{_figure(now.per_s.received_bytes / 1e6, 2)} MB/s",
+            f"{_figure(now.per_s.columns)} columns/s",
         ]
-        if tally.answer_s:
-            answer_ms = percentile_ms(tally.answer_s[-_RECENT_ANSWERS:], 50)
-            parts += f"{_figure(span.rate(span.edits))} edits/s", f"answers in {_figure(answer_ms)} ms"
-        if tally.transfers:
-            parts.append(f"{tally.transfers} transfers")
+        if (answer_ms := now.answer_s.percentile(50, 1000)) is not None:
+            parts += f"{_figure(now.per_s.edits)} edits/s", f"answers in {_figure(answer_ms)} ms"
+        if now.transfers:
+            parts.append(f"{now.transfers} transfers")
         return "  ".join(parts)
 
 
@@ -84,13 +87,15 @@ def summary(report: Report) -> str:
         "joining": f"p50 {n(r.join_ms_p50)} ms, p99 {n(r.join_ms_p99)} ms; all in after {n(r.all_spawned_s, 1)} s",
         "moving": f"{n(r.moves_per_bot_s, 1)} moves and {n(r.blocks_per_bot_s, 1)} blocks a second each; "
         f"snaps: {_by_reason(r.snaps)}",
-        "movers": f"seen {n(r.updates_per_bot_s, 1)} times a second near, {n(r.far_updates_per_bot_s, 1)} far",
+        "movers": f"seen {n(r.updates_per_bot_s, 1)} times a second near, {n(r.far_updates_per_bot_s, 1)} far; "
+        f"the slowest 5 % hear of any {n(r.slowest_updates_per_bot_s, 1)} times",
         "terrain": f"{n(r.columns_per_s)} columns/s, {n(r.megabytes_per_s, 2)} MB/s; "
         f"share of windows filled {n(r.window_filled, 3)}",
         "edits": f"{r.edits_accepted:,} accepted, {n(r.edits_per_s)} a second; refusals: {_by_reason(r.refusals)}",
         "answers": f"p50 {n(r.answer_ms_p50)} ms, p99 {n(r.answer_ms_p99)} ms, longest {n(r.longest_stall_s, 2)} s",
         "transfers": f"{r.transfers:,}, p50 {n(r.transfer_ms_p50)} ms",
-        "fleet": f"used {n(r.fleet_cores, 2)} of a core",
+        "fleet": f"used {n(r.fleet_cores, 2)} cores"
+        + (f", and WAS THE LIMIT: {r.fleet_limit}" if r.fleet_limit else ""),
         "audit": f"{r.cells_audited:,} cells, {r.sections_audited:,} sections: {n(r.edits_lost)} edits lost, "
         f"{n(r.items_lost)} items lost, {n(r.items_duplicated)} duplicated, {n(r.chunk_mismatches)} chunk mismatches",
     }
@@ -100,4 +105,20 @@ def summary(report: Report) -> str:
         del rows["transfers"]
     lines = [f"{label:<10}{text}" for label, text in rows.items()]
     lines += [f"{'problem':<10}{problem}" for problem in r.problems]
-    return "\n".join([*lines, "passed" if r.passed else f"FAILED: {', '.join(r.failures)}"])
+    lines += [f"{'unlike':<10}{setting}" for setting in r.unlike]
+    return "\n".join([*lines, _verdict(r)])
+
+
+def _verdict(report: Report) -> str:
+    return "passed" if report.passed else f"FAILED: {', '.join(report.failures)}"
+
+
+def trial_line(report: Report) -> str:
+    doubt = f"; the fleet was the limit: {report.fleet_limit}" if report.fleet_limit else ""
+    return f"trial of {report.launched} bots: {_verdict(report)}{doubt}"
+
+
+def search_summary(search: Search, limits: Sequence[Limit]) -> str:
+    return (
+        f"most players within {', '.join(map(str, limits))}: {search.most_players}; {_SEARCH_ENDS[search.stopped_by]}"
+    )

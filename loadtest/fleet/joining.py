@@ -2,15 +2,17 @@
 
 import asyncio
 import time
+from collections.abc import Callable, Sequence
 
 from loadtest.client.blobs import BlobCache
 from loadtest.client.client import Client
+from loadtest.client.lag import Lag
 from loadtest.client.session import Session
 from loadtest.fleet.bot import Bot
+from loadtest.fleet.figures import Figures
 from loadtest.fleet.plan import RADIUS, Plan
-from loadtest.fleet.report import Outcome
+from loadtest.fleet.routine import Routine
 from loadtest.fleet.scenarios import choose_worlds, part_of, scenario_of
-from loadtest.fleet.stepping import Stepper
 from loadtest.fleet.survey import is_watcher
 from shared.errors import StarshardError
 from shared.protocol import limits
@@ -22,38 +24,45 @@ _CACHED_BLOBS = 2_048
 """Six windows' worth."""
 
 
-async def join_all(plan: Plan, outcome: Outcome, stepper: Stepper) -> None:
-    """The first bot goes alone to learn the catalogue, and what stops it stops the run."""
-    worlds: list[str] = []
-    started_s, turns = time.monotonic(), asyncio.Semaphore(_AT_ONCE)
+async def scout(plan: Plan) -> list[str]:
+    """The first bot goes ahead to learn the run's worlds, and what stops it stops the run."""
+    start_at = scenario_of(plan).routine(part_of(plan, 0, [""] * plan.worlds)).start_at
+    hello = Hello(limits.VERSION, plan.name(0), plan.token(0), 1, "pulled", 0, None, start_at)
+    client = Client(plan.urls, Session(hello, prefetch=False, watch=False))
+    await client.open(plan.patience_s)
+    await client.close()
+    return choose_worlds(plan, client.session)
+
+
+async def join_all(
+    plan: Plan, indices: range, worlds: Sequence[str], figures: Figures, on_join: Callable[[Bot, Routine], None]
+) -> None:
+    started_s, turns = time.monotonic(), asyncio.Semaphore(max(_AT_ONCE // plan.processes, 1))
 
     async def take_turn(index: int) -> None:
+        await asyncio.sleep(plan.ramp_s * index / plan.count)
         async with turns:
             try:
-                await _join(plan, index, worlds, outcome, stepper)
+                on_join(*await _join(plan, index, worlds, figures))
+                figures.spawned_after_s.add(time.monotonic() - started_s)
             except (StarshardError, TimeoutError) as error:
-                outcome.problems.append(f"{plan.name(index)} did not spawn: {str(error) or 'timed out'}")
+                figures.problems.append(f"{plan.name(index)} did not spawn: {str(error) or 'timed out'}")
 
-    await _join(plan, 0, worlds, outcome, stepper)
     async with asyncio.TaskGroup() as joins:
-        for index in range(1, plan.count):
+        for index in indices:
             joins.create_task(take_turn(index))
-    if len(outcome.bots) == plan.count:
-        outcome.all_spawned_s = time.monotonic() - started_s
 
 
-async def _join(plan: Plan, index: int, worlds: list[str], outcome: Outcome, stepper: Stepper) -> None:
+async def _join(plan: Plan, index: int, worlds: Sequence[str], figures: Figures) -> tuple[Bot, Routine]:
     scenario = scenario_of(plan)
     routine = scenario.routine(part_of(plan, index, worlds))
-    world, (x, z) = worlds[index % plan.worlds] if worlds else None, routine.start_at
+    world, (x, z) = worlds[index % plan.worlds], routine.start_at
     hello = Hello(limits.VERSION, plan.name(index), plan.token(index), RADIUS, scenario.terrain, 0, world, (x, z))
     session = Session(hello, BlobCache(_CACHED_BLOBS), watch=is_watcher(index, plan.count))
-    client, started_s = Client(plan.urls_for(index), session), time.monotonic()
-    await client.open(plan.patience_s, await_server=bool(worlds))
+    lag = Lag(plan.delay_ms / 1000, plan.jitter_ms / 1000) if plan.delay_ms or plan.jitter_ms else None
+    client, started_s = Client(plan.urls_for(index), session, lag), time.monotonic()
+    await client.open(plan.patience_s, await_server=True)
     try:
-        if world is None:
-            worlds += choose_worlds(plan, session)
-            world = worlds[0]
         # A name from an earlier run starts where that left it.
         if session.world != world or session.terrain.torus.distance(session.position, (x, session.position[1], z)) > 1:
             async with asyncio.timeout(plan.patience_s):
@@ -61,6 +70,5 @@ async def _join(plan: Plan, index: int, worlds: list[str], outcome: Outcome, ste
     except BaseException:
         await client.close()
         raise
-    outcome.tally.join_s.append(session.entered_s - started_s)
-    outcome.bots.append(bot := Bot(index, client, outcome.tally))
-    stepper.add(bot, routine)
+    figures.join_s.add(session.entered_s - started_s)
+    return Bot(index, client, figures), routine

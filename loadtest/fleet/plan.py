@@ -4,7 +4,7 @@ import hashlib
 import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from urllib.parse import urlsplit
 
 from shared.errors import StarshardError
@@ -12,6 +12,24 @@ from shared.names import clean_name
 
 RADIUS = 5
 """Of every bot's window."""
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """What a report says of its plan. URLs stay out, as they may hold a secret."""
+
+    scenario: str
+    count: int
+    worlds: int
+    duration_s: float
+    seed: int
+    prefix: str
+    processes: int
+    ramp_s: float
+    warm_up_s: float
+    delay_ms: float
+    jitter_ms: float
+    gateways: int
 
 
 @dataclass(frozen=True)
@@ -26,15 +44,27 @@ class Plan:
     prefix: str = field(default_factory=lambda: f"bot{secrets.token_hex(3)}")
     patience_s: float = 60.0
     """How long a bot waits for a gateway, a world or its last answers."""
+    processes: int = 1
+    ramp_s: float = 0.0
+    warm_up_s: float = 0.0
+    delay_ms: float = 0.0
+    jitter_ms: float = 0.0
 
     def __post_init__(self) -> None:
-        if not self.urls or min(self.count, self.worlds) < 1 or not 0 <= self.duration_s < math.inf:
-            raise StarshardError("a run needs a URL, a bot, a world and a finite duration")
+        if not self.urls or min(self.count, self.worlds, self.processes) < 1:
+            raise StarshardError("a run needs a URL, a bot, a world and a process")
+        times = self.duration_s, self.patience_s, self.ramp_s, self.warm_up_s, self.delay_ms, self.jitter_ms
+        if not all(0 <= time < math.inf for time in times):
+            raise StarshardError("a run's times must be finite numbers, of 0 or more")
         for url in self.urls:
             if not _is_websocket_url(url):
                 raise StarshardError(f"{url!r} is not a URL like ws://HOST:PORT/play")
         if clean_name(longest := self.name(self.count - 1)) != longest:
             raise StarshardError(f"the prefix gives {longest!r}, which no player may be called")
+
+    def settings(self) -> RunSettings:
+        shared = {each.name: getattr(self, each.name) for each in fields(RunSettings) if each.name != "gateways"}
+        return RunSettings(**shared, gateways=len(self.urls))
 
     def name(self, index: int) -> str:
         return f"{self.prefix}-{index}"

@@ -1,46 +1,20 @@
 """The figures of a run, under the keys that users' scripts rely on."""
 
-import time
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field, fields
 
-import numpy as np
+import msgspec
 
-from loadtest.fleet.audit import Audit
-from loadtest.fleet.bot import Bot, Tally
-from loadtest.fleet.plan import Plan
-from loadtest.fleet.survey import Survey
+from loadtest.fleet.figures import Figures, Span
+from loadtest.fleet.plan import RunSettings
 
 _PROBLEMS_KEPT = 20
-_FAULTS = "edits_lost", "items_lost", "items_duplicated", "chunk_mismatches", "misplaced", "unanswered", "unaudited"
-
-
-class Totals(NamedTuple):
-    """The counters that rates are made from, at one moment or over a span."""
-
-    seconds: float
-    cpu_s: float
-    received_bytes: float
-    columns: float
-    edits: float
-    moves: float
-    walked_blocks: float
-
-    @classmethod
-    def now(cls, bots: Sequence[Bot], tally: Tally) -> Self:
-        received = sum(bot.client.line.received_bytes for bot in bots)
-        columns = sum(bot.session.columns_filled for bot in bots)
-        return cls(
-            time.monotonic(), time.process_time(), received, columns, tally.edits, tally.moves, tally.walked_blocks
-        )
-
-    def since(self, earlier: "Totals") -> "Totals":
-        return Totals(*(now - then for now, then in zip(self, earlier, strict=True)))
-
-    def rate(self, amount: float, among: float = 1) -> float | None:
-        return amount / self.seconds / among if self.seconds > 0 and among else None
+_FAULTS = (
+    "edits_lost", "items_lost", "items_duplicated", "chunk_mismatches", "misplaced", "unanswered", "unaudited",
+    "scenario_errors",
+)  # fmt: skip
+_SLOWEST_STEP_S, _SLOWEST_STEP_P99_S = 0.1, 0.2
+_FULL_PROCESS_CORES = 0.85
 
 
 @dataclass
@@ -62,12 +36,14 @@ class Report:
     join_ms_p99: float | None
     updates_per_bot_s: float | None
     far_updates_per_bot_s: float | None
+    slowest_updates_per_bot_s: float | None
     window_filled: float | None
     megabytes_per_s: float | None
     columns_per_s: float | None
     moves_per_bot_s: float | None
     blocks_per_bot_s: float | None
     fleet_cores: float | None
+    fleet_limit: str | None
     edits_accepted: int
     edits_per_s: float | None
     answer_ms_p50: float | None
@@ -79,6 +55,7 @@ class Report:
     refusals: dict[str, int]
     cells_audited: int
     sections_audited: int
+    sections_contested: int
     edits_lost: int | None
     items_lost: int | None
     items_duplicated: int | None
@@ -86,95 +63,104 @@ class Report:
     misplaced: int | None
     unanswered: int
     unaudited: int
+    scenario_errors: int
     problems: list[str]
+    settings: RunSettings
+    figures: Figures
+    limits_broken: list[str] = field(default_factory=list)
+    unlike: list[str] = field(default_factory=list)
 
     @property
     def failures(self) -> list[str]:
-        """Empty if all spawned and stayed and the audit is clean."""
+        """Empty if all spawned and stayed, the audit is clean and no limit is broken."""
         short = [
             f"{key} {n} of {self.launched}"
             for key in ("spawned", "stayed")
             if (n := getattr(self, key)) != self.launched
         ]
-        return short + [f"{key} {n}" for key in _FAULTS if (n := getattr(self, key))]
+        return short + [f"{key} {n}" for key in _FAULTS if (n := getattr(self, key))] + self.limits_broken
 
     @property
     def passed(self) -> bool:
         return not self.failures
 
     def as_json(self) -> dict[str, object]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = msgspec.to_builtins(self, str_keys=True)
         rounded = {key: round(value, 3) if isinstance(value, float) else value for key, value in values.items()}
-        return {**rounded, "passed": self.passed}
+        raw = {key: rounded.pop(key) for key in ("settings", "figures")}
+        return {**rounded, "passed": self.passed, **raw}
 
 
-@dataclass
-class Outcome:
-    """All that a run gathers, as it goes."""
-
-    bots: list[Bot]
-    tally: Tally
-    survey: Survey
-    audit: Audit
-    problems: list[str]
-    all_spawned_s: float | None = None
-    span: Totals = Totals(0, 0, 0, 0, 0, 0, 0)  # noqa: RUF009 - a tuple
-    """From `spawned` to the end of the duration."""
-    settled_s: float = 0.0
-    """When the wait for the last answers ended."""
+NUMBERS = [each.name for each in fields(Report) if each.type in (int, float, int | None, float | None)]
+NUMBERS.remove("seed")
 
 
-def percentile_ms(seconds: Sequence[float], percent: float) -> float | None:
-    return 1000 * float(np.percentile(seconds, percent)) if seconds else None
+def make_report(settings: RunSettings, figures: Figures) -> Report:
+    audit, per_s, stalls = figures.audit, figures.per_s, (figures.answer_s, figures.unanswered_s)
 
-
-def make_report(plan: Plan, outcome: Outcome) -> Report:
-    bots, tally, survey, audit, span = outcome.bots, outcome.tally, outcome.survey, outcome.audit, outcome.span
-    unanswered_s = [outcome.settled_s - asked_s for bot in bots for asked_s in bot.asked_s]
-    snaps = sum((bot.session.snaps for bot in bots), Counter[str]())
+    def rate(amount: float, among: float = 1) -> float | None:
+        return amount / among if figures.spans and among else None
 
     def audited(count: int) -> int | None:
         return count if count or audit.bots else None
 
     return Report(
-        scenario=plan.scenario,
-        seed=plan.seed,
-        prefix=plan.prefix,
-        worlds=sorted({world for bot in bots for world in bot.ledger.visited}),
-        duration_s=span.seconds,
-        launched=plan.count,
-        spawned=len(bots),
-        stayed=sum(bot.is_current for bot in bots),
-        disconnects=sum(bot.client.disconnects for bot in bots),
-        resumes=sum(bot.client.resumes for bot in bots),
-        all_spawned_s=outcome.all_spawned_s,
-        join_ms_p50=percentile_ms(tally.join_s, 50),
-        join_ms_p99=percentile_ms(tally.join_s, 99),
-        updates_per_bot_s=survey.near_updates.value,
-        far_updates_per_bot_s=survey.far_updates.value,
-        window_filled=survey.window_filled.value,
-        megabytes_per_s=span.rate(span.received_bytes / 1e6),
-        columns_per_s=span.rate(span.columns),
-        moves_per_bot_s=span.rate(span.moves, len(bots)),
-        blocks_per_bot_s=span.rate(span.walked_blocks, len(bots)),
-        fleet_cores=span.rate(span.cpu_s),
-        edits_accepted=tally.edits,
-        edits_per_s=span.rate(span.edits),
-        answer_ms_p50=percentile_ms(tally.answer_s, 50),
-        answer_ms_p99=percentile_ms(tally.answer_s, 99),
-        longest_stall_s=max([*tally.answer_s, *unanswered_s], default=None),
-        transfers=tally.transfers,
-        transfer_ms_p50=percentile_ms(tally.transfer_s, 50),
-        snaps={str(reason): count for reason, count in snaps.items()},
-        refusals=dict(tally.refusals),
+        scenario=settings.scenario,
+        seed=settings.seed,
+        prefix=settings.prefix,
+        worlds=sorted(set(figures.worlds)),
+        duration_s=max((span.seconds for span in figures.spans), default=0.0),
+        launched=figures.launched,
+        spawned=figures.spawned,
+        stayed=figures.stayed,
+        disconnects=figures.disconnects,
+        resumes=figures.resumes,
+        all_spawned_s=figures.spawned_after_s.percentile(100) if figures.spawned == figures.launched else None,
+        join_ms_p50=figures.join_s.percentile(50, 1000),
+        join_ms_p99=figures.join_s.percentile(99, 1000),
+        updates_per_bot_s=figures.near_updates.value,
+        far_updates_per_bot_s=figures.far_updates.value,
+        slowest_updates_per_bot_s=figures.mover_messages_per_s.percentile(5),
+        window_filled=figures.window_filled.value,
+        megabytes_per_s=rate(per_s.received_bytes / 1e6),
+        columns_per_s=rate(per_s.columns),
+        moves_per_bot_s=rate(per_s.moves, figures.spawned),
+        blocks_per_bot_s=rate(per_s.walked_blocks, figures.spawned),
+        fleet_cores=rate(per_s.cpu_s),
+        fleet_limit=_fleet_limit(figures.spans),
+        edits_accepted=figures.edits,
+        edits_per_s=rate(per_s.edits),
+        answer_ms_p50=figures.answer_s.percentile(50, 1000),
+        answer_ms_p99=figures.answer_s.percentile(99, 1000),
+        longest_stall_s=max((longest for each in stalls if (longest := each.percentile(100))), default=None),
+        transfers=figures.transfers,
+        transfer_ms_p50=figures.transfer_s.percentile(50, 1000),
+        snaps=figures.snaps,
+        refusals=figures.refusals,
         cells_audited=audit.cells,
         sections_audited=audit.sections,
+        sections_contested=audit.sections_contested,
         edits_lost=audited(audit.edits_lost),
         items_lost=audited(audit.items_lost),
         items_duplicated=audited(audit.items_duplicated),
         chunk_mismatches=audited(audit.chunk_mismatches),
         misplaced=audited(audit.misplaced),
-        unanswered=len(unanswered_s),
+        unanswered=figures.unanswered,
         unaudited=audit.unaudited,
-        problems=[*outcome.problems[:_PROBLEMS_KEPT], *audit.findings[:_PROBLEMS_KEPT]],
+        scenario_errors=figures.scenario_errors,
+        problems=[*figures.problems[:_PROBLEMS_KEPT], *audit.findings[:_PROBLEMS_KEPT]],
+        settings=settings,
+        figures=figures,
     )
+
+
+def _fleet_limit(spans: Sequence[Span]) -> str | None:
+    """A bot's steps wait for nothing but its own process, so late ones cannot be the server's doing."""
+    for span in sorted(spans, key=lambda span: -span.cores):
+        mean_s, p99_s = span.step_s_mean or 0, span.step_s_p99 or 0
+        if mean_s > _SLOWEST_STEP_S or p99_s > _SLOWEST_STEP_P99_S:
+            pace = f"bots stepped every {mean_s * 1000:.0f} ms (p99 {p99_s * 1000:.0f})"
+            if span.cores > _FULL_PROCESS_CORES:
+                return f"{pace}: a process of the fleet used {span.cores:.2f} of a core; raise --processes"
+            return f"{pace}: the fleet had to wait for a CPU or was blocked; give it a machine of its own"
+    return None

@@ -42,6 +42,11 @@ class WorldRow(NamedTuple):
     held_s: float = 0.0
     """Until it may be opened again."""
 
+    @property
+    def system_s(self) -> dict[str, float]:
+        """What its shard has spent in each system."""
+        return {key.partition(".")[2]: total for key, total in self.stats.items() if key.startswith("system_s.")}
+
 
 async def want_world(database: Database, world: str) -> None:
     await database.value("INSERT INTO wants VALUES ($1, now()) ON CONFLICT (world) DO UPDATE SET at = now()", world)

@@ -1,14 +1,12 @@
 """What a player can do within their inventory: move stacks about, and give them a shape, a tint and a glow."""
 
-from shared.cells import CUBE, NO_COLOUR, Inventory, Stack
+from shared.cells import CUBE, GLOW_ITEM, NO_COLOUR, Inventory, Stack
 from shared.protocol.intents import MoveStack, Restyle
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict
 from world_shard.sim.inventory import give, take, take_from, with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
-
-GLOW_ITEM = "crystal"
 
 
 def move_stack(world: World, player: Player, intent: MoveStack) -> Verdict:

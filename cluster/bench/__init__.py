@@ -1,0 +1,1 @@
+"""The benchmarks of `starshard bench`. docs/performance.md gives their method."""
