@@ -23,6 +23,7 @@ from gateway.edge import Edge
 from gateway.frames import assemble
 from gateway.login import Doorkeeper
 from gateway.moderation import Moderation
+from gateway.napping import nap_between_rounds
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
@@ -94,6 +95,7 @@ async def run_gateway(
             for chore in (
                 edge.flush_unticked(),
                 edge.keep_bounds(),
+                nap_between_rounds(edge.connections),
                 _stop_once_restored(database, row.id, stop),
                 roster.keep_current(),
                 chat.keep_showing(),

@@ -6,12 +6,14 @@ import numpy as np
 
 from shared.cells import INVENTORY_SLOTS
 from shared.link import MOVE, SLOT_MASK, Enter
+from shared.protocol.intents import Pull, Report
 from shared.records import Holdings, Place, PlayerRow
 from world_shard.audiences import share_of
 from world_shard.cosmos import Cosmos
-from world_shard.sim.boxes import Entry, Inbox
+from world_shard.sim.boxes import Entry, Inbox, Received
 from world_shard.sim.grid import watched_columns, watchers
 from world_shard.sim.slabs import build_slab
+from world_shard.sim.streaming_kernels import mark_offered
 from world_shard.sim.tick import tick
 
 
@@ -27,6 +29,8 @@ def warm_up(cosmos: Cosmos) -> None:
     share_of(outbox.messages, np.zeros(SLOT_MASK + 1, np.int64), 0)
     for _ in range(2):
         move = MOVE.pack(world.players[0].handle, 0, *world.entities.pose(0))
-        tick(world, Inbox(move_data=bytearray(move)), lambda _: nullcontext())
+        asked = [Received(world.players[0].handle, 1, intent) for intent in (Pull(1, ()), Report(1))]
+        tick(world, Inbox(move_data=bytearray(move), intents=asked), lambda _: nullcontext())
+    mark_offered(world.entities.records, world.views.offered, len(world.terrain.shelf.messages))
     watchers(world.grid, world.entities.records, [(0, 0)])
     watched_columns(world.entities.records, *world.torus.columns)

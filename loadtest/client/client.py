@@ -242,6 +242,7 @@ class Client:
                 self.session.send(intents.StartMining(self.session.visit, *spot))
                 self.line.flush()
                 await asyncio.sleep((hits - 1) * hit_s)
+                await self.terrain_at(spot)  # a failover may have cleared it, and a fleet's ledger goes by it
             self._hit_s = time.monotonic() + hit_s
             await self._do(lambda seq: intents.Mine(seq, world, *spot, slot))
 

@@ -52,6 +52,7 @@ class Terrain:
         column = self.columns.get((sections.cx, sections.cz)) or HeldColumn(0, 0)
         digests, awaited = split_hashes(sections.hashes), self._awaited
         column.asked |= (1 << len(digests)) - 1 << sections.first - MIN_SECTION
+        column.top = max(column.top, sections.first + len(digests) - 1)
         for section, digest in enumerate(digests, sections.first):
             column.edits.pop(section, None)
             if (blob := self._cache.get(digest)) is not None:

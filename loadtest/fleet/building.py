@@ -66,7 +66,8 @@ class Builder(Routine):
     def work(self, bot: Bot, now_s: float) -> None:
         if self._dig is None and now_s >= self._beat_s - _EARLY_S and len(bot.asked_s) < _UNANSWERED:
             self._begin_beat(bot, now_s)
-        if (dig := self._dig) is not None and now_s >= dig.last_hit_s - _EARLY_S:
+        # After a failover the cell is unknown for a moment, and the ledger could not tell what it drops.
+        if (dig := self._dig) and now_s >= dig.last_hit_s - _EARLY_S and _is_held(bot, dig.spot):
             self._dig = None
             self._beat_s = max(dig.last_hit_s, now_s) + TOOL_HIT_S
             if _is_in_reach(bot, dig.spot):
@@ -83,6 +84,13 @@ class Builder(Routine):
         if _build_on(bot, terrain.torus.wrap_spot(x, bank, z - row)):
             self._beat_s = now_s + TOOL_HIT_S / 2
         self._dig = _begin_dig(bot, terrain.torus.wrap_spot(x, trench - 1, z + row), now_s)
+
+
+def _is_held(bot: Bot, spot: Spot) -> bool:
+    """If not, it is asked for."""
+    terrain = bot.session.terrain
+    terrain.pull((spot[0] >> 4, spot[2] >> 4), spot[1] >> 4, spot[1] >> 4)
+    return terrain.cell(spot) is not None
 
 
 def _is_in_reach(bot: Bot, spot: Spot) -> bool:

@@ -72,7 +72,7 @@ class Game:
         """Until every intent is answered, and terrain has stopped coming."""
         self.until(lambda: not any(person.session.numbered for person in self.people if person.is_playing))
         self.tick(3)
-        self.until(lambda: not any(shard.world.streaming for shard in self.shards.values()))
+        self.until(lambda: not any(shard.is_streaming for shard in self.shards.values()))
         self.tick(2)
 
     def crash_and_restart_world(self, world_id=WORLDS[0]):
@@ -91,6 +91,11 @@ class _Shard:
         self.claim = game.store.claim_world(world_id, epoch, f"claim-{epoch}", Owner("", "", "", 0))
         self.world, self._generator = game.cosmos.set_up(world_id, epoch + 1, *game.limits)
         self._numbers = itertools.count(1)
+
+    @property
+    def is_streaming(self):
+        records = self.world.entities.records
+        return records["is_owed"][records["handle"] != 0].any()
 
     def step(self):
         game, world, store = self.game, self.world, self.game.store

@@ -3,15 +3,19 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from shared.cells import AIR
 from shared.geometry import column_of, disc
-from shared.protocol import limits, state
+from shared.protocol import codec, limits, state
 from shared.protocol.blobs import split_hashes
 from shared.protocol.intents import Mine, Place, Pull, Report
 from tests.sim.flat import GROUND, ORE_Y, TORUS, cell, generated
 from tests.sim.game import Game
+from world_shard.sim.packing_kernels import put_bytes_length, put_start
 
 MODES = ("inline", "announced", "pulled", "mixed")
 
@@ -139,3 +143,36 @@ def test_an_edit_waits_for_its_chunk_and_pins_it_until_stored():
     game.wait(2)
     assert (game.world.terrain.columns, game.world.terrain.chunk_count) == ({}, 0)
     assert game.store.cells == {("alpha", spot): cell("stone")}
+
+
+@given(st.integers(-32_768, 65_535), st.integers(-32_768, 65_535), st.integers(-32, 63), st.integers(0, 96))
+@settings(deadline=None)
+def test_kernels_pack_messages_as_the_codec_does(cx, cz, first, count):
+    data = np.zeros(32, np.uint8)
+    end = put_bytes_length(data, put_start(data, 0, state.Sections.TAG, 4, cx, cz, first), 8 * count)
+    assert data[:end].tobytes() + bytes(8 * count) == codec.encode(state.Sections(cx, cz, first, bytes(8 * count)))
+
+
+def test_a_chunk_that_is_edited_in_every_tick_is_announced(game):
+    ada, spot = game.join("ada"), (41, GROUND - 1, 40)
+    ben = game.join("ben", wait=False)
+    for n in range(12):
+        terrain = game.world.terrain
+        terrain.settle([terrain.edit(spot, cell(("glass", "stone")[n % 2]), None)])
+        game.tick()
+    assert ben.sees((42, GROUND - 1, 40)) == ada.sees((42, GROUND - 1, 40)) == cell("dirt")
+
+
+def test_blobs_are_let_go_once_no_column_has_them_and_no_client_may_ask():
+    game = Game(cached_chunks=0)
+    ada = game.join("ada", wait=False)
+    ada.flush = lambda: None  # never reports
+    game.wait(1)
+    game.world.entities.records[0]["x"] += 300
+    game.wait(2)
+    shelf = game.world.terrain.shelf
+    assert shelf.retired
+    assert all(shelf.messages[number] for number in shelf.retired)
+    ada.leave()
+    game.wait(3)
+    assert (shelf.retired, set(shelf.messages)) == ([], {b""})

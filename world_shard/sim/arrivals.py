@@ -14,7 +14,6 @@ from world_shard.sim.departures import dismiss
 from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
 from world_shard.sim.ordering import changed_slots
 from world_shard.sim.player import Hands, Numbering, Player
-from world_shard.sim.view import View
 from world_shard.sim.world import World
 
 ADMISSIONS_PER_TICK = 20
@@ -97,6 +96,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
     seq = holdings.seq if same_login else 0
     saved_s = world.now_s - row.age_s
     slot = world.entities.add(position, place.yaw, place.pitch)
+    world.views.open(world.entities.records[slot], slot, request.radius, request.terrain)
     start_moving(world, slot, row.age_s if continued else 0.0, adrift=continued and row.present)
     player = Player(
         entry=request,
@@ -107,7 +107,6 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         inventory=holdings.inventory,
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
         hands=Hands(),
-        view=View(request.radius, request.terrain),
     )
     if continued:
         player.hands.unseen_s = world.now_s - min(row.idle_s, LONGEST_ABSENCE_S), world.now_s + _CATCH_UP_S

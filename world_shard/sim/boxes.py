@@ -2,13 +2,15 @@
 
 from array import array
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.link import MOVE_DTYPE, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
+from shared.link import MOVE_DTYPE, SLOT_MASK, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
 from shared.protocol import codec
+from shared.protocol.intents import Pull, Report
 from shared.protocol.registry import Message, State
 from shared.records import PlayerRow
 from world_shard.sim.entities import Records
@@ -31,7 +33,7 @@ class Received(NamedTuple):
     intent: Message
 
 
-@dataclass(slots=True)
+@dataclass
 class Inbox:
     now_s: float = 0.0
     """On a clock that never goes back."""
@@ -63,6 +65,20 @@ class Inbox:
         self.rows, self.slabs, self.committed = [], [], False
         return replies
 
+    @cached_property
+    def late_moves(self) -> NDArray[np.bool_] | None:
+        """Which moves follow an action of their player in this tick; None if there is no action."""
+        actions = [each for each in self.intents if not isinstance(each.intent, Pull | Report)]
+        if not (actions and self.move_data):
+            return None
+        slots = self.moves["handle"] & SLOT_MASK
+        first_action = np.full(int(slots.max()) + 1, len(slots))
+        for handle, moves_before, _ in reversed(actions):
+            if handle & SLOT_MASK < len(first_action):
+                first_action[handle & SLOT_MASK] = moves_before
+        late: NDArray[np.bool_] = np.arange(len(slots)) >= first_action[slots]
+        return late
+
     @property
     def moves(self) -> Records:
         return np.frombuffer(self.move_data, MOVE_DTYPE)
@@ -76,6 +92,7 @@ class Outbox:
         self.movers = Deliveries()
         self.rows_wanted: list[Entry] = []
         self._payloads: list[bytes] = []
+        self._sizes = array("I")
         self._counts = array("I")
         self._audience = array("H")
 
@@ -84,16 +101,25 @@ class Outbox:
 
     def send_encoded(self, slot: int, payload: bytes) -> None:
         self._payloads.append(payload)
+        self._sizes.append(len(payload))
         self._counts.append(1)
         self._audience.append(slot)
+
+    def send_each(self, data: NDArray[np.uint8], sizes: NDArray[np.uint32], slots: NDArray[np.uint16]) -> None:
+        """Slot n gets the next `sizes[n]` bytes of `data`."""
+        self._payloads.append(data.tobytes())
+        self._sizes.frombytes(sizes.tobytes())
+        self._counts += array("I", [1]) * len(slots)
+        self._audience.frombytes(slots.tobytes())
 
     def publish(self, payloads: list[bytes], counts: NDArray[np.uint32], audience: NDArray[np.uint16]) -> None:
         """Payload n goes to the next `counts[n]` slots of `audience`."""
         self._payloads += payloads
+        self._sizes.extend(map(len, payloads))
         self._counts.frombytes(counts.tobytes())
         self._audience.frombytes(audience.tobytes())
 
     @property
     def messages(self) -> Deliveries:
-        sizes = array("I", map(len, self._payloads))
-        return Deliveries(b"".join(self._payloads), sizes.tobytes(), self._counts.tobytes(), self._audience.tobytes())
+        parts = self._sizes, self._counts, self._audience
+        return Deliveries(b"".join(self._payloads), *(part.tobytes() for part in parts))

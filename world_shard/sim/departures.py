@@ -38,4 +38,3 @@ def remove(world: World, player: Player, willing: bool) -> None:
     world.entities.remove(player.slot)
     del world.players[player.slot], world.players_by_id[player.id]
     world.acting.pop(player.slot, None)
-    world.streaming.pop(player.slot, None)

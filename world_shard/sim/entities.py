@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shared.geometry import Point
 from shared.kernels import inline_kernel
 from shared.link import SLOT_MASK
+from world_shard.sim.tables import with_row
 
 Records = NDArray[np.void]
 
@@ -28,8 +29,10 @@ ENTITY = np.dtype(
         ("stalled_s", "f8"),  # since when its moves have led into unloaded terrain; else infinity
         # Interest: the column that it was in at the last pass.
         ("seen", "?"), ("seen_cx", "i4"), ("seen_cz", "i4"),
-        # The window last declared to it.
+        # The window last declared to it; before the first, its radius is 0.
         ("radius", "i4"), ("view_cx", "i4"), ("view_cz", "i4"), ("view_section", "i4"),
+        ("asked_radius", "i4"), ("mode", "u1"), ("ring_x", "i4"), ("ring_z", "i4"),
+        ("is_owed", "?"), ("unreported", "i4"),
     ],
     align=True,
 )  # fmt: skip
@@ -52,8 +55,7 @@ class Entities:
             slot = heapq.heappop(self._free)
         else:
             slot = len(self.records)
-            if slot == len(self._all):
-                self._all = np.concatenate([self._all, np.zeros_like(self._all)])
+            self._all = with_row(self._all, slot)
             self.records = self._all[: slot + 1]
         self._added += 1
         self.records[slot] = np.zeros((), ENTITY)

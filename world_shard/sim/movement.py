@@ -3,12 +3,10 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shared.geometry import MIN_SECTION, column_of
 from shared.link import SLOT_MASK
 from shared.protocol import limits, state
-from shared.protocol.intents import Pull, Report
 from shared.protocol.reasons import Reason
 from world_shard.sim import movement_kernels as kernels
 from world_shard.sim.boxes import Inbox, Outbox
@@ -42,23 +40,13 @@ def is_stalled(world: World, slot: int) -> bool:
 def apply_early_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
     """Those that came before their player's first action of this tick."""
     if inbox.move_data:
-        _apply(world, inbox.moves[~_follow_an_action(inbox)], outbox)
+        _apply(world, inbox.moves if inbox.late_moves is None else inbox.moves[~inbox.late_moves], outbox)
 
 
 def apply_late_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
     """The rest: a step into a cell that was just mined must not find it solid."""
-    if inbox.move_data and inbox.intents:
-        _apply(world, inbox.moves[_follow_an_action(inbox)], outbox)
-
-
-def _follow_an_action(inbox: Inbox) -> NDArray[np.bool_]:
-    slots = inbox.moves["handle"] & SLOT_MASK
-    first_action = np.full(int(slots.max()) + 1, len(slots))
-    for handle, moves_before, intent in reversed(inbox.intents):
-        if not isinstance(intent, Pull | Report) and handle & SLOT_MASK < len(first_action):
-            first_action[handle & SLOT_MASK] = moves_before
-    late: NDArray[np.bool_] = np.arange(len(slots)) >= first_action[slots]
-    return late
+    if inbox.late_moves is not None:
+        _apply(world, inbox.moves[inbox.late_moves], outbox)
 
 
 def _apply(world: World, moves: Records, outbox: Outbox) -> None:

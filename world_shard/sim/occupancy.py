@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from shared.geometry import MAX_SECTION, MAX_Y, MIN_SECTION, MIN_Y, ColumnKey, Spot, Torus
 from shared.kernels import inline_kernel
+from world_shard.sim.tables import with_row
 
 BLOCKING, FILLED = 0, 1
 """The two planes of a chunk's bits: solid cubes, and all but air."""
@@ -76,9 +77,7 @@ class Occupancy:
 
 def _doubled(table: NDArray[T], free_rows: list[int]) -> NDArray[T]:
     size = len(table)
-    # Not `concatenate`: rows that `zeros` made and nobody has touched take no memory.
-    grown = np.zeros((max(2 * size, 256), *table.shape[1:]), table.dtype)
-    grown[:size] = table
+    grown = with_row(table, size)
     free_rows += range(len(grown) - 1, size - 1, -1)
     return grown
 

@@ -10,7 +10,6 @@ from shared.link import Enter
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import WorldIntent
 from shared.records import Place
-from world_shard.sim.view import View
 
 
 @dataclass(slots=True)
@@ -55,7 +54,6 @@ class Player:
     inventory: Inventory
     numbering: Numbering
     hands: Hands
-    view: View
     queue: deque[WorldIntent] = field(default_factory=deque)
     final_place: Place | None = None
     """Set when they travel or leave. From then on they do nothing here."""

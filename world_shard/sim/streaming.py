@@ -1,20 +1,18 @@
 """Sends the terrain that players are owed, in turns and within a budget, and the blobs that they report missing."""
 
-from itertools import islice
+import numpy as np
 
-from shared.geometry import MAX_SECTION, MIN_SECTION
+from shared.protocol import state
 from shared.protocol.intents import Report
-from shared.protocol.limits import MAX_UNREPORTED
+from shared.protocol.limits import HASH_BYTES
 from world_shard.sim.boxes import Inbox, Outbox
-from world_shard.sim.columns import Column
 from world_shard.sim.player import Player
-from world_shard.sim.view import UNPUBLISHED, View
-from world_shard.sim.windows import SURFACE
+from world_shard.sim.streaming_kernels import announce, take_reported
+from world_shard.sim.views import DISC, INLINE
 from world_shard.sim.world import World
 
-COLUMNS_PER_TICK, COLUMNS_PER_TURN = 2_500, 32
-_ROOM = MAX_UNREPORTED - (MAX_SECTION - MIN_SECTION)
-"""With more hashes than this unreported, the tallest column might not fit."""
+COLUMNS_PER_TICK = 2_500
+_TAGS = state.Column.TAG, state.Sections.TAG
 
 
 def install_slabs(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -23,64 +21,40 @@ def install_slabs(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def stream_terrain(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    budget = COLUMNS_PER_TICK
-    for slot in list(world.streaming):
-        if budget <= 0:
-            break
-        player = world.streaming.pop(slot)
-        budget -= _take_turn(world, player, outbox)
-        if player.view.owed and player.view.unreported <= _ROOM:
-            world.streaming[slot] = player
+    if budget := _take_turns(world, COLUMNS_PER_TICK, outbox):
+        _take_turns(world, budget, outbox)  # now, or a chunk that is edited in every tick would never be announced
 
 
-def _take_turn(world: World, player: Player, outbox: Outbox) -> int:
-    view, columns = player.view, world.terrain.columns
-    held, owed = view.held, view.owed
-    turn = list(islice(owed.items(), COLUMNS_PER_TURN))
-    messages: list[bytes] = []
-    for key, wanted in turn:
-        if (column := columns.get(key)) is None:
-            continue
-        if view.unreported > _ROOM:
-            break
-        if (sent := held[key]) == UNPUBLISHED:
-            messages.append(column.header)
-            sent = 0
-        if wanted >= SURFACE:
-            wanted |= -1 << column.surface - MIN_SECTION
-        wanted &= ~sent & (2 << column.top - MIN_SECTION) - 1
-        if unloaded := wanted & (1 << column.low - MIN_SECTION) - 1:
-            world.terrain.want(key, 1, (unloaded & -unloaded).bit_length() - 1 + MIN_SECTION)
-            owed[key] = unloaded
-            wanted ^= unloaded
-        else:
-            del owed[key]
-        held[key] = sent | wanted
-        if wanted:
-            _announce(view, column, wanted, messages)
-    if messages:
-        outbox.send_encoded(player.slot, b"".join(messages))
-    return len(turn)
-
-
-def _announce(view: View, column: Column, sections: int, messages: list[bytes]) -> None:
-    while sections:
-        lowest_bit = sections & -sections
-        above_run = (sections + lowest_bit) & ~sections
-        sections &= -above_run
-        first, last = lowest_bit.bit_length() - 1 + MIN_SECTION, above_run.bit_length() - 2 + MIN_SECTION
-        announcement, chunks = column.offer(first, last)
-        messages.append(announcement)
-        if view.mode == "inline":
-            messages += dict(chunks).values()
-        else:
-            view.hold(chunks)
+def _take_turns(world: World, budget: int, outbox: Outbox) -> int:
+    """Returns what is left of the budget if edited chunks had to be packed first, or else 0."""
+    records, views, terrain, shelf = world.entities.records, world.views, world.terrain, world.terrain.shelf
+    sizes, slots, lacks, views.next_turn, budget = announce(
+        records,
+        (views.panes, views.offered),
+        DISC,
+        terrain.occupancy.column_rows,
+        (shelf.levels, shelf.numbers, shelf.hashes),
+        views.scratch,
+        _TAGS,
+        views.next_turn,
+        budget,
+    )
+    if len(slots):
+        outbox.send_each(views.scratch[: sizes.sum()], sizes, slots)
+        for slot in slots[records["mode"][slots] == INLINE].tolist():
+            numbers = views.offered[slot, : records["unreported"][slot]].tolist()
+            records["unreported"][slot] = 0
+            outbox.send_encoded(slot, b"".join(dict.fromkeys(map(shelf.messages.__getitem__, numbers))))
+    packed = [terrain.supply((cx, cz), section) for cx, cz, section in lacks]
+    return max(budget, 0) if any(packed) else 0
 
 
 def report(world: World, player: Player, intent: Report, outbox: Outbox) -> None:
-    view = player.view
-    if blobs := view.release(intent.misses):
-        outbox.send_encoded(player.slot, b"".join(blobs))
-    view.release(intent.hits)
-    if view.owed:
-        world.streaming[player.slot] = player
+    shelf, reported = world.terrain.shelf, np.frombuffer(intent.misses + intent.hits, "<u8")
+    order = reported.argsort(kind="stable")
+    found = take_reported(
+        world.entities.records, player.slot, world.views.offered, shelf.hashes, reported[order], order
+    )
+    missed = found[: len(intent.misses) // HASH_BYTES].tolist()
+    if blobs := b"".join(map(shelf.messages.__getitem__, missed)):
+        outbox.send_encoded(player.slot, blobs)

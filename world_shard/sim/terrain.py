@@ -11,6 +11,7 @@ from shared.protocol.limits import MAX_RADIUS
 from shared.records import Change
 from world_shard.sim.columns import Column
 from world_shard.sim.occupancy import Occupancy
+from world_shard.sim.shelf import TOP, Shelf
 from world_shard.sim.slabs import SURFACE_ONLY, Load, Slab, is_blocking
 
 _EVICTIONS_AT_ONCE = 1_000
@@ -21,6 +22,7 @@ class TerrainCache:
         self.columns: dict[ColumnKey, Column] = {}
         self.occupancy = Occupancy(torus)
         """Includes unsaved edits, so a new block bears weight at once."""
+        self.shelf = Shelf()
         self.chunk_count = 0
         self._solid = solid
         self._unsaved: dict[Spot, Change] = {}
@@ -64,8 +66,23 @@ class TerrainCache:
         else:
             column = self.columns[slab.key] = Column(slab)
             self.occupancy.add_column(slab.key, column.top)
+            self.shelf.add_column(self._row(slab.key), slab.ground, slab.surface, column.top)
         self.occupancy.add_chunks(slab.key, slab.first, slab.bits)
+        self.shelf.put(self._row(slab.key), slab.first, slab.chunks)
         self.chunk_count += len(slab.chunks)
+
+    def _row(self, key: ColumnKey) -> int:
+        return self.occupancy.column_rows.item(key)
+
+    def supply(self, key: ColumnKey, lowest: int) -> bool:
+        """Have a column's sections shelved from `lowest` up. Returns whether any are at once, being in memory."""
+        column, row = self.columns[key], self._row(key)
+        if lowest < column.low:
+            self.want(key, 1, lowest)
+        edited = [n for n in range(max(lowest, column.low), column.top + 1) if self.shelf.is_absent(row, n)]
+        for section in edited:
+            self.shelf.put(row, section, [column.pack(section)])
+        return bool(edited)
 
     def cell(self, spot: Spot) -> Cell:
         """Of a loaded chunk, unsaved edits included."""
@@ -89,10 +106,12 @@ class TerrainCache:
         """Take in edits that Postgres has committed."""
         for change in changes:
             x, y, z = change.spot
-            column = self.columns[x >> 4, z >> 4]
-            self.chunk_count -= len(column)
+            column, row = self.columns[x >> 4, z >> 4], self._row((x >> 4, z >> 4))
+            if y >> 4 > column.top:
+                self.chunk_count += (y >> 4) - column.top
+                self.shelf.levels[row, TOP] = y >> 4
             column.set_cell(y >> 4, cell_index(x, y, z), change.after)
-            self.chunk_count += len(column)
+            self.shelf.withdraw(row, y >> 4)
             column.unsaved -= 1
             if self._unsaved[change.spot] is change:
                 del self._unsaved[change.spot]
@@ -110,4 +129,5 @@ class TerrainCache:
                 self.chunk_count -= len(column)
         for key in doomed:
             del self.columns[key]
+            self.shelf.remove_column(self._row(key))
             self.occupancy.remove_column(key)

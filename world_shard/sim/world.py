@@ -14,6 +14,7 @@ from world_shard.sim.grid import Grid
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.terrain import TerrainCache
+from world_shard.sim.views import Views
 
 
 class Pad(Protocol):
@@ -63,6 +64,7 @@ class World:
         self.now_s = 0.0
         self.terrain = TerrainCache(facts.torus, rules.solid)
         self.entities = Entities()
+        self.views = Views()
         self.grid = Grid(facts.torus)
         self.players: dict[int, Player] = {}
         """By slot."""
@@ -71,8 +73,6 @@ class World:
         """By player id, oldest first."""
         self.acting: dict[int, Player] = {}
         """By slot, those with queued intents."""
-        self.streaming: dict[int, Player] = {}
-        """By slot, those who are owed terrain, in the order of their turns."""
         self.unsaved = ChangeSet()
         self.in_flight: ChangeSet | None = None
 
