@@ -39,16 +39,21 @@ class AnywhereLocator(UserProvidedCacheLocator):  # type: ignore[misc]
         return Path(py_file).parent.name
 
 
-def _compile(function: Callable[P, R], inline: str) -> Callable[P, R]:
+def _compile(function: Callable[P, R], inline: str = "never", nogil: bool = False) -> Callable[P, R]:
     # numba reads the folder when a function is declared. `fastmath` stays off: it makes results differ by machine.
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{AnywhereLocator.__name__}"
     numba.config.CACHE_DIR = _cache_folder(function.__module__.partition(".")[0])
-    return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy", inline=inline)(function))
+    return cast(Callable[P, R], numba.njit(cache=True, nogil=nogil, error_model="numpy", inline=inline)(function))
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first call, without the GIL. Constants that it reads belong in a kernel file or in the geometry."""
-    return _compile(function, "never")
+    """Compile on first call. Constants that it reads belong in a kernel file or in the geometry."""
+    return _compile(function)
+
+
+def thread_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """As `kernel`, but it lets go of the GIL. Not for the tick, which would have to wait to get that back."""
+    return _compile(function, nogil=True)
 
 
 def inline_kernel(function: Callable[P, R]) -> Callable[P, R]:

@@ -24,9 +24,11 @@ from world_shard.link_server import LinkServer
 from world_shard.open_world import FencedError, OpenWorld
 from world_shard.patience import until_answered
 from world_shard.state import ShardState
-from world_shard.warm_up import warm_up
+from world_shard.warm_up import warm_up, warm_up_store
 
 _HAND_OVER_S = 1.0
+_CONNECTIONS = 3
+"""For commits, players' rows and deltas."""
 log = structlog.get_logger()
 Ending = Literal["closed", "fenced", "crashed"]
 
@@ -35,7 +37,7 @@ class Shard:
     def __init__(self, name: str, settings: Settings, host: str, node: str) -> None:
         start_logging("shard", settings.log_level)
         self._name, self._settings, self._host = name, settings, host
-        self._database = Database.from_settings(settings, size=3)
+        self._database = Database.from_settings(settings, size=_CONNECTIONS)
         self._state = ShardState(os.getpid(), node)
         self._changed = asyncio.Event()
         self._cosmos: asyncio.Task[Cosmos] | None = None
@@ -48,6 +50,7 @@ class Shard:
     async def _prepare(self) -> Cosmos:
         cosmos = Cosmos(await until_answered(partial(read_galaxy, self._database)))
         warm_up(cosmos)
+        await until_answered(partial(warm_up_store, self._database, _CONNECTIONS))
         # A full collection would walk every loaded column, in the middle of a tick.
         gc.freeze()
         gc.set_threshold(20_000, 20, 1_000)

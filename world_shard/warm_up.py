@@ -1,5 +1,7 @@
-"""Plays a moment in a throwaway world, so that every kernel is compiled or loaded before players wait on it."""
+"""Does once whatever is slow the first time, before players wait on it."""
 
+import asyncio
+import uuid
 from contextlib import nullcontext
 
 import numpy as np
@@ -7,7 +9,9 @@ import numpy as np
 from shared.cells import INVENTORY_SLOTS
 from shared.link import MOVE, SLOT_MASK, Enter
 from shared.protocol.intents import Pull, Report
-from shared.records import Holdings, Place, PlayerRow
+from shared.records import Batch, Claim, Holdings, Place, PlayerRow
+from shared.store.database import Database
+from shared.store.worlds import WorldStore
 from world_shard.audiences import share_of
 from world_shard.cosmos import Cosmos
 from world_shard.sim.boxes import Entry, Inbox, Received
@@ -17,7 +21,16 @@ from world_shard.sim.streaming_kernels import mark_offered
 from world_shard.sim.tick import tick
 
 
+async def warm_up_store(database: Database, connections: int) -> None:
+    """Opens each connection and prepares its statements, under a claim on no world."""
+    store = WorldStore(database, Claim("", 0, str(uuid.uuid4())))
+    await asyncio.gather(*(store.commit(1, Batch([], [])) for _ in range(connections)))
+    await asyncio.gather(*(store.load_players([]) for _ in range(connections)))
+    await asyncio.gather(*(store.load_deltas([]) for _ in range(connections)))
+
+
 def warm_up(cosmos: Cosmos) -> None:
+    """Plays a moment in a throwaway world, so that every kernel is compiled or loaded."""
     home = cosmos.galaxy.starters[0]
     world, generator = cosmos.set_up(home, epoch=0, max_players=1, cached_chunks=0)
     row = PlayerRow("", 1, 1, Place(home), False, Holdings((None,) * INVENTORY_SLOTS, 0, 0, {}), 0.0)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.geometry import SECTION
-from shared.kernels import kernel
+from shared.kernels import kernel, thread_kernel
 from worldgen.caves import carve_caves
 from worldgen.noise import Boxed, Traits
 from worldgen.ores import lay_ores
@@ -102,7 +102,7 @@ def _grow_trees(
                 out[section, x, z, height] = traits["leaves"]
 
 
-@kernel
+@thread_kernel
 def fill_sections(
     boxed: Boxed,
     stamps: NDArray[np.int8],

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.geometry import MIN_Y, SECTION
-from shared.kernels import kernel
+from shared.kernels import kernel, thread_kernel
 from worldgen.land import ISLANDS, land_heights
 from worldgen.noise import Boxed, Floats, Ints, Traits, ease, fraction, hash_cell, lattice, mix, scatter, spread
 from worldgen.pads import APRON_RADIUS, BLEND_RADIUS, FAR, PAD_RADIUS, level_pads
@@ -89,7 +89,7 @@ def _lowest_beside(ground: Ints, x: int, z: int) -> int:
     return lowest
 
 
-@kernel
+@thread_kernel
 def plan_column(
     boxed: Boxed, stamps: NDArray[np.int8], x0: int, z0: int, size: int
 ) -> tuple[NDArray[np.int16], NDArray[np.int16], int, int]:

@@ -11,6 +11,8 @@ from shared.store.ownership import WorldRow
 _STARTING_PER_NODE = 2
 _SPARE_S = 10.0
 """How long an idle shard that is not needed is kept."""
+_SETTLING_S = 1.5
+"""Starting a shard takes a core, which a world that has just opened needs. A moved one frees its old shard, too."""
 _RESTART_PAUSE_S = 2.0
 _LONGEST_START_S = 300.0
 
@@ -69,6 +71,9 @@ class WarmPool:
         wanted = 0 if is_drained else self._settings.warm_shards + self._unserved.count(None)
         self._end_needless(wanted, now_s)
         if is_drained or now_s - self._pool.failed_start_s < _RESTART_PAUSE_S:
+            return
+        just_taken = any(shard.world and now_s - shard.changed_s < _SETTLING_S for shard in self._pool.shards.values())
+        if just_taken and self._idle() and not self._unserved:
             return
         for name in {name for name in self._unserved if name} - {shard.node for shard in self._starting()}:
             if self.nodes[name].has_room(self._settings.shard_cpus):

@@ -148,3 +148,15 @@ def test_an_honest_player_on_rough_ground_and_a_bad_line_is_never_snapped(coop, 
         coop.tick()
     assert ada.session.snaps == {}
     assert math.dist(ada.position, START) > 1
+
+
+def test_a_last_step_into_terrain_that_is_loading_is_taken_once_that_is_there(game):
+    ada = game.join("ada", at=(47.9, GROUND, 40.5), wait=False)
+    game.tick(2)
+    game.is_loading = False
+    game.until(lambda: ada.session.in_world)
+    ada.move(48.2, GROUND, 40.5, ticks=3)
+    assert ada.position[0] == 47.9
+    game.is_loading = True
+    game.tick(3)
+    assert (ada.position[0], ada.session.snaps) == (48.2, {})

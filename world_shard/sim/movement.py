@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shared.geometry import MIN_SECTION, column_of
-from shared.link import SLOT_MASK
+from shared.link import MOVE_DTYPE, SLOT_MASK
 from shared.protocol import limits, state
 from shared.protocol.reasons import Reason
 from world_shard.sim import movement_kernels as kernels
@@ -38,7 +38,13 @@ def is_stalled(world: World, slot: int) -> bool:
 
 
 def apply_early_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    """Those that came before their player's first action of this tick."""
+    """Those that waited for terrain, and then those that came before their player's first action of this tick."""
+    if world.stalled_moves:
+        waiting, world.stalled_moves = world.stalled_moves, {}
+        stalled_s = world.entities.records["stalled_s"]
+        _apply(
+            world, np.array([move for slot, move in waiting.items() if stalled_s[slot] < math.inf], MOVE_DTYPE), outbox
+        )
     if inbox.move_data:
         _apply(world, inbox.moves if inbox.late_moves is None else inbox.moves[~inbox.late_moves], outbox)
 
@@ -65,6 +71,7 @@ def _apply(world: World, moves: Records, outbox: Outbox) -> None:
         handle, snaps, x, y, z, _, _ = moves.item(n)
         slot = handle & SLOT_MASK
         if verdicts[n] == kernels.STALLED:
+            world.stalled_moves[slot] = moves.item(n)
             world.terrain.ensure(world.torus.wrap_column(*column_of(x, z)), max(int(y // 16), MIN_SECTION))
         else:
             outbox.send(slot, state.Snap(*world.entities.position(slot), snaps + 1, _REASONS[int(verdicts[n])]))

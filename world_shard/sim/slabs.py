@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shared.cells import AIR, CUBE, Cell
 from shared.geometry import MAX_SECTION, MIN_SECTION, SECTION_CELLS, ColumnKey
-from shared.kernels import kernel
+from shared.kernels import thread_kernel
 from shared.protocol import codec, state
 from shared.protocol.blobs import blob_hash, decode_blob, encode_blob, tidy
 from shared.records import Delta
@@ -146,7 +146,7 @@ def _uniform(block: int) -> Packed:
 AIR_CHUNK = _uniform(AIR.block)
 
 
-@kernel
+@thread_kernel
 def _make_palettes(blocks: NDArray[np.uint16]) -> tuple[NDArray[np.uint16], NDArray[np.int64], NDArray[np.uint16]]:
     """blocks: (chunks, 4096) ids. Returns each chunk's sorted ids, how many those are, and an index for each cell."""
     palettes = np.empty_like(blocks)
@@ -167,7 +167,7 @@ def _make_palettes(blocks: NDArray[np.uint16]) -> tuple[NDArray[np.uint16], NDAr
     return palettes, sizes, indices
 
 
-@kernel
+@thread_kernel
 def _make_bits(blocks: NDArray[np.uint16], solid: NDArray[np.bool_]) -> Bits:
     """blocks: (chunks, 4096) ids in X, Z, Y order. Returns (chunks, 2, 256) as `Occupancy` holds them."""
     bits = np.empty((len(blocks), 2, 256), np.uint16)

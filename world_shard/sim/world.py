@@ -73,6 +73,8 @@ class World:
         """By player id, oldest first."""
         self.acting: dict[int, Player] = {}
         """By slot, those with queued intents."""
+        self.stalled_moves: dict[int, tuple[float, ...]] = {}
+        """By slot, the latest move into terrain that is still loading."""
         self.unsaved = ChangeSet()
         self.in_flight: ChangeSet | None = None
 
