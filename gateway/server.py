@@ -29,6 +29,7 @@ from gateway.roster import Roster
 from gateway.routing import Router
 from shared.content import load_content
 from shared.errors import StarshardError
+from shared.garbage import collect_in_small_steps
 from shared.link import Deliveries
 from shared.presence import Presence, Topic
 from shared.protocol import state
@@ -87,7 +88,7 @@ async def run_gateway(
         )
     )
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    collect_in_small_steps(full_every=500)
 
     async with asyncio.TaskGroup() as group:
         chores = [

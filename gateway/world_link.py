@@ -37,7 +37,7 @@ class WorldLink:
         self._stream: LinkStream | None = None
         self._seats: dict[int, Connection] = {}
         self._seated: set[Connection] = set()
-        self._is_due = False
+        self._is_due = self._is_hurried = False
         self._clear_batch()
 
     def _clear_batch(self) -> None:
@@ -90,7 +90,7 @@ class WorldLink:
         if self._stream is not None:
             guest.visit += 1
             self._enters.append(Enter(*guest.key, guest.visit, guest.radius, guest.terrain, guest.doubt_seq))
-            self._schedule()
+            self._hurry()
 
     def forward_move(self, guest: Guest, move: Move) -> None:
         if move.visit == guest.visit and guest.handle:
@@ -102,10 +102,18 @@ class WorldLink:
         """Between visits an intent is dropped: the client sends what matters again when it has entered."""
         if not guest.handle or (isinstance(intent, VisitIntent) and intent.visit != guest.visit):
             return
+        self._intents.append((guest.handle, len(self._moves), codec.encode(intent)))
         if isinstance(intent, NumberedIntent):
             guest.sent_seq = max(guest.sent_seq, intent.seq)
-        self._intents.append((guest.handle, len(self._moves), codec.encode(intent)))
-        self._schedule()
+            self._hurry()
+        else:
+            self._schedule()
+
+    def _hurry(self) -> None:
+        """For what a player waits on: the batch goes once the sockets that are ready now have been read."""
+        if not self._is_hurried:
+            self._is_hurried = True
+            asyncio.get_running_loop().call_soon(self.send_batch)
 
     def _schedule(self) -> None:
         if not self._is_due:
@@ -113,7 +121,7 @@ class WorldLink:
             asyncio.get_running_loop().call_later(_BATCH_S, self.send_batch)
 
     def send_batch(self) -> None:
-        self._is_due = False
+        self._is_due = self._is_hurried = False
         if self._stream is not None and (self._enters or self._leaves or self._moves or self._intents):
             self._stream.send(Requests(self._enters, self._leaves, b"".join(self._moves), self._intents))
             self._clear_batch()

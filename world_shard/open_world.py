@@ -23,7 +23,7 @@ from worldgen.terrain import Terrain
 HEARTBEAT_S = 1.0
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
-_REPLY_S = 0.025
+_REPLY_S = 0.035
 """How long a tick's output waits for Postgres, so that answers can go with it and not with the next."""
 _HURRY_S, _HURRIED_TICK_S = 0.6, 0.01
 """Getting players in and answered takes six ticks or so, and they are waiting: a world's first ticks come faster."""

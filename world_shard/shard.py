@@ -11,6 +11,7 @@ from typing import Literal
 
 import structlog
 
+from shared.garbage import collect_in_small_steps
 from shared.link_stream import LinkVersionError, dial
 from shared.logs import start_logging
 from shared.records import Claim
@@ -51,9 +52,8 @@ class Shard:
         cosmos = Cosmos(await until_answered(partial(read_galaxy, self._database)))
         warm_up(cosmos)
         await until_answered(partial(warm_up_store, self._database, _CONNECTIONS))
-        # A full collection would walk every loaded column, in the middle of a tick.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 1_000)
+        collect_in_small_steps(full_every=100_000)  # it would walk every loaded column; a closed world gets one
         return cosmos
 
     def _announce(self, state: ShardState) -> None:

@@ -21,6 +21,8 @@ class Usage:
 class Reading:
     at_s: float
     by_pid: dict[int, Usage]
+    stolen_s: float
+    """From this machine, by its hypervisor."""
 
     def cores_since(self, earlier: "Reading") -> dict[str, float]:
         cores: dict[str, float] = defaultdict(float)
@@ -51,7 +53,7 @@ def read_usage(state: RunState, shard_pids: set[int]) -> Reading:
             times = process.cpu_times()
             cpu_s = times.user + times.system + times.children_user + times.children_system
             by_pid[process.pid] = Usage("shard" if process.pid in shard_pids else role, cpu_s)
-    return Reading(time.monotonic(), by_pid)
+    return Reading(time.monotonic(), by_pid, psutil.cpu_times().steal)
 
 
 def private_megabytes(pid: int) -> float:

@@ -44,6 +44,7 @@ class Trial:
         figures = {
             "server_cores": sum(self.cores.values()),
             "cores_by_role": self.cores,
+            "stolen_cores": (self.end.stolen_s - self.start.stolen_s) / (self.end.at_s - self.start.at_s),
             **{key: max(world[key] for world in worlds) for key in ("tick_ms_p50", "tick_ms_p99")},
             **{key: getattr(report, key) for key in (*NUMBERS, "fleet_limit", "snaps", "refusals")},
         }
@@ -93,7 +94,7 @@ class Stage:
                 (playing.set if phase is Phase.PLAYING else playing.clear)()
 
         tell(f"playing {plan.scenario} with {plan.count} bots")
-        report = await run_fleet(plan, on_progress=on_progress, stop=stop)
+        report = await run_fleet(plan, on_progress=on_progress, stop=stop, apart=True)
         if len(readings) != 2:
             raise StarshardError(f"the fleet never got to play: {'; '.join(report.problems[:3])}")
         return Trial(report, readings[0][0], *readings[1])

@@ -6,13 +6,14 @@ from numpy.typing import NDArray
 from loadtest.client.blobs import AIR_BLOB, chunk_of, height_map
 from shared.cells import Cell
 from shared.geometry import MIN_SECTION, MIN_Y, SECTION, cell_index
+from shared.protocol.state import Edit
 
 SURFACE_SECTIONS = 4
 """A column counts as filled once this many of its top sections are held."""
 
 
 class HeldColumn:
-    __slots__ = ("asked", "awaited", "blobs", "edits", "ground", "is_filled", "top")
+    __slots__ = ("_edits", "asked", "awaited", "blobs", "ground", "is_filled", "top", "unread")
 
     def __init__(self, ground: int, top: int) -> None:
         self.ground = ground
@@ -21,8 +22,9 @@ class HeldColumn:
         self.blobs: dict[int, bytes] = {}
         self.awaited: dict[int, bytes] = {}
         """By section: the hash of a blob that is still to come."""
-        self.edits: dict[int, dict[int, Cell]] = {}
-        """By section and cell index."""
+        self._edits: dict[int, dict[int, Cell]] = {}
+        self.unread: list[Edit] = []
+        """Edits that are taken in only when somebody looks, which in a fleet is seldom."""
         self.asked = 0
         """A bit for each section that was pulled or announced, from MIN_SECTION up."""
         self.is_filled = False
@@ -37,11 +39,21 @@ class HeldColumn:
     def holds_surface(self) -> bool:
         return all(map(self.blobs.__contains__, range(max(self.top + 1 - SURFACE_SECTIONS, MIN_SECTION), self.top + 1)))
 
-    def edit(self, x: int, y: int, z: int, cell: Cell) -> None:
+    @property
+    def edits(self) -> dict[int, dict[int, Cell]]:
+        """By section and cell index."""
+        if self.unread:
+            self.read_edits()
+        return self._edits
+
+    def read_edits(self) -> None:
         """An edit to any other section is of no use: it will be in that section's announcement."""
-        section = y >> 4
-        if section in self.blobs or section in self.awaited or section > self.top:
-            self.edits.setdefault(section, {})[cell_index(x, y, z)] = cell
+        for edit in self.unread:
+            section = edit.y >> 4
+            if section in self.blobs or section in self.awaited or section > self.top:
+                cell = Cell(edit.block, edit.shape, edit.facing, edit.tint, edit.glow)
+                self._edits.setdefault(section, {})[cell_index(edit.x, edit.y, edit.z)] = cell
+        self.unread.clear()
 
     def cell(self, x: int, y: int, z: int) -> Cell | None:
         section, index = y >> 4, cell_index(x, y, z)

@@ -11,6 +11,8 @@ from shared.protocol.intents import Pull, Report
 from shared.protocol.limits import MAX_PULL_RANGES, MAX_UNREPORTED, PULL_DEPTH
 from shared.protocol.registry import Intent
 
+_UNREAD_EDITS = 1_000
+
 
 class Terrain:
     def __init__(self, torus: Torus, passable: frozenset[int], cache: BlobCache, inline: bool, prefetch: bool) -> None:
@@ -50,6 +52,7 @@ class Terrain:
     def on_sections(self, sections: state.Sections) -> None:
         # Hashes are owed a report even if their column has gone.
         column = self.columns.get((sections.cx, sections.cz)) or HeldColumn(0, 0)
+        column.read_edits()
         digests, awaited = split_hashes(sections.hashes), self._awaited
         column.asked |= (1 << len(digests)) - 1 << sections.first - MIN_SECTION
         column.top = max(column.top, sections.first + len(digests) - 1)
@@ -91,7 +94,9 @@ class Terrain:
 
     def on_edit(self, edit: state.Edit) -> None:
         if (column := self.columns.get((edit.x >> 4, edit.z >> 4))) is not None:
-            column.edit(edit.x, edit.y, edit.z, Cell(edit.block, edit.shape, edit.facing, edit.tint, edit.glow))
+            column.unread.append(edit)
+            if len(column.unread) > _UNREAD_EDITS:
+                column.read_edits()
 
     def pull(self, key: ColumnKey, first: int, last: int) -> None:
         """Ask for sections of a published column, unless that was done before. key: wrapped."""

@@ -6,6 +6,7 @@ bots or runs, and nobody's lane is ever dug away or walled up.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -97,20 +98,21 @@ def _is_in_reach(bot: Bot, spot: Spot) -> bool:
     return abs(spot[1] - bot.session.position[1]) <= _ABOVE_OR_BELOW_BLOCKS
 
 
-def _is_building_stock(catalogue: Catalogue, item_key: str) -> bool:
-    item = catalogue.items.get(item_key)
-    return item is not None and item.block is not None and not catalogue.blocks[item.block].hosts
+@lru_cache(maxsize=4)
+def _building_stock(catalogue: Catalogue) -> frozenset[str]:
+    items = catalogue.items.values()
+    return frozenset(item.key for item in items if item.block is not None and not catalogue.blocks[item.block].hosts)
 
 
 def _build_on(bot: Bot, spot: Spot) -> bool:
     """From the smallest stack, which is mostly what was just dug: so the stock lasts, and slots stay free."""
-    session = bot.session
+    session, usable = bot.session, _building_stock(bot.session.catalogue)
     if session.terrain.cell(spot) != AIR:  # a plant
         spot = spot[0], spot[1] + 1, spot[2]
     stock = [
         (stack.amount, slot)
         for slot, stack in enumerate(session.inventory)
-        if stack is not None and stack.amount > bot.promised[slot] and _is_building_stock(session.catalogue, stack.item)
+        if stack is not None and stack.item in usable and stack.amount > bot.promised.get(slot, 0)
     ]
     if not (stock and _is_in_reach(bot, spot) and session.terrain.cell(spot) == AIR):
         return False
@@ -126,7 +128,7 @@ def _begin_dig(bot: Bot, spot: Spot, now_s: float) -> _Dig | None:
     if (grip := catalogue.best_grip(cell.block, session.inventory)) is None:
         return None
     block = catalogue.blocks[cell.block]
-    if not all(_is_building_stock(catalogue, item) for item, _ in block.drops):
+    if not all(item in _building_stock(catalogue) for item, _ in block.drops):
         return None  # ore would clog the inventory for good
     if grip.hits > 1:
         session.send(StartMining(session.visit, *spot))

@@ -23,12 +23,14 @@ async def run_fleet(
     stop: asyncio.Event | None = None,
     on_progress: Tell = lambda phase, progress: None,
     before_audit: BeforeAudit | None = None,
+    apart: bool = False,
 ) -> Report:
     """Raises `StarshardError` if not even the first bot can play.
 
     spawned: is set once all are in. stop: set it to go on to the audit early.
     on_progress: is told every second, and as each phase begins.
     before_audit: runs when the bots have their answers and have logged out; in a fleet of one process only.
+    apart: even a fleet of one process gets a new one, so that the caller's work cannot delay a bot.
     """
     _allow_sockets(-(-plan.count // plan.processes))
     worlds = await scout(plan)
@@ -51,7 +53,7 @@ async def run_fleet(
 
     squads: list[Squad | RemoteSquad] = (
         [Squad(plan, 0, worlds, partial(hear, 0), before_audit)]
-        if plan.processes == 1
+        if plan.processes == 1 and not apart
         else [RemoteSquad(plan, number, worlds, partial(hear, number)) for number in range(plan.processes)]
     )
     runs, stopping = [asyncio.create_task(squad.run()) for squad in squads], asyncio.create_task(pass_on_stop())

@@ -17,6 +17,7 @@ from loadtest.fleet.routine import Routine
 from loadtest.fleet.settling import await_answers, catch_up
 from loadtest.fleet.stepping import Stepper
 from loadtest.fleet.survey import Survey
+from shared.garbage import collect_in_small_steps
 
 Tell = Callable[[Phase, Progress], None]
 BeforeAudit = Callable[[Sequence[Bot]], Awaitable[None]]
@@ -151,7 +152,7 @@ class Squad:
 def _rare_collections() -> Iterator[None]:
     """A fleet holds a great many objects and makes few cycles. At the usual pace, collecting would stall every bot."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 100)
+    collect_in_small_steps(full_every=100_000)
     try:
         yield
     finally:

@@ -12,7 +12,7 @@ from loadtest.fleet.figures import Samples
 from loadtest.fleet.routine import Routine
 from shared.geometry import Point
 
-_SLICES = 4
+_SLICES = 12
 _LONGEST_STRIDE = 3
 
 

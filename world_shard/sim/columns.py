@@ -7,14 +7,15 @@ from world_shard.sim.slabs import AIR_CHUNK, Packed, Slab, Unpacked
 class Column:
     """Loaded without gaps from `top` down to `low`. Above `top` is air."""
 
-    __slots__ = ("_baselines", "_chunks", "_opened", "low", "top", "unsaved")
+    __slots__ = ("_baselines", "_chunks", "_opened", "_opened_baselines", "low", "top", "unsaved")
 
     def __init__(self, slab: Slab) -> None:
         self.low, self.top = slab.first, slab.first + len(slab.chunks) - 1
         self._chunks = slab.chunks
         self._baselines = slab.baselines
-        self._opened: dict[int, tuple[Unpacked, Unpacked]] = {}
-        """By section: the chunk, and the generated one under it."""
+        self._opened: dict[int, tuple[Unpacked, dict[int, Cell]]] = {}
+        """By section: what `_chunks` holds, and the cells that have been set since."""
+        self._opened_baselines: dict[int, Unpacked] = {}
         self.unsaved = 0
         """Edits that wait for their commit. They pin the column in memory."""
 
@@ -26,23 +27,38 @@ class Column:
         self._chunks[:0] = slab.chunks
         self._baselines |= slab.baselines
 
-    def _open(self, section: int) -> tuple[Unpacked, Unpacked]:
+    def _open(self, section: int) -> tuple[Unpacked, dict[int, Cell]]:
         if (opened := self._opened.get(section)) is None:
-            packed = self._chunks[section - self.low]
-            opened = self._opened[section] = Unpacked(packed), Unpacked(self._baselines.get(section, packed))
+            opened = self._opened[section] = Unpacked(self._chunks[section - self.low]), {}
         return opened
 
     def cell(self, section: int, index: int) -> Cell:
-        return AIR if section > self.top else self._open(section)[0].get(index)
+        if section > self.top:
+            return AIR
+        chunk, edits = self._open(section)
+        return edits.get(index) or chunk.get(index)
 
     def generated_cell(self, section: int, index: int) -> Cell:
-        return AIR if section > self.top else self._open(section)[1].get(index)
+        if section not in self._baselines:
+            return AIR if section > self.top else self._open(section)[0].get(index)
+        if section not in self._opened_baselines:
+            self._opened_baselines[section] = Unpacked(self._baselines[section])
+        return self._opened_baselines[section].get(index)
 
     def set_cell(self, section: int, index: int, cell: Cell) -> None:
         if section > self.top:
             self._chunks += [AIR_CHUNK] * (section - self.top)
             self.top = section
-        self._open(section)[0].set(index, cell)
+        self._open(section)[1][index] = cell
 
     def pack(self, section: int) -> Packed:
-        return self._opened[section][0].pack() if section in self._opened else self._chunks[section - self.low]
+        """With its edits, after which it is closed again."""
+        packed = self._chunks[section - self.low]
+        if (opened := self._opened.pop(section, None)) is not None and opened[1]:
+            chunk, edits = opened
+            for index, cell in edits.items():
+                chunk.set(index, cell)
+            self._baselines.setdefault(section, packed)
+            self._opened_baselines.pop(section, None)
+            packed = self._chunks[section - self.low] = chunk.pack()
+        return packed

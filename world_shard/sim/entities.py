@@ -36,6 +36,7 @@ ENTITY = np.dtype(
     ],
     align=True,
 )  # fmt: skip
+_POSE = ["x", "y", "z", "yaw", "pitch"]
 
 
 class Entities:
@@ -45,6 +46,7 @@ class Entities:
         self._all: Records = np.zeros(64, ENTITY)
         self.records = self._all[:0]
         """Every slot that has been in use. Adding an entity may replace the array."""
+        self._poses = self._all[_POSE]
         self._free: list[int] = []
         self._vanishing: list[int] = []
         self._vanished: list[int] = []
@@ -56,7 +58,7 @@ class Entities:
         else:
             slot = len(self.records)
             self._all = with_row(self._all, slot)
-            self.records = self._all[: slot + 1]
+            self.records, self._poses = self._all[: slot + 1], self._all[_POSE]
         self._added += 1
         self.records[slot] = np.zeros((), ENTITY)
         record = self.records[slot]
@@ -78,7 +80,7 @@ class Entities:
 
     def pose(self, slot: int) -> tuple[float, float, float, float, float]:
         """x, y, z, yaw, pitch."""
-        return cast(tuple[float, float, float, float, float], self.records.item(slot)[1:6])
+        return cast(tuple[float, float, float, float, float], self._poses.item(slot))
 
     def position(self, slot: int) -> Point:
         return self.pose(slot)[:3]

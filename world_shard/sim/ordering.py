@@ -105,8 +105,9 @@ def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) 
     numbering.refusals.pop(intent.seq - MAX_UNANSWERED, None)
     if verdict is not None:
         numbering.refusals[intent.seq] = verdict
-    note_items(world, player, before, intent.NAME)
-    messages = [*changed_slots(before, player.inventory), state.Answer(intent.seq, verdict)]
+    slots = changed_slots(before, player.inventory)
+    note_items(world, player, before, slots, intent.NAME)
+    messages = [*slots, state.Answer(intent.seq, verdict)]
     world.unsaved.held.append((player, codec.encode_all(messages)))
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = intent.seq
