@@ -65,7 +65,7 @@ async def surge(setup: Setup) -> Result:
 
 async def build(setup: Setup) -> Result:
     """500 `builders`."""
-    result = (await _trial(setup, "builders", 500)).result()
+    result = (await _trial(setup, "builders", 500, processes=2)).result()
     expect_full_service(result)
     result.expect("edits_per_s", ">=", 1_500)
     result.expect("answer_ms_p99", "<=", 3 * TICK_S * 1000)

@@ -12,7 +12,7 @@ from loadtest.fleet.figures import Samples
 from loadtest.fleet.routine import Routine
 from shared.geometry import Point
 
-_SLICES = 12
+_SLICES = 4
 _LONGEST_STRIDE = 3
 
 
