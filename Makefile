@@ -4,15 +4,18 @@ PYTHON ?= python3
 PRESET ?= sandbox
 ARGS ?=
 BIN := .venv/bin
+CLIENT := $(BIN)/python -m cluster.client_build
+CLIENT_SOURCES := $(shell find gateway/web/src -type f ! -name '*.gen.ts') $(wildcard gateway/web/*.* shared/protocol/*.py)
 
 .PHONY: run install test test-long lint docs pins
 
 run: install
 	@exec $(BIN)/starshard up --data data/$(PRESET) --preset $(PRESET) $(ARGS)
 
-install: .venv/installed
+install: .venv/installed gateway/web/dist/index.html
 
 test: install
+	$(if $(ARGS),,$(CLIENT) test)
 	$(BIN)/pytest $(ARGS)
 
 # The full form of each fault. It takes about an hour.
@@ -24,6 +27,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(CLIENT) lint
 
 docs: install
 	$(BIN)/python -m cluster.settings_reference docs/configuration.md
@@ -36,6 +40,9 @@ pins:
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	@touch $@
+
+gateway/web/dist/index.html: $(CLIENT_SOURCES) | .venv/installed
+	$(CLIENT) build
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("error: Python 3.11+ is needed; name one with PYTHON=...")'

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
 from shared.content import Content
 from shared.protocol import codec, state
 from worldgen.galaxy import Galaxy
 
-_FRONT_PAGE = b"This is a Starshard server. Clients connect to the WebSocket at /play.\n"
+_GREY = 0x808080
 
 
 def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Galaxy) -> bytes:
@@ -33,17 +31,17 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
     systems = [state.StarSystem(system.id, system.name, system.x, system.y) for system in galaxy.systems]
     bodies = [
         state.Body(
-            b.id, b.name, b.kind, b.system, b.parent, b.planet_type, b.torus.width, b.torus.depth, b.gravity, b.orbit
+            *(b.id, b.name, b.kind, b.system, b.parent, b.planet_type, b.torus.width, b.torus.depth),
+            *(b.gravity, b.orbit, *_looks_of(content, b.planet_type)),
         )
         for b in galaxy.bodies.values()
     ]
     return codec.encode_all([*blocks, *items, *systems, *bodies])
 
 
-def public_files(content: Content) -> dict[str, tuple[str, bytes]]:
-    """What the game port serves over plain HTTP: content type and body, by path."""
-    locales = {
-        f"/locales/{language}.json": ("application/json", msgspec.json.encode(texts))
-        for language, texts in content.locales.items()
-    }
-    return {"/": ("text/plain; charset=utf-8", _FRONT_PAGE), **locales}
+def _looks_of(content: Content, planet_type: str) -> tuple[str, tuple[int, int], tuple[int, int]]:
+    """From today's content, which may have lost a type that the galaxy has."""
+    if (kind := content.planet_types.get(planet_type)) is None:
+        return "none", (0, 0), (_GREY, _GREY)
+    land, other = kind.biomes[0].surface, kind.sea.liquid if kind.sea and kind.sea.abundance else kind.layers.rock
+    return kind.atmosphere, kind.sky, (content.blocks[land].colour, content.blocks[other].colour)

@@ -9,6 +9,7 @@ from typing import NoReturn
 from gateway import metrics
 from gateway.guest import Guest
 from gateway.roster import Roster
+from shared.names import name_key
 from shared.presence import Presence, Topic
 from shared.protocol import codec, limits, state
 from shared.protocol.intents import Say
@@ -16,6 +17,7 @@ from shared.protocol.reasons import Reason
 
 LINES_PER_TICK = 10
 _BACKLOG_LINES = 400
+_REMEMBERED_LINES, _QUOTED_LINES = 2_000, 10
 _LAG_SLACK_S = 0.3
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -32,6 +34,11 @@ class Chat:
         self._roster, self._presence = roster, presence
         self._to_show: deque[Line] = deque(maxlen=_BACKLOG_LINES)
         self._to_publish: deque[Line] = deque(maxlen=_BACKLOG_LINES)
+        self._shown: deque[Line] = deque(maxlen=_REMEMBERED_LINES)
+
+    def said_by(self, name: str) -> list[str]:
+        key = name_key(name)
+        return [text for speaker, _, text in self._shown if name_key(speaker) == key][-_QUOTED_LINES:]
 
     def say(self, guest: Guest, intent: Say) -> None:
         text, now_s = intent.text.strip(), time.monotonic()
@@ -55,7 +62,8 @@ class Chat:
         while True:
             await asyncio.sleep(limits.TICK_S)
             if count := min(len(self._to_show), LINES_PER_TICK):
-                encoded = codec.encode_all(state.Chat(*self._to_show.popleft()) for _ in range(count))
+                self._shown += (lines := [self._to_show.popleft() for _ in range(count)])
+                encoded = codec.encode_all(state.Chat(*line) for line in lines)
                 for guest in self._roster.guests.values():
                     guest.connection.queue(encoded)
 

@@ -22,6 +22,7 @@ from picows import (
 from gateway import metrics
 from gateway.addresses import Address, client_address
 from gateway.connection import MAX_CONGESTED_S, Connection
+from gateway.pages import Page
 from shared.protocol import codec, limits, state
 from shared.protocol.reasons import Reason
 from shared.settings import Settings
@@ -37,12 +38,12 @@ class Edge:
     def __init__(
         self,
         settings: Settings,
-        files: Mapping[str, tuple[str, bytes]],
+        pages: Mapping[str, Page],
         unflushed: set[Connection],
         on_open: Callable[[Connection], None],
     ) -> None:
-        """files: content type and body, by path. unflushed: kept as the connections that have messages queued."""
-        self._settings, self._files, self._on_open = settings, files, on_open
+        """pages: by path. unflushed: kept as the connections that have messages queued."""
+        self._settings, self._pages, self._on_open = settings, pages, on_open
         self.connections: set[Connection] = set()
         self.unflushed = unflushed
         self._per_address: Counter[Address] = Counter()
@@ -67,10 +68,9 @@ class Edge:
         path = request.path.decode("latin-1").partition("?")[0]
         if path == "/play":
             return Connection(self)
-        if path not in self._files:
+        if path not in self._pages:
             return None
-        content_type, body = self._files[path]
-        headers = {"Content-Type": content_type, "X-Content-Type-Options": "nosniff"}
+        body, headers = self._pages[path].response(request.headers.get("Accept-Encoding", ""))
         return WSUpgradeResponseWithListener(WSUpgradeResponse.create_ok_response(body, headers), None)
 
     def address_of(self, transport: WSTransport) -> Address:

@@ -8,6 +8,7 @@ import structlog
 
 from gateway import metrics
 from gateway.chat import Chat
+from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.guest import Guest
 from gateway.login import Denial, Doorkeeper
@@ -15,7 +16,7 @@ from gateway.roster import Roster
 from gateway.routing import Router
 from shared.content import Preset
 from shared.protocol import codec, limits, state
-from shared.protocol.intents import Escape, Hello, Move, Ping, Say, Who
+from shared.protocol.intents import Complain, Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
 
@@ -24,10 +25,17 @@ log = structlog.get_logger()
 
 class Reception:
     def __init__(
-        self, doorkeeper: Doorkeeper, router: Router, roster: Roster, chat: Chat, preset: Preset, catalogue: bytes
+        self,
+        doorkeeper: Doorkeeper,
+        router: Router,
+        roster: Roster,
+        chat: Chat,
+        complaints: Complaints,
+        preset: Preset,
+        catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
-        self._preset, self._catalogue = preset, catalogue
+        self._complaints, self._preset, self._catalogue = complaints, preset, catalogue
         self._links = router.links
         self._logins: set[asyncio.Task[None]] = set()
 
@@ -93,6 +101,8 @@ class Reception:
         elif isinstance(intent, Who):
             guest.connection.allowance -= limits.WHO_COST
             guest.connection.send(self._roster.whereabouts(intent.prefix))
+        elif isinstance(intent, Complain):
+            self._complaints.take(guest, intent)
         elif isinstance(intent, Escape):
             guest.connection.allowance -= limits.ESCAPE_COST
             self._router.escape(guest)

@@ -16,14 +16,16 @@ from gateway.admin.discipline import discipline_routes
 from gateway.admin.history import history_routes
 from gateway.admin.overview import overview_routes
 from gateway.admin.placement import placement_routes
-from gateway.catalogue import encode_catalogue, public_files
+from gateway.catalogue import encode_catalogue
 from gateway.chat import Chat
+from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.edge import Edge
 from gateway.frames import assemble
 from gateway.login import Doorkeeper
 from gateway.moderation import Moderation
 from gateway.napping import nap_between_rounds
+from gateway.pages import public_pages
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
@@ -72,8 +74,9 @@ async def run_gateway(
         roster,
         lambda world: router.guests_in(world) + roster.players_elsewhere(world),
     )
-    reception = Reception(doorkeeper, router, roster, chat, preset, encode_catalogue(content, row.block_ids, galaxy))
-    edge = Edge(settings, public_files(content), unflushed, reception.greet)
+    catalogue = encode_catalogue(content, row.block_ids, galaxy)
+    reception = Reception(doorkeeper, router, roster, chat, Complaints(database, chat), preset, catalogue)
+    edge = Edge(settings, public_pages(content), unflushed, reception.greet)
     routes = [
         overview_routes(database, roster, galaxy),
         discipline_routes(database, moderation),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine
 
 from cluster.bench.age import age
+from cluster.bench.browser import browser
 from cluster.bench.endurance import flood, memory
 from cluster.bench.generation import terrain
 from cluster.bench.players import build, crowd, curve, gateways, spread, surge
@@ -12,5 +13,5 @@ from cluster.bench.worlds import worlds
 
 LINES: dict[str, Callable[[Setup], Coroutine[None, None, Result]]] = {
     line.__name__: line
-    for line in (spread, crowd, surge, build, tick, terrain, worlds, age, flood, gateways, memory, curve)
+    for line in (spread, crowd, surge, build, tick, terrain, worlds, age, flood, gateways, memory, curve, browser)
 }

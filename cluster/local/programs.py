@@ -1,4 +1,4 @@
-"""Finds the Postgres and Redis servers: on PATH, in the cache, or failing both on conda-forge."""
+"""Finds Postgres, Redis and Node: on PATH, in the cache, or failing both on conda-forge."""
 
 import math
 import os
@@ -21,20 +21,26 @@ class Program:
     usable_majors: range
     fetched_major: int
     advice: str  # for when it cannot be fetched
+    least_minors: tuple[tuple[int, int], ...] = ()  # by major, where not every one will do
+    companion: str | None = None  # must lie beside it
 
 
 POSTGRES = Program("postgres", "postgresql", range(17, 1000), 18, "put it on PATH or give --postgres-url")
 PG_DUMP = Program("pg_dump", "postgresql", range(17, 1000), 18, "put its pg_dump on PATH")
 REDIS = Program("redis-server", "redis-server", range(7, 1000), 8, "put it on PATH or give --redis-url")
+NODE = Program("node", "nodejs", range(20, 1000), 24, "put Node 22.12+ on PATH", ((20, 19), (21, 99), (22, 12)), "npm")
 
 
-def _major_version(executable: Path) -> int | None:
+def _is_usable(program: Program, executable: Path) -> bool:
     try:
         banner = subprocess.run([executable, "--version"], capture_output=True, text=True, timeout=30).stdout
     except (OSError, subprocess.TimeoutExpired):
-        return None
-    found = re.search(r"(?:\(PostgreSQL\) |\bv=)(\d+)", banner)
-    return int(found[1]) if found else None
+        return False
+    if (found := re.search(r"(?:\(PostgreSQL\) |\bv=?)(\d+)\.?(\d*)", banner)) is None:
+        return False
+    major, minor = int(found[1]), int(found[2] or 0)
+    is_whole = program.companion is None or executable.with_name(program.companion).exists()
+    return is_whole and major in program.usable_majors and minor >= dict(program.least_minors).get(major, 0)
 
 
 def _candidates(program: Program, shelf: Path) -> Iterator[Path]:
@@ -45,7 +51,7 @@ def _candidates(program: Program, shelf: Path) -> Iterator[Path]:
 
 
 def _installed(program: Program, shelf: Path) -> Path | None:
-    return next((path for path in _candidates(program, shelf) if _major_version(path) in program.usable_majors), None)
+    return next((path for path in _candidates(program, shelf) if _is_usable(program, path)), None)
 
 
 async def _fetch(program: Program, shelf: Path) -> None:

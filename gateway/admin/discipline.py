@@ -1,15 +1,16 @@
-"""Admin routes that kick and ban."""
+"""Admin routes that kick, ban, and show what players have reported."""
 
 from ipaddress import IPv4Network, IPv6Network
 from typing import Annotated, Self
 
-from fastapi import APIRouter, HTTPException, Path
+from fastapi import APIRouter, HTTPException, Path, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from gateway.chat import is_printable
 from gateway.moderation import Moderation
 from shared.names import clean_name, name_key
 from shared.store.bans import Ban, add_ban, lift_ban, list_bans
+from shared.store.complaints import Complaint, dismiss_complaint, list_complaints
 from shared.store.database import Database
 
 
@@ -77,5 +78,16 @@ def discipline_routes(database: Database, moderation: Moderation) -> APIRouter:
         """Lift a ban."""
         if not await lift_ban(database, ban_id):
             raise HTTPException(404, "there is no such ban")
+
+    @router.get("/complaints")
+    async def complaints(limit: Annotated[int, Query(ge=1, le=10_000)] = 200) -> list[Complaint]:
+        """What players have reported of each other, newest first."""
+        return await list_complaints(database, limit)
+
+    @router.delete("/complaints/{complaint_id}", status_code=204)
+    async def dismiss(complaint_id: Annotated[int, Path(ge=1, lt=2**63)]) -> None:
+        """Delete a complaint that has been dealt with."""
+        if not await dismiss_complaint(database, complaint_id):
+            raise HTTPException(404, "there is no such complaint")
 
     return router

@@ -3,12 +3,12 @@
 from collections import deque
 
 from shared.protocol import codec, limits
-from shared.protocol.intents import Escape, Move, Who
+from shared.protocol.intents import Complain, Escape, Move, Who
 from shared.protocol.registry import Intent, WorldIntent
 
 # Under the gateway's own figures: it refills only once a second, and a stall can bunch messages up on the way.
 _PER_S, _BURST = 0.9 * limits.MESSAGES_PER_S, limits.MESSAGE_BURST / 2
-_COSTS: dict[type[Intent], int] = {Who: limits.WHO_COST, Escape: limits.ESCAPE_COST}
+_COSTS: dict[type[Intent], int] = {Who: limits.WHO_COST, Escape: limits.ESCAPE_COST, Complain: limits.COMPLAIN_COST}
 
 
 class Outgoing:

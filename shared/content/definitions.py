@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 SHAPES = (
     "cube", "slab", "pyramid", "dome", "sphere", "ramp", "stairs",
@@ -13,6 +13,24 @@ SHAPES = (
 KIT_SLOTS = 24
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
+Texture = Literal[
+    "soil", "turf", "sand", "rock", "strata", "ore", "log", "leaves", "cap", "crystal", "ice", "liquid",
+    "tuft", "flower", "bush", "mushroom",
+    "panel", "plate", "planks", "brick", "cobbles", "tile", "smooth", "grate", "stripe", "cloth", "lamp",
+    "glass", "frosted",
+]  # fmt: skip
+
+
+def _read_colour(value: object, info: ValidationInfo) -> object:
+    if isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value):
+        return int(value[1:], 16)
+    # In a file, 808080 is far more likely a forgotten "#" than a decimal colour.
+    if info.mode == "json" or isinstance(value, str):
+        raise ValueError('a colour is written "#rrggbb"')
+    return value
+
+
+Colour = Annotated[int, Field(ge=0, le=0xFFFFFF), BeforeValidator(_read_colour)]
 
 
 class Definition(BaseModel):
@@ -38,21 +56,12 @@ class Block(Entry):
     tool: Key | None = None
     tier: int = Field(0, ge=0)
     drops: tuple[Amount, ...] = ()
-    colour: int = Field(ge=0, le=0xFFFFFF)
+    colour: Colour
+    texture: Texture = "soil"
     emission: float = Field(0, ge=0, le=1)
     tintable: bool = False
     shapeable: bool = False
     hosts: tuple[Key, ...] = ()
-
-    @field_validator("colour", mode="before")
-    @classmethod
-    def _read_colour(cls, value: object, info: ValidationInfo) -> object:
-        if isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value):
-            return int(value[1:], 16)
-        # In a file, 808080 is far more likely a forgotten "#" than a decimal colour.
-        if info.mode == "json" or isinstance(value, str):
-            raise ValueError('a colour is written "#rrggbb"')
-        return value
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from shared.content.definitions import Definition, Entry, Key
+from shared.content.definitions import Colour, Definition, Entry, Key
 
 Relief = Literal["flat", "rolling", "hills", "canyons", "mountains"]
 Landform = Literal["none", "mesas", "dunes", "spires", "craters", "islands"]
@@ -84,6 +84,8 @@ class PlanetType(Entry):
     weight: int = Field(ge=1, le=100)
     starter: bool = False
     atmosphere: Literal["breathable", "toxic", "none"]
+    sky: tuple[Colour, Colour] = Field((0x3F7FD6, 0xC4DDF2), exclude=True)
+    """Overhead and at the horizon. It shapes no terrain, so a galaxy's recipe leaves it out."""
     base: int = Field(ge=48, le=72)
     amplitude: int = Field(ge=4, le=30)
     scale: int = Field(ge=36, le=70)

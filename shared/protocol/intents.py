@@ -65,6 +65,14 @@ class Escape(Intent, frozen=True):
     """Leave a world that keeps crashing, as `waiting` has said, for a starter world. Else it gets a `notice`."""
 
 
+@message(6)
+class Complain(Intent, frozen=True):
+    """Report a player to the operators, who also see that player's last lines of chat. Refused, it gets a `notice`."""
+
+    name: Annotated[str, Meta(max_length=256)]
+    note: Annotated[str, Meta(max_length=limits.CHAT_CHARACTERS, description="One line, in the reporter's words.")] = ""
+
+
 @message(10)
 class Move(VisitIntent, frozen=True):
     """Say where the player's feet are now. Send it every 40 to 100 ms while moving."""

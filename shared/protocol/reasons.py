@@ -27,6 +27,7 @@ class Reason(StrEnum):
     BAD_TEXT = auto()
     UNSUPPORTED = auto()
     NOT_STRANDED = auto()
+    NOT_REPORTABLE = auto()
 
     # A move is undone.
     BLOCKED = auto()

@@ -47,6 +47,7 @@ class BlockType(State, frozen=True):
     tintable: bool
     shapeable: bool
     hosts: Annotated[tuple[str, ...], Meta(description="For a plant, the blocks that it may be placed on.")]
+    texture: Annotated[str, Meta(description="The pattern to paint it in; see [Content](content.md#blocks).")] = "soil"
 
 
 @message(131)
@@ -86,6 +87,9 @@ class Body(State, frozen=True):
     depth: Annotated[int, Meta(description="z wraps within -depth / 2 <= z < depth / 2.")]
     gravity: float
     orbit: float
+    atmosphere: Annotated[str, Meta(description="`breathable`, `toxic` or `none`.")] = "none"
+    sky: Annotated[tuple[int, int], Meta(description="The colours overhead and at the horizon.")] = (0, 0)
+    colours: Annotated[tuple[int, int], Meta(description="Of its land and its sea or rock, from afar.")] = (0, 0)
 
 
 @message(134)
@@ -133,6 +137,13 @@ class Gateways(State, frozen=True):
     """Other gateways to resume through. It follows `welcome`, and comes again before a gateway shuts down."""
 
     urls: tuple[str, ...]
+
+
+@message(140)
+class ComplaintFiled(State, frozen=True):
+    """The reply to `complain`."""
+
+    name: str
 
 
 @message(144)

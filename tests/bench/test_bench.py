@@ -62,7 +62,9 @@ def test_an_aged_world_shows_its_deltas(tmp_path):
 
 
 @LONG
-@pytest.mark.parametrize("name", ["crowd", "surge", "build", "worlds", "flood", "gateways", "memory", "curve"])
+@pytest.mark.parametrize(
+    "name", ["crowd", "surge", "build", "worlds", "flood", "gateways", "memory", "curve", "browser"]
+)
 def test_the_other_lines_run(tmp_path, name):
     code, result = bench(name, tmp_path)
     assert (code, result["failures"]) == (0, [])

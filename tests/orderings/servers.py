@@ -128,7 +128,7 @@ class Gateway:
         router = Router(None, SimpleNamespace(publish=lambda _: asyncio.sleep(0)), self.unflushed, ())
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
         doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, _PRESET, roster, router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, None, _PRESET, CATALOGUE).greet
+        self.opened = Reception(doorkeeper, router, roster, None, None, _PRESET, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):

@@ -1,0 +1,74 @@
+/** Starts the page: texts, the login, and then the game. */
+
+import { Mixer } from "./audio/mixer";
+import { Game } from "./game";
+import { VERSION } from "./protocol/messages.gen";
+import { createRenderer } from "./render/view";
+import { BlobCache } from "./store/blobCache";
+import { type Identity, knownIdentities, remember } from "./store/identity";
+import { loadSettings } from "./store/settings";
+import { Cockpit, farewell } from "./ui/cockpit";
+import { el } from "./ui/dom";
+import { learnLayout } from "./ui/keyNames";
+import { Login } from "./ui/login";
+import { loadWords, say } from "./ui/words";
+
+/** In the address while a game is on, so that a reload goes straight back into it. */
+const PLAYING = "#play";
+
+async function start(): Promise<void> {
+  await Promise.all([loadWords(), learnLayout()]);
+  const renderer = attempt(createRenderer);
+  if (!renderer) throw new Error(say("ui.no_webgl"));
+  const [settings, cache] = [loadSettings(), new BlobCache()];
+  const [mixer, login] = [new Mixer(settings), new Login(play)];
+  const url = new URL("play", location.href).href.replace(/^http/, "ws");
+  let trying: Game | null = null;
+
+  function play({ name, token }: Identity): void {
+    trying?.line.hangUp();
+    const greeting = {
+      type: "hello",
+      protocol: VERSION,
+      name,
+      token,
+      terrain: "mixed",
+      start_world: null,
+      start_at: null,
+    } as const;
+    const game = new Game(url, () => ({ ...greeting, radius: settings.distance }), cache);
+    trying = game;
+    game.line.onLost = (goodbye, willRetry) => {
+      const cause = goodbye ? farewell(goodbye) : say("ui.login.unreachable");
+      login.tell(willRetry ? `${cause} ${say("ui.login.retrying")}` : cause, true);
+    };
+    game.session.dispatch.on("welcome", (welcome) => {
+      if (!renderer || !login.isShown) return;
+      const isSaved = remember({ name: welcome.name, token });
+      const cockpit = new Cockpit(game, renderer, mixer, settings, token);
+      game.line.onLost = (goodbye, willRetry) => {
+        // A reload must not take the name back from whoever has it now, unasked.
+        if (!willRetry) history.replaceState(null, "", location.pathname + location.search);
+        cockpit.onLost(goodbye, willRetry);
+      };
+      if (!isSaved) cockpit.hud.flash(say("ui.unsaved"));
+      login.remove();
+      history.replaceState(null, "", PLAYING);
+      Object.assign(window, { starshard: cockpit });
+    });
+    game.line.dial();
+  }
+
+  const [last] = knownIdentities();
+  if (last && location.hash === PLAYING) play(last);
+}
+
+function attempt<T>(make: () => T): T | null {
+  try {
+    return make();
+  } catch {
+    return null;
+  }
+}
+
+start().catch((error) => document.body.append(el("p.fatal", { role: "alert" }, `Starshard: ${error.message}`)));

@@ -1,0 +1,27 @@
+/** What the mesher needs to know of each kind of block. */
+
+import type { BlockType } from "../protocol/messages.gen";
+import { CLEAR_TEXTURES } from "../world/summary";
+
+export type Kind = "air" | "opaque" | "clear" | "water" | "lava" | "plant";
+
+export interface Look {
+  kind: Kind;
+  /** Layers of the texture array: top, side and bottom. */
+  layers: [number, number, number];
+  colour: number;
+  emission: number;
+}
+
+export const UNKNOWN_LOOK: Look = { kind: "opaque", layers: [0, 0, 0], colour: 0xb040b0, emission: 0 };
+
+export function kindOf(block: BlockType): Kind {
+  if (block.id === 0) return "air";
+  if (block.liquid) return block.emission ? "lava" : "water";
+  if (!block.solid) return "plant";
+  return CLEAR_TEXTURES.includes(block.texture) ? "clear" : "opaque";
+}
+
+export function channelsOf(colour: number): [number, number, number] {
+  return [(colour >> 16) & 255, (colour >> 8) & 255, colour & 255];
+}

@@ -1,0 +1,55 @@
+/** Finds the block that the player looks at. */
+
+import { REACH_BLOCKS } from "../protocol/messages.gen";
+import type { Catalogue } from "../world/catalogue";
+import { AIR, type Cell } from "../world/chunk";
+import { type Box, formOf } from "../world/shapes";
+import type { Terrain } from "../world/terrain";
+import type { Point } from "../world/torus";
+
+export interface Target {
+  /** On the eye's side of any seam. */
+  spot: Point;
+  cell: Cell;
+  /** Out of the face that is looked at. */
+  normal: Point;
+}
+
+const PLANT: Box[] = [
+  [
+    [0.2, 0, 0.2],
+    [0.8, 0.8, 0.8],
+  ],
+];
+
+/** Liquids are looked through. */
+export function aim(terrain: Terrain, catalogue: Catalogue, eye: Point, gaze: Point): Target | null {
+  const spot = eye.map(Math.floor) as Point;
+  const crossings = gaze.map((part, n) => (part ? (spot[n] + Number(part > 0) - eye[n]) / part : Infinity));
+  for (let distance = 0; distance <= REACH_BLOCKS; ) {
+    const cell = terrain.cell(...spot);
+    if (!cell) return null;
+    const block = catalogue.block(cell.block);
+    if (cell.block !== AIR.block && !block.liquid) {
+      const from = eye.map((value, n) => value - spot[n]) as Point;
+      const hits = (block.solid ? formOf(cell.shape, cell.facing).boxes : PLANT).flatMap((box) =>
+        meet(box, from, gaze),
+      );
+      const [hit] = hits.sort((a, b) => a.distance - b.distance);
+      if (hit) return { spot, cell, normal: gaze.map((part, n) => (n === hit.axis ? -Math.sign(part) : 0)) as Point };
+    }
+    const axis = crossings.indexOf(Math.min(...crossings));
+    distance = crossings[axis];
+    spot[axis] += Math.sign(gaze[axis]);
+    crossings[axis] += 1 / Math.abs(gaze[axis]);
+  }
+  return null;
+}
+
+function meet([low, high]: Box, from: Point, gaze: Point): Array<{ distance: number; axis: number }> {
+  const edge = (n: number, isNear: boolean) =>
+    ((gaze[n] >= 0 === isNear ? low[n] : high[n]) - from[n]) / (gaze[n] || 1e-12);
+  const [entries, exits] = [true, false].map((isNear) => [0, 1, 2].map((n) => edge(n, isNear)));
+  const distance = Math.max(...entries);
+  return distance <= Math.min(...exits) && distance >= 0 ? [{ distance, axis: entries.indexOf(distance) }] : [];
+}

@@ -1,0 +1,19 @@
+/** The terrain as a body feels it. */
+
+import { CUBE } from "../protocol/messages.gen";
+import type { Catalogue } from "../world/catalogue";
+import { formOf } from "../world/shapes";
+import type { Terrain } from "../world/terrain";
+import type { Ground } from "./physics";
+
+export function groundOf(terrain: Terrain, catalogue: Catalogue): Ground {
+  return {
+    boxesAt(x, y, z) {
+      const cell = terrain.cell(x, y, z);
+      // What has not loaded is solid, so that nobody falls into it.
+      if (!cell) return formOf(CUBE, 0).boxes;
+      return catalogue.block(cell.block).solid ? formOf(cell.shape, cell.facing).boxes : [];
+    },
+    isLiquid: (x, y, z) => catalogue.block(terrain.cell(x, y, z)?.block ?? 0).liquid,
+  };
+}

@@ -1,0 +1,157 @@
+/** Mines and places at the pace that the server allows. Both show at once, and are undone if refused. */
+
+import type { Wish } from "../net/numbered";
+import type { Session } from "../net/session";
+import { CUBE } from "../protocol/messages.gen";
+import type { Catalogue, Grip } from "../world/catalogue";
+import { AIR, type Cell } from "../world/chunk";
+import { formOf } from "../world/shapes";
+import type { Streaming } from "../world/streaming";
+import type { Point } from "../world/torus";
+import { aim, type Target } from "./aim";
+import type { Inventory } from "./inventory";
+import { boundsOf } from "./physics";
+import type { Walker } from "./walker";
+
+const TOOL_LINGER_S = 0.2;
+const PLACE_REPEAT_S = 0.22;
+/** A little over the server's least pause, for clicks that come faster than a held button repeats. */
+const PLACE_PAUSE_S = 0.11;
+/** By the protocol's numbering of up faces. */
+const UP_FACES = ["0,1,0", "0,-1,0", "1,0,0", "-1,0,0", "0,0,1", "0,0,-1"];
+
+export interface Buttons {
+  mine: boolean;
+  place: boolean;
+  /** Pressed since the last frame, even if let go again. */
+  minePressed: boolean;
+  placePressed: boolean;
+}
+
+export type Deed = "hit" | "break" | "place";
+
+interface Dig extends Grip {
+  key: string;
+  elapsedS: number;
+  struck: number;
+}
+
+export class Hands {
+  target: Target | null = null;
+  /** Shapes stand on the face that they are placed against, and not upright. */
+  isTilting = false;
+  readonly onDeed: Array<(deed: Deed, spot: Point, cell: Cell) => void> = [];
+  onRefusal: (reason: string) => void = () => {};
+  private dig: Dig | null = null;
+  private toolSlot = 0;
+  /** Until the next block may be begun; below 0, it counts the time since. */
+  private mineRestS = -Infinity;
+  private sincePlacedS = Infinity;
+
+  constructor(
+    private readonly session: Session,
+    private readonly catalogue: Catalogue,
+    private readonly streaming: Streaming,
+    private readonly walker: Walker,
+    private readonly inventory: Inventory,
+  ) {
+    // The new shard knows nothing of a first hit.
+    session.dispatch.on("entered", () => {
+      this.dig = null;
+    });
+  }
+
+  /** From 0 to 1, of the block being mined. */
+  get progress(): number {
+    return this.dig ? this.dig.elapsedS / ((this.dig.hits - 1) * this.dig.hitS) : 0;
+  }
+
+  /** What shows in the hand. Mining takes the best tool, wherever that is. */
+  get held(): Cell | "tool" | null {
+    const stack = this.inventory.at(this.mineRestS > -TOOL_LINGER_S ? this.toolSlot : this.inventory.selected);
+    const item = this.catalogue.items.get(stack?.item ?? "");
+    if (!stack || !item || item.block === null) return item?.tool ? "tool" : null;
+    return { block: item.block, shape: stack.shape, facing: 0, tint: stack.tint, glow: stack.glow };
+  }
+
+  advance(elapsedS: number, buttons: Buttons): void {
+    const { walker } = this;
+    this.target = walker.canAct ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze) : null;
+    this.mineRestS -= elapsedS;
+    this.sincePlacedS += elapsedS;
+    if (this.target && (buttons.mine || buttons.minePressed)) this.mine(this.target, elapsedS, buttons.minePressed);
+    else this.dig = null;
+    const pauseS = buttons.placePressed ? PLACE_PAUSE_S : buttons.place ? PLACE_REPEAT_S : Infinity;
+    if (this.target && !buttons.mine && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
+  }
+
+  private mine({ spot, cell }: Target, elapsedS: number, isFresh: boolean): void {
+    const [x, y, z] = this.streaming.terrain.torus.wrap(spot);
+    const key = `${x} ${y} ${z} ${cell.block}`;
+    if (this.dig?.key === key) {
+      this.dig.elapsedS += elapsedS;
+    } else {
+      this.dig = null;
+      const block = this.catalogue.block(cell.block);
+      const items = this.inventory.all.map((stack) => stack?.item);
+      const grip = block.mineable ? this.catalogue.bestGrip(block, items) : undefined;
+      if (!grip && isFresh) this.onRefusal(block.mineable ? "wrong_tool" : "unbreakable");
+      if (!grip || this.mineRestS > 0) return;
+      this.dig = { ...grip, key, elapsedS: 0, struck: 0 };
+      if (grip.hits > 1) this.session.sendToWorld({ type: "start_mining", visit: this.session.visit, x, y, z });
+    }
+    const { dig } = this;
+    [this.toolSlot, this.mineRestS] = [dig.slot, 0];
+    const struck = 1 + Math.floor(dig.elapsedS / dig.hitS);
+    if (struck >= dig.hits) {
+      [this.dig, this.mineRestS] = [null, dig.hitS];
+      this.tell("break", spot, cell);
+      this.edit({ type: "mine", x, y, z, slot: dig.slot }, spot, AIR);
+    } else if (struck > dig.struck) {
+      dig.struck = struck;
+      this.tell("hit", spot, cell);
+    }
+  }
+
+  private place(target: Target, isFresh: boolean): void {
+    const [slot, { terrain }] = [this.inventory.selected, this.streaming];
+    const stack = this.inventory.at(slot);
+    const block = stack && this.catalogue.placedBy(stack.item);
+    const spot = target.spot.map((value, n) => value + target.normal[n]) as Point;
+    const there = terrain.cell(...spot);
+    if (!stack || !there) return;
+    if (!block || there.block !== AIR.block) {
+      if (isFresh) this.onRefusal(block ? "occupied" : "not_placeable");
+      return;
+    }
+    const up = this.isTilting ? UP_FACES.indexOf(target.normal.join()) : 0;
+    const turn = Math.round(this.walker.yaw / 90) % 4;
+    const { shape, tint, glow } = stack;
+    const cell = { block: block.id, shape, facing: shape === CUBE ? 0 : 4 * up + turn, tint, glow };
+    if (block.solid && this.isInBody(spot, cell)) return;
+    const [x, y, z] = terrain.torus.wrap(spot);
+    this.sincePlacedS = 0;
+    this.tell("place", spot, cell);
+    this.edit({ type: "place", x, y, z, slot, turn, up }, spot, cell, this.inventory.promise(slot));
+  }
+
+  private tell(deed: Deed, spot: Point, cell: Cell): void {
+    for (const listener of this.onDeed) listener(deed, spot, cell);
+  }
+
+  private isInBody(spot: Point, cell: Cell): boolean {
+    const [low, high] = boundsOf(this.streaming.terrain.torus.offset(spot, this.walker.body.position));
+    const { boxes } = formOf(cell.shape, cell.facing);
+    return boxes.some(([near, far]) => [0, 1, 2].every((n) => near[n] < high[n] - 1e-4 && far[n] > low[n] + 1e-4));
+  }
+
+  private edit(wish: Wish, spot: Point, cell: Cell, onAnswer = () => {}): void {
+    const forget = this.streaming.terrain.guess(spot, cell);
+    this.walker.report();
+    this.session.submit(wish, (refusal) => {
+      forget();
+      onAnswer();
+      if (refusal) this.onRefusal(refusal);
+    });
+  }
+}

@@ -1,0 +1,142 @@
+/** The player's own movement: simulated here at once, reported to the server, and corrected by it. */
+
+import type { Session } from "../net/session";
+import { BODY_HEIGHT, type Entered, GRAVITY } from "../protocol/messages.gen";
+import type { Catalogue } from "../world/catalogue";
+import type { Streaming } from "../world/streaming";
+import { modulo, type Point } from "../world/torus";
+import { groundOf } from "./ground";
+import { Body, STEP_S, type Steering } from "./physics";
+
+export const EYE_HEIGHT = 1.62;
+const STEPS_PER_MOVE = 8;
+/** Of one frame. The server's allowance for lag is longer. */
+const LONGEST_S = 0.5;
+/** How far the player goes on while the server is away: within what a new shard accepts, and a resend's reach. */
+const UNHEARD_S = 1;
+const EASE_S = 0.07;
+const EASED_BLOCKS = 12;
+
+export class Walker {
+  readonly body = new Body();
+  /** Degrees; 0 faces +z and 90 faces +x. */
+  yaw = 0;
+  pitch = 0;
+  snaps = 0;
+  walkedBlocks = 0;
+  /** Set from when a travel is asked for until it has been refused or has arrived. */
+  destination: string | null = null;
+  private visitSnaps = 0;
+  private world = "";
+  private owedS = 0;
+  private unheardS = 0;
+  private steps = 0;
+  private reported = "";
+  private previous: Point = [0, 0, 0];
+  /** From the body to where the eye still is, after a correction or a step up. */
+  private lag: Point = [0, 0, 0];
+
+  constructor(
+    private readonly session: Session,
+    private readonly catalogue: Catalogue,
+    private readonly streaming: Streaming,
+  ) {
+    session.dispatch.on("entered", (entered) => this.enter(entered));
+    session.dispatch.on("snap", ({ x, y, z, snaps }) => {
+      [this.visitSnaps, this.snaps] = [snaps, this.snaps + 1];
+      this.putAt([x, y, z], true);
+    });
+  }
+
+  /** Smoothed, and not always wrapped. */
+  get eye(): Point {
+    const [{ position }, behind] = [this.body, 1 - this.owedS / STEP_S];
+    const back = this.streaming.terrain.torus.offset(position, this.previous);
+    return position.map((value, n) => value + back[n] * behind + this.lag[n] + (n === 1 ? EYE_HEIGHT : 0)) as Point;
+  }
+
+  get gaze(): Point {
+    const [yaw, pitch] = [(this.yaw * Math.PI) / 180, (this.pitch * Math.PI) / 180];
+    return [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
+  }
+
+  /** Not in transit, and not long cut off. */
+  get canAct(): boolean {
+    return this.world !== "" && this.destination === null && this.unheardS < UNHEARD_S;
+  }
+
+  look(rightDegrees: number, upDegrees: number): void {
+    this.yaw = modulo(this.yaw - rightDegrees, 360);
+    this.pitch = Math.max(-90, Math.min(90, this.pitch + upDegrees));
+  }
+
+  toggleFlight(): boolean {
+    const mayFly = this.session.welcome?.flight ?? false;
+    this.body.isFlying = mayFly && !this.body.isFlying;
+    return mayFly;
+  }
+
+  travel(world: string, onRefusal: (reason: string) => void): void {
+    this.destination = world;
+    this.session.submit({ type: "travel", to_world: world, at: null }, (refusal) => {
+      if (!refusal) return;
+      this.destination = null;
+      onRefusal(refusal);
+    });
+  }
+
+  advance(elapsedS: number, steering: Steering): void {
+    this.lag = this.lag.map((value) => value * Math.exp(-elapsedS / EASE_S)) as Point;
+    this.unheardS = this.session.inWorld ? 0 : this.unheardS + elapsedS;
+    if (!this.canAct || !this.isOnLoadedGround()) return;
+    const { body, streaming, catalogue } = this;
+    const ground = groundOf(streaming.terrain, catalogue);
+    const gravity = GRAVITY * (catalogue.bodies.get(this.world)?.gravity ?? 1);
+    for (this.owedS += Math.min(elapsedS, LONGEST_S); this.owedS >= STEP_S; this.owedS -= STEP_S) {
+      this.previous = [...body.position];
+      const steppedUp = body.step(ground, steering, gravity);
+      [this.lag[1], this.previous[1]] = [this.lag[1] - steppedUp, this.previous[1] + steppedUp];
+      if (body.onGround || body.isSwimming)
+        this.walkedBlocks += Math.hypot(body.velocity[0], body.velocity[2]) * STEP_S;
+      if (body.onGround && steering.down) body.isFlying = false;
+      body.position = streaming.terrain.torus.wrap(body.position);
+      if (++this.steps % STEPS_PER_MOVE === 0) this.report();
+    }
+  }
+
+  /** Also before an edit, whose reach is judged from the last move. */
+  report(): void {
+    const [x, y, z] = this.body.position;
+    const pose = `${x} ${y} ${z} ${Math.round(this.yaw)} ${Math.round(this.pitch)}`;
+    if (pose === this.reported) return;
+    this.reported = pose;
+    const { yaw, pitch, session } = this;
+    session.sendToWorld({ type: "move", visit: session.visit, x, y, z, yaw, pitch, snaps: this.visitSnaps });
+  }
+
+  private isOnLoadedGround(): boolean {
+    const [x, y, z] = this.body.position;
+    const isHeld = (height: number) => this.streaming.terrain.cell(Math.floor(x), Math.floor(height), Math.floor(z));
+    return isHeld(y + 0.01) !== null && isHeld(y + BODY_HEIGHT - 0.01) !== null;
+  }
+
+  private enter({ world, x, y, z, yaw, pitch, continued }: Entered): void {
+    const isSameWorld = world === this.world;
+    [this.world, this.visitSnaps, this.reported] = [world, 0, ""];
+    // A travel within this world may have ended unseen, and then the server's place is the one that counts.
+    if (isSameWorld && continued && this.destination !== world) {
+      this.report();
+      return;
+    }
+    [this.yaw, this.pitch, this.destination, this.body.isFlying] = [yaw, pitch, null, false];
+    this.putAt([x, y, z], false);
+  }
+
+  private putAt(position: Point, isEased: boolean): void {
+    const lag = this.streaming.terrain.torus
+      .offset(position, this.body.position)
+      .map((value, n) => value + this.lag[n]);
+    this.lag = isEased && Math.hypot(...lag) < EASED_BLOCKS ? (lag as Point) : [0, 0, 0];
+    [this.body.position, this.body.velocity, this.previous] = [position, [0, 0, 0], [...position]];
+  }
+}

@@ -1,0 +1,113 @@
+/** Draws the game as the player sees it. */
+
+import { ColorManagement, LinearSRGBColorSpace, PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import type { Game } from "../game";
+import { MeshPool } from "../mesh/pool";
+import type { Settings } from "../store/settings";
+import { summaryOf } from "../world/summary";
+import type { Point } from "../world/torus";
+import { Air } from "./air";
+import { Avatars } from "./avatars";
+import { BlockMaterials } from "./blockMaterials";
+import { Cursor } from "./cursor";
+import { Debris } from "./debris";
+import { HeldItem } from "./heldItem";
+import { NameTags } from "./nameTags";
+import { Sky } from "./sky";
+import { TerrainView } from "./terrainView";
+import { Wardrobe } from "./wardrobe";
+
+ColorManagement.enabled = false;
+
+/** Throws if the browser has no WebGL 2. */
+export function createRenderer(): WebGLRenderer {
+  const renderer = new WebGLRenderer({ antialias: true, powerPreference: "high-performance" });
+  renderer.outputColorSpace = LinearSRGBColorSpace;
+  return renderer;
+}
+
+export class View {
+  wardrobe: Wardrobe;
+  readonly terrain: TerrainView;
+  private readonly scene = new Scene();
+  private readonly camera = new PerspectiveCamera(70, 1, 0.08, 600);
+  private readonly air = new Air();
+  private readonly materials = new BlockMaterials(this.air);
+  private readonly sky = new Sky(this.air);
+  private readonly avatars = new Avatars(this.air);
+  private readonly tags = new NameTags();
+  private readonly cursor = new Cursor();
+  private readonly debris = new Debris();
+  private readonly held = new HeldItem(this.air, this.materials);
+  private size = "";
+
+  constructor(
+    readonly renderer: WebGLRenderer,
+    private readonly game: Game,
+    private readonly settings: Settings,
+  ) {
+    const [{ catalogue, session, streaming, hands }, pool] = [game, new MeshPool()];
+    this.wardrobe = new Wardrobe(catalogue);
+    this.terrain = new TerrainView(catalogue, pool, this.materials);
+    this.camera.rotation.order = "YXZ";
+    const layers = [this.sky, this.avatars, this.tags, this.cursor, this.debris].map((layer) => layer.mesh);
+    this.scene.add(this.camera.add(this.held.group), this.terrain.group, ...layers);
+    session.dispatch.on("entered", ({ world }) => {
+      if (this.wardrobe.looks.length !== catalogue.blocks.length) {
+        this.wardrobe = new Wardrobe(catalogue);
+        this.materials.uniforms.faces.value?.dispose();
+        this.materials.uniforms.faces.value = this.wardrobe.toTexture();
+        pool.setLooks(this.wardrobe.looks);
+      }
+      const body = catalogue.bodies.get(world);
+      if (body) this.air.setBody(body);
+      if (body) this.sky.setBody(body, [...catalogue.bodies.values()]);
+      this.terrain.show(streaming.terrain);
+    });
+    hands.onDeed.push((deed, spot, cell) => {
+      this.held.jab();
+      const colour = cell.tint >= 0 ? cell.tint : catalogue.block(cell.block).colour;
+      if (deed !== "place") this.debris.scatter(spot, colour, deed === "break" ? 18 : 5);
+    });
+  }
+
+  draw(elapsedS: number): void {
+    const { walker, hands, others, streaming } = this.game;
+    const [{ torus }, { eye }] = [streaming.terrain, walker];
+    const origin = eye.map((value) => Math.floor(value / 16) * 16) as Point;
+    this.fit();
+    this.camera.position.set(...torus.offset(origin, eye));
+    this.camera.rotation.set((walker.pitch * Math.PI) / 180, ((walker.yaw + 180) * Math.PI) / 180, 0);
+    this.breathe(elapsedS, eye);
+    this.terrain.update(origin, eye);
+    this.avatars.update(others.all.values(), torus, origin, eye);
+    this.tags.update(elapsedS, others.all.values(), torus, origin, eye, walker.gaze);
+    this.cursor.update(hands.target && torus.offset(origin, hands.target.spot), hands.progress);
+    this.debris.update(elapsedS, torus, origin);
+    this.held.hold(hands.held, this.wardrobe.looks);
+    this.held.update(elapsedS, walker.walkedBlocks, hands.progress > 0);
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  private breathe(elapsedS: number, eye: Point): void {
+    const { streaming, catalogue } = this.game;
+    const [x, y, z] = eye.map(Math.floor);
+    const inside = catalogue.block(streaming.terrain.cell(x, Math.floor(eye[1] + 0.12), z)?.block ?? 0);
+    const column = streaming.terrain.column(x >> 4, z >> 4);
+    const roof = column ? Math.min(...summaryOf(column, catalogue).roofs) : y;
+    const buried = column && y < column.ground * 16 ? Math.min(Math.max((roof - y - 6) / 10, 0), 1) : 0;
+    // The window's edge is ragged, and the eye may be a column off its centre.
+    const sightBlocks = ((streaming.window?.radius ?? this.settings.distance) - 0.9) * 16;
+    this.air.update(elapsedS, sightBlocks, inside.liquid ? inside.colour : null, buried);
+  }
+
+  private fit(): void {
+    const [{ camera, renderer, settings }, ratio] = [this, Math.min(devicePixelRatio, 2)];
+    const size = `${innerWidth} ${innerHeight} ${ratio} ${settings.fov}`;
+    if (size === this.size) return;
+    this.size = size;
+    renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
+    [camera.aspect, camera.fov] = [innerWidth / innerHeight, settings.fov];
+    camera.updateProjectionMatrix();
+  }
+}

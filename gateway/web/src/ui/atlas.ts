@@ -1,0 +1,81 @@
+/** The surface of this world as far as the player has seen it, and its drawing as a map with north up. */
+
+import type { Game } from "../game";
+import { channelsOf } from "../mesh/looks";
+import { hueOf } from "../render/avatars";
+import { type Summary, summaryOf } from "../world/summary";
+import type { Terrain } from "../world/terrain";
+
+const TILES_KEPT = 12_000;
+
+export class Atlas {
+  private terrain: Terrain | null = null;
+  /** By column, as rows of pixels. The longest unchanged goes first. */
+  private readonly tiles = new Map<number, Uint32Array>();
+  private readonly painted = new WeakSet<Summary>();
+  private readonly sheet = document.createElement("canvas");
+
+  constructor(private readonly game: Game) {}
+
+  survey(): void {
+    const { terrain } = this.game.streaming;
+    if (terrain !== this.terrain) this.tiles.clear();
+    this.terrain = terrain;
+    for (const [key, column] of terrain.columns) {
+      const summary = column.chunk(column.ground) && summaryOf(column, this.game.catalogue);
+      if (!summary || this.painted.has(summary)) continue;
+      this.painted.add(summary);
+      this.tiles.delete(key);
+      this.tiles.set(key, this.paint(summary));
+    }
+    for (const key of this.tiles.keys()) {
+      if (this.tiles.size <= TILES_KEPT) break;
+      this.tiles.delete(key);
+    }
+  }
+
+  /** canvas: square. It shows this many blocks across, about the player. */
+  draw(canvas: HTMLCanvasElement, blocks: number): void {
+    const [pen, { walker, others, streaming }] = [canvas.getContext("2d"), this.game];
+    if (!pen) return;
+    const [{ torus }, { position }, scale] = [streaming.terrain, walker.body, canvas.width / blocks];
+    const [left, top] = [Math.floor(position[0] - blocks / 2), Math.floor(position[2] - blocks / 2)];
+    const side = blocks + 16;
+    const image = new ImageData(side, side);
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let column = 0; column < side / 16; column++) {
+      for (let row = 0; row < side / 16; row++) {
+        const tile = this.tiles.get(torus.columnKey((left >> 4) + column, (top >> 4) + row));
+        for (let n = 0; tile && n < 256; n++) pixels[(row * 16 + (n >> 4)) * side + column * 16 + (n & 15)] = tile[n];
+      }
+    }
+    if (this.sheet.width !== side) this.sheet.width = this.sheet.height = side;
+    this.sheet.getContext("2d")?.putImageData(image, 0, 0);
+    pen.reset();
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(this.sheet, left & 15, top & 15, blocks, blocks, 0, 0, canvas.width, canvas.width);
+    pen.translate(canvas.width / 2, canvas.width / 2);
+    for (const other of others.all.values()) {
+      const [x, , z] = torus.offset(position, other.position);
+      pen.fillStyle = `hsl(${hueOf(other.name)} 90% 72%)`;
+      pen.fillRect(x * scale - 3, z * scale - 3, 6, 6);
+    }
+    pen.rotate(((180 - walker.yaw) * Math.PI) / 180);
+    const arrow = new Path2D("M0-11l8 19-8-4-8 4z");
+    Object.assign(pen, { fillStyle: "white", strokeStyle: "#0a0e1a", lineWidth: 3 });
+    pen.stroke(arrow);
+    pen.fill(arrow);
+  }
+
+  private paint({ tops, heights }: Summary): Uint32Array {
+    const bytes = new Uint8ClampedArray(4 * 256);
+    for (let shaft = 0; shaft < 256; shaft++) {
+      const [cell, x, z] = [tops[shaft], shaft >> 4, shaft & 15];
+      const slope = heights[shaft] - heights[Math.max(x - 1, 0) * 16 + Math.max(z - 1, 0)];
+      const shade = 0.95 + Math.max(Math.min(slope * 0.08, 0.2), -0.25);
+      const [red, green, blue] = channelsOf(cell.tint >= 0 ? cell.tint : this.game.catalogue.block(cell.block).colour);
+      bytes.set([red * shade, green * shade, blue * shade, cell.block ? 255 : 0], 4 * (z * 16 + x));
+    }
+    return new Uint32Array(bytes.buffer);
+  }
+}

@@ -1,0 +1,173 @@
+/** Puts a player at the game: wires controls, picture, sound and screens together, and runs the frames. */
+
+import type { WebGLRenderer } from "three";
+import { Effects } from "../audio/effects";
+import type { Mixer } from "../audio/mixer";
+import { Music } from "../audio/music";
+import type { Game } from "../game";
+import { Controls } from "../play/controls";
+import type { Goodbye } from "../protocol/messages.gen";
+import { View } from "../render/view";
+import { type Action, type Settings, saveSettings } from "../store/settings";
+import { Atlas } from "./atlas";
+import { Chat } from "./chat";
+import { button, el } from "./dom";
+import { GalaxyMap } from "./galaxyScreen";
+import { helpScreen } from "./helpScreen";
+import { Hud } from "./hud";
+import { inventoryScreen } from "./inventoryScreen";
+import { keyName } from "./keyNames";
+import { mapScreen } from "./mapScreen";
+import { Notices } from "./notices";
+import { Overlay } from "./overlay";
+import { playerScreen } from "./playerScreen";
+import { Screens } from "./screens";
+import { settingsScreen } from "./settingsScreen";
+import { nameOf, say } from "./words";
+
+export class Cockpit {
+  readonly view: View;
+  readonly overlay: Overlay;
+  readonly hud: Hud;
+  private readonly screens: Screens;
+  private readonly controls: Controls;
+  private readonly chat: Chat;
+  private readonly notices: Notices;
+  private readonly atlas: Atlas;
+  private readonly galaxy: GalaxyMap;
+  private readonly effects: Effects;
+  private readonly music: Music;
+  private drawnMs = performance.now();
+
+  constructor(
+    readonly game: Game,
+    renderer: WebGLRenderer,
+    private readonly mixer: Mixer,
+    private readonly settings: Settings,
+    private readonly token: string,
+  ) {
+    this.view = new View(renderer, game, settings);
+    this.atlas = new Atlas(game);
+    this.hud = new Hud(game, this.view, this.atlas);
+    this.overlay = new Overlay(game, this.view);
+    this.chat = new Chat(game.session);
+    this.notices = new Notices(game);
+    this.galaxy = new GalaxyMap(game);
+    this.screens = new Screens(settings);
+    [this.effects, this.music] = [new Effects(mixer, game), new Music(mixer)];
+    this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
+    document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
+    this.connect();
+    renderer.setAnimationLoop(() => this.frame());
+  }
+
+  onLost(goodbye: Goodbye | null, willRetry: boolean): void {
+    this.notices.noteLoss(goodbye);
+    if (willRetry || !goodbye) return;
+    const content = [el("p", {}, farewell(goodbye)), button(say("ui.again"), () => location.reload(), ".main")];
+    this.screens.open({ name: "ended", title: say("ui.ended"), content, isFinal: true });
+  }
+
+  private get isFree(): boolean {
+    return !this.screens.isOpen && !this.chat.isOpen;
+  }
+
+  private connect(): void {
+    const { game, controls, chat, screens, galaxy } = this;
+    controls.onAction = (action) => this.act(action);
+    controls.onLook = (right, up) => game.walker.look(right, up);
+    controls.onSelect = (slot, isStep) => game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
+    controls.onDoubleJump = () => game.walker.toggleFlight();
+    game.hands.onRefusal = (reason) => this.refuse(reason);
+    screens.onClose = chat.onClose = () => controls.lock();
+    chat.onHeard = () => this.effects.chat();
+    chat.onName = galaxy.onName = (name) => {
+      if (name !== game.session.welcome?.name)
+        screens.open(playerScreen(name, game.session, chat, () => screens.close()));
+    };
+    galaxy.onTravel = (world) => {
+      if (game.walker.destination === null) game.walker.travel(world, (reason) => this.refuse(reason));
+      this.effects.travel();
+      screens.close();
+    };
+    // Escape reaches a page only as the end of its hold on the mouse.
+    document.addEventListener("pointerlockchange", () => !controls.isLocked && this.isFree && this.openMenu());
+    addEventListener(
+      "beforeunload",
+      (event) => game.session.numbered.size && game.session.isOnline && event.preventDefault(),
+    );
+  }
+
+  private refuse(reason: string): void {
+    this.hud.flash(nameOf("reason", reason));
+    this.effects.refusal();
+  }
+
+  private act(action: Action): void {
+    const { game, screens, hud } = this;
+    const actions: Partial<Record<Action, () => void>> = {
+      inventory: () => screens.open(inventoryScreen(game, this.view)),
+      map: () => screens.open(mapScreen(game, this.atlas)),
+      galaxy: () => screens.open(this.galaxy.screen()),
+      help: () => screens.open(helpScreen(this.settings, game.session.welcome?.flight ?? false)),
+      chat: () => this.chat.open(),
+      overlay: () => this.overlay.root.toggleAttribute("hidden"),
+      fly: () =>
+        game.walker.toggleFlight()
+          ? hud.flash(say(game.walker.body.isFlying ? "ui.flying" : "ui.walking"))
+          : this.refuse("cannot_fly"),
+      turn: () => {
+        game.hands.isTilting = !game.hands.isTilting;
+        hud.flash(say(game.hands.isTilting ? "ui.tilted" : "ui.upright"));
+      },
+    };
+    actions[action]?.();
+  }
+
+  private openMenu(): void {
+    const { game, screens, settings } = this;
+    const onChange = () => {
+      saveSettings(settings);
+      this.mixer.applyVolumes();
+      if (game.session.isOnline && game.streaming.window?.radius !== settings.distance) game.line.dial();
+    };
+    const content = [
+      button(say("ui.resume"), () => screens.close(), ".main"),
+      ...(["inventory", "galaxy", "map", "help"] as const).map((action) =>
+        button(say(`ui.action.${action}`), () => this.act(action)),
+      ),
+      button(say("ui.settings"), () => screens.open(settingsScreen(settings, this.token, this.chat, onChange))),
+      button(say("ui.leave"), () => location.assign(location.pathname + location.search), ".quiet"),
+    ];
+    screens.open({ name: "menu", title: say("ui.menu"), content });
+  }
+
+  private frame(): void {
+    const [{ game, controls }, startedMs] = [this, performance.now()];
+    const elapsedS = (startedMs - this.drawnMs) / 1000;
+    this.drawnMs = startedMs;
+    game.advance(
+      elapsedS,
+      controls.read(() => game.walker.yaw, Math.min(elapsedS, 0.2)),
+    );
+    if (game.session.entered) this.view.draw(elapsedS);
+    const isIdle = this.isFree && !controls.isLocked;
+    this.hud.update(elapsedS, isIdle ? say("ui.prompt", { key: keyName(this.settings.keys.help) }) : "");
+    this.notices.update();
+    this.screens.update(elapsedS);
+    this.effects.update();
+    this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
+    this.overlay.count(elapsedS, performance.now() - startedMs);
+  }
+}
+
+/** With an operator's own words, where there are any. */
+export function farewell({ reason, detail }: Goodbye): string {
+  const advice = {
+    wrong_version: say("ui.advice.reload"),
+    wrong_token: say("ui.advice.recover"),
+    banned: detail,
+    kicked: detail,
+  };
+  return `${nameOf("reason", reason)} ${advice[reason as keyof typeof advice] ?? ""}`.trim();
+}

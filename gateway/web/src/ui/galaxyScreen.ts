@@ -1,0 +1,131 @@
+/** The galaxy map: its systems, their bodies, who is where, and the way there. */
+
+import type { Game } from "../game";
+import type { Body, Whereabouts } from "../protocol/messages.gen";
+import { hashOf } from "../render/patterns";
+import { button, cssColour, el, fill } from "./dom";
+import type { Screen } from "./screens";
+import { decimal, nameOf, say } from "./words";
+
+const ASK_EVERY_S = 3;
+
+export class GalaxyMap {
+  onTravel: (world: string) => void = () => {};
+  onName: (name: string) => void = () => {};
+  private who: Pick<Whereabouts, "worlds" | "players"> = { worlds: {}, players: {} };
+  private chosen = "";
+  private readonly stars = el("div.stars");
+  private readonly bodies = el("div.bodies");
+  private readonly details = el("section.details");
+
+  constructor(private readonly game: Game) {
+    game.session.dispatch.on("whereabouts", (who) => {
+      const isNews = JSON.stringify(who) !== JSON.stringify(this.who);
+      this.who = who;
+      if (isNews) this.draw();
+    });
+  }
+
+  screen(): Screen {
+    const { session } = this.game;
+    let restS = 0;
+    this.choose(session.world);
+    const update = (elapsedS: number) => {
+      restS -= elapsedS;
+      if (restS > 0) return;
+      restS = ASK_EVERY_S;
+      session.send({ type: "who", prefix: "" });
+    };
+    const content = [el("div.columns", {}, this.stars, this.bodies, this.details)];
+    return { name: "galaxy", title: say("ui.action.galaxy"), content, update };
+  }
+
+  private choose(world: string): void {
+    this.chosen = world;
+    this.draw();
+  }
+
+  private draw(): void {
+    const { catalogue, session } = this.game;
+    const [all, chosen] = [[...catalogue.bodies.values()], catalogue.bodies.get(this.chosen)];
+    if (!chosen) return;
+    const focused = (document.activeElement as HTMLElement | null)?.dataset.id;
+    const stars = [...catalogue.systems.values()].map((system) => {
+      const members = all.filter((body) => body.system === system.id);
+      const star = this.choice(
+        system.id,
+        system.id === chosen.system,
+        members,
+        el("span.sun"),
+        el("span", {}, system.name),
+      );
+      star.onclick = () => this.choose(members.find((body) => body.id === session.world)?.id ?? members[0].id);
+      star.style.setProperty("--hue", String([20, 45, 55, 200][hashOf(system.name) % 4]));
+      Object.assign(star.style, { left: `${12 + system.x * 0.076}%`, top: `${6 + system.y * 0.084}%` });
+      return star;
+    });
+    const homeOrbit = (body: Body) => catalogue.bodies.get(body.parent ?? body.id)?.orbit ?? 0;
+    const members = all.filter((body) => body.system === chosen.system);
+    members.sort(
+      (a, b) =>
+        homeOrbit(a) - homeOrbit(b) || Number(Boolean(a.parent)) - Number(Boolean(b.parent)) || a.orbit - b.orbit,
+    );
+    const rows = members.map((body) => {
+      const label = el("span.label", {}, body.name, el("small.dim", {}, nameOf("planet_type", body.planet_type)));
+      const row = this.choice(body.id, body === chosen, [body], globe(body), label);
+      row.classList.add(`is-${body.kind}`);
+      row.onclick = () => this.choose(body.id);
+      return row;
+    });
+    fill(this.stars, ...stars);
+    fill(this.bodies, ...rows);
+    this.describe(chosen);
+    [...stars, ...rows].find((each) => each.dataset.id === focused)?.focus();
+  }
+
+  private choice(id: string, isChosen: boolean, bodies: Body[], ...parts: HTMLElement[]): HTMLButtonElement {
+    const players = bodies.reduce((sum, body) => sum + (this.who.worlds[body.id] ?? 0), 0);
+    const count =
+      players > 0 && el("span.count", { title: say("ui.galaxy.players", { count: players }) }, String(players));
+    const choice = el("button.choice", { type: "button", ariaPressed: String(isChosen) }, ...parts, count);
+    choice.classList.toggle(
+      "here",
+      bodies.some((body) => body.id === this.game.session.world),
+    );
+    choice.dataset.id = id;
+    return choice;
+  }
+
+  private describe(body: Body): void {
+    const { session } = this.game;
+    const names = Object.keys(this.who.players).filter((name) => this.who.players[name] === body.id);
+    const count = Math.max(this.who.worlds[body.id] ?? 0, names.length);
+    const travel = button(
+      say(body.id === session.world ? "ui.galaxy.to_pad" : "ui.galaxy.travel"),
+      () => this.onTravel(body.id),
+      ".main",
+    );
+    const facts = [
+      `${nameOf("ui.kind", body.kind)} · ${nameOf("planet_type", body.planet_type)}`,
+      nameOf("ui.air", body.atmosphere),
+      say("ui.galaxy.gravity", { factor: decimal(body.gravity, 2) }),
+      say("ui.galaxy.size", { blocks: decimal(body.width, 0) }),
+    ];
+    fill(
+      this.details,
+      globe(body),
+      el("h3", {}, body.name),
+      el("p.dim", {}, ...facts.flatMap((fact) => [fact, el("br")])),
+      session.welcome?.free_travel ? travel : el("p", {}, nameOf("reason", "travel_forbidden")),
+      el("h4", {}, say("ui.galaxy.players", { count })),
+      el("div.names", {}, ...names.map((name) => button(el("bdi", {}, name), () => this.onName(name), ".quiet"))),
+    );
+  }
+}
+
+function globe(body: Body): HTMLElement {
+  const [element, [land, sea]] = [el("span.globe"), body.colours.map(cssColour)];
+  element.style.setProperty("--land", land);
+  element.style.setProperty("--sea", sea);
+  return element;
+}

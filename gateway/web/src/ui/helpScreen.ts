@@ -1,0 +1,37 @@
+/** The controls as they are bound now, and what a newcomer should know. */
+
+import type { Action, Settings } from "../store/settings";
+import { el } from "./dom";
+import { keyName } from "./keyNames";
+import type { Screen } from "./screens";
+import { say } from "./words";
+
+export function helpScreen({ keys }: Settings, mayFly: boolean): Screen {
+  const actions: Action[] = [
+    "jump",
+    "sink",
+    ...(mayFly ? ["fly" as const] : []),
+    "turn",
+    "inventory",
+    "chat",
+    "map",
+    "galaxy",
+    "overlay",
+    "help",
+  ];
+  const rows = [
+    [say("ui.help.walk"), ...[keys.forward, keys.left, keys.back, keys.right].map(keyName)],
+    [say("ui.help.look"), say("ui.key.mouse"), say("ui.key.arrows")],
+    [say("ui.help.mine"), say("ui.key.left_click")],
+    [say("ui.help.place"), say("ui.key.right_click")],
+    [say("ui.inventory.hotbar"), "1–9", say("ui.key.wheel")],
+    ...actions.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
+    [say("ui.menu"), "Esc"],
+  ].map(([label, ...caps]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap)))));
+  const tips = (["pad", "tools", "shapes", "saved", "chat"] as const).map((tip) => el("p", {}, say(`ui.tip.${tip}`)));
+  return {
+    name: "help",
+    title: say("ui.action.help"),
+    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.dim", {}, ...tips))],
+  };
+}

@@ -1,0 +1,66 @@
+/** The first page: a name, and for another device's player a recovery code. */
+
+import { NAME_CHARACTERS } from "../protocol/messages.gen";
+import { type Identity, knownIdentities, readRecoveryCode, tokenFor } from "../store/identity";
+import { el } from "./dom";
+import { paintStarscape } from "./starscape";
+import { say } from "./words";
+
+export class Login {
+  private readonly name = el("input", {
+    type: "text",
+    name: "name",
+    required: true,
+    maxLength: 2 * NAME_CHARACTERS,
+    spellcheck: false,
+    autocomplete: "username",
+  });
+  private readonly code = el("input", {
+    type: "text",
+    name: "code",
+    maxLength: 200,
+    spellcheck: false,
+    autocomplete: "off",
+  });
+  private readonly status = el("p.status", { role: "status" });
+  private readonly root: HTMLElement;
+
+  constructor(onPlay: (identity: Identity) => void) {
+    this.name.value = knownIdentities()[0]?.name ?? "";
+    const form = el(
+      "form",
+      {},
+      el("h1", {}, "Starshard"),
+      el("p.motto", {}, say("ui.login.motto")),
+      el("label", {}, say("ui.login.name"), this.name),
+      el("button.button.main", { type: "submit" }, say("ui.login.play")),
+      this.status,
+      el("details", {}, el("summary", {}, say("ui.login.elsewhere")), el("label", {}, say("ui.recovery"), this.code)),
+      matchMedia("(any-pointer: coarse) and (not (any-pointer: fine))").matches &&
+        el("p.motto", {}, say("ui.login.needs")),
+    );
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const name = this.name.value.trim();
+      const token = this.code.value.trim() ? readRecoveryCode(this.code.value) : tokenFor(name);
+      this.tell(say(token ? "ui.login.connecting" : "ui.login.bad_code"), !token);
+      if (token) onPlay({ name, token });
+    };
+    this.root = el("main.login", {}, paintStarscape(), form);
+    document.body.append(this.root);
+    this.name.focus();
+  }
+
+  get isShown(): boolean {
+    return this.root.isConnected;
+  }
+
+  tell(text: string, isTrouble: boolean): void {
+    this.status.textContent = text;
+    this.status.classList.toggle("trouble", isTrouble);
+  }
+
+  remove(): void {
+    this.root.remove();
+  }
+}

@@ -1,0 +1,34 @@
+/** The surface map at full size. */
+
+import type { Game } from "../game";
+import type { Atlas } from "./atlas";
+import { button, el, setText } from "./dom";
+import type { Screen } from "./screens";
+import { say } from "./words";
+
+const WIDTHS_BLOCKS = [160, 320, 640, 1280];
+
+export function mapScreen(game: Game, atlas: Atlas): Screen {
+  const [canvas, caption] = [el("canvas.chart", { width: 640, height: 640 }), el("span.dim")];
+  let [zoom, restS] = [1, 0];
+  const zoomBy = (step: number) => {
+    [zoom, restS] = [Math.min(Math.max(zoom + step, 0), WIDTHS_BLOCKS.length - 1), 0];
+  };
+  canvas.addEventListener("wheel", (event) => zoomBy(Math.sign(event.deltaY)), { passive: true });
+  const update = (elapsedS: number) => {
+    restS -= elapsedS;
+    if (restS > 0) return;
+    restS = 0.4;
+    atlas.draw(canvas, WIDTHS_BLOCKS[zoom]);
+    setText(caption, say("ui.map.scale", { blocks: WIDTHS_BLOCKS[zoom] }));
+  };
+  const zooms = el(
+    "span",
+    {},
+    button("−", () => zoomBy(1)),
+    " ",
+    button("+", () => zoomBy(-1)),
+  );
+  const title = game.catalogue.bodies.get(game.session.world)?.name ?? "";
+  return { name: "map", title, content: [canvas, el("div.row", {}, caption, zooms)], update };
+}

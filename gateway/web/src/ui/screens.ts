@@ -1,0 +1,68 @@
+/** Shows one screen at a time over the game, which gives up mouse and keys meanwhile. */
+
+import { actionOf, type Settings } from "../store/settings";
+import { button, type Child, el, fill } from "./dom";
+import { say } from "./words";
+
+export interface Screen {
+  /** Its class; and if an action has this name, that action's key closes it again. */
+  name: string;
+  title: string;
+  content: Child[];
+  /** Called every frame. */
+  update?: (elapsedS: number) => void;
+  /** It stays until one of its own buttons is pressed. */
+  isFinal?: boolean;
+}
+
+export class Screens {
+  onClose: () => void = () => {};
+  private readonly dialog = el("dialog");
+  private shown: Screen | null = null;
+
+  constructor(settings: Settings) {
+    document.body.append(this.dialog);
+    this.dialog.addEventListener("close", () => {
+      if (this.dialog.open) return;
+      if (this.shown?.isFinal) return this.dialog.showModal();
+      this.shown = null;
+      this.onClose();
+    });
+    this.dialog.addEventListener("keydown", (event) => {
+      const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
+      if (event.defaultPrevented || event.repeat || isTyping || actionOf(settings, event.code) !== this.shown?.name)
+        return;
+      event.preventDefault();
+      this.close();
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.dialog.open;
+  }
+
+  open(screen: Screen): void {
+    if (this.shown?.isFinal) return;
+    this.shown = screen;
+    const cross =
+      !screen.isFinal &&
+      Object.assign(
+        button("×", () => this.close(), ".quiet"),
+        { ariaLabel: say("ui.close") },
+      );
+    const heading = el("h2", { tabIndex: -1 }, screen.title);
+    Object.assign(this.dialog, { className: `screen ${screen.name}`, ariaLabel: screen.title });
+    fill(this.dialog, el("header", {}, heading, cross), ...screen.content);
+    if (!this.dialog.open) this.dialog.showModal();
+    (this.dialog.querySelector<HTMLElement>("[autofocus]") ?? heading).focus();
+    document.exitPointerLock();
+  }
+
+  close(): void {
+    this.dialog.close();
+  }
+
+  update(elapsedS: number): void {
+    this.shown?.update?.(elapsedS);
+  }
+}

@@ -1,0 +1,41 @@
+/** A run of inventory slots, redrawn only where they have changed. */
+
+import type { Game } from "../game";
+import { SHAPES } from "../protocol/messages.gen";
+import type { View } from "../render/view";
+import { el, fill } from "./dom";
+import { drawIcon, stackName } from "./icons";
+import { say } from "./words";
+
+export class Slots {
+  readonly buttons: HTMLButtonElement[];
+  private readonly drawn: string[] = [];
+  private version = -1;
+
+  constructor(
+    private readonly game: Game,
+    private readonly view: View,
+    count: number,
+  ) {
+    this.buttons = Array.from({ length: count }, () => el("button.slot", { type: "button" }));
+  }
+
+  /** Returns whether the inventory has changed. */
+  update(marked: number | null): boolean {
+    const { inventory, catalogue } = this.game;
+    for (const [slot, element] of this.buttons.entries()) element.classList.toggle("marked", slot === marked);
+    if (inventory.version === this.version) return false;
+    this.version = inventory.version;
+    for (const [slot, element] of this.buttons.entries()) {
+      const stack = inventory.at(slot);
+      if (this.drawn[slot] === JSON.stringify(stack)) continue;
+      this.drawn[slot] = JSON.stringify(stack);
+      element.title = element.ariaLabel = stack
+        ? `${stackName(stack, SHAPES)} × ${stack.amount}`
+        : say("ui.inventory.empty");
+      const amount = stack && stack.amount > 1 && el("span.amount", {}, String(stack.amount));
+      fill(element, stack && drawIcon(stack, catalogue, this.view.wardrobe), amount);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,30 @@
+/** The server's texts, in the first of the browser's languages that it has. */
+
+import type { TextKey } from "../protocol/messages.gen";
+
+let texts: Record<string, string> = {};
+
+export async function loadWords(): Promise<void> {
+  const get = async (path: string) => (await fetch(path)).json();
+  const offered: string[] = await get("locales.json");
+  const language =
+    navigator.languages.map((tag) => tag.split("-")[0].toLowerCase()).find((each) => offered.includes(each)) ?? "en";
+  texts = await get(`locales/${language}.json`);
+  document.documentElement.lang = language;
+}
+
+export function say(key: TextKey, values: Record<string, string | number> = {}): string {
+  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** Of something that a later server may have more of. */
+export function nameOf(
+  kind: "reason" | "block" | "item" | "shape" | "planet_type" | "ui.kind" | "ui.air",
+  key: string,
+): string {
+  return texts[`${kind}.${key}`] ?? key.replaceAll("_", " ");
+}
+
+export function decimal(value: number, digits: number): string {
+  return value.toLocaleString(document.documentElement.lang, { maximumFractionDigits: digits });
+}

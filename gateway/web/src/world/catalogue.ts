@@ -1,0 +1,62 @@
+/** The blocks, items and bodies that come with `welcome`, and what follows from them. */
+
+import type { Dispatch } from "../net/dispatch";
+import {
+  type BlockType,
+  type Body,
+  HAND_HIT_S,
+  type ItemType,
+  type StarSystem,
+  TOOL_HIT_S,
+} from "../protocol/messages.gen";
+
+/** Stands in for a block that the galaxy holds and the server's content has lost. */
+const UNKNOWN: BlockType = {
+  ...{ type: "block_type", id: -1, key: "bedrock", solid: true, liquid: false, mineable: false, hardness: 0 },
+  ...{ tool: null, tier: 0, drops: [], colour: 0xb040b0, emission: 0, tintable: false, shapeable: false },
+  ...{ hosts: [], texture: "stripe" },
+};
+
+/** A way to mine a block: the slot to hold, and the pace that it gives. */
+export interface Grip {
+  slot: number;
+  hits: number;
+  hitS: number;
+}
+
+export class Catalogue {
+  readonly blocks: BlockType[] = [];
+  readonly items = new Map<string, ItemType>();
+  readonly systems = new Map<string, StarSystem>();
+  readonly bodies = new Map<string, Body>();
+
+  constructor(dispatch: Dispatch) {
+    dispatch.on("block_type", (block) => {
+      this.blocks[block.id] = block;
+    });
+    dispatch.on("item_type", (item) => this.items.set(item.key, item));
+    dispatch.on("star_system", (system) => this.systems.set(system.id, system));
+    dispatch.on("body", (body) => this.bodies.set(body.id, body));
+  }
+
+  block(id: number): BlockType {
+    return this.blocks[id] ?? UNKNOWN;
+  }
+
+  placedBy(item: string): BlockType | null {
+    const id = this.items.get(item)?.block ?? null;
+    return id === null ? null : this.block(id);
+  }
+
+  /** The quickest way with any of the items, which are given by slot. */
+  bestGrip(block: BlockType, items: Array<string | undefined>): Grip | undefined {
+    const grips = items.flatMap((key, slot) => {
+      const item = this.items.get(key ?? "");
+      const tool = item?.tool ? item : null;
+      if ((tool?.tier ?? 0) < block.tier || (block.tool && block.tool !== tool?.tool)) return [];
+      const hits = Math.max(1, Math.ceil(block.hardness / (tool?.power ?? 1) - 1e-9));
+      return [{ slot, hits, hitS: tool ? TOOL_HIT_S : HAND_HIT_S }];
+    });
+    return grips.sort((a, b) => a.hits * a.hitS - b.hits * b.hitS)[0];
+  }
+}

@@ -1,0 +1,83 @@
+/** The entities in view, each gliding from where it is shown to where it was last reported. */
+
+import type { Session } from "../net/session";
+import { SECTION } from "../protocol/messages.gen";
+import { type Point, shortWay, type Torus } from "./torus";
+
+const LEAP_BLOCKS = 24;
+/** Longer than the gap between reports, so that one that is a little late finds the glide still going. */
+const GLIDE = 1.35;
+const LONGEST_GAP_MS = 400;
+
+export class Other {
+  /** Not wrapped. */
+  readonly position: Point;
+  pitch = 0;
+  /** Blocks a second across. */
+  speed = 0;
+  walkedBlocks = 0;
+  private readonly way: Point = [0, 0, 0];
+  private turn = 0;
+  private leftMs = 0;
+  private gapMs = 100;
+  private heardMs = 0;
+
+  constructor(
+    readonly name: string,
+    position: Point,
+    public yaw: number,
+  ) {
+    this.position = position;
+  }
+
+  report(torus: Torus, position: Point, yaw: number, pitch: number, nowMs: number): void {
+    const way = torus.offset(this.position, position);
+    if (nowMs - this.heardMs < LONGEST_GAP_MS) this.gapMs += (nowMs - this.heardMs - this.gapMs) * 0.3;
+    for (let axis = 0; axis < 3; axis++) this.way[axis] = way[axis];
+    this.leftMs = Math.hypot(...way) > LEAP_BLOCKS ? 1e-3 : GLIDE * Math.max(this.gapMs, 80);
+    [this.turn, this.pitch, this.heardMs] = [shortWay(yaw - this.yaw, 360), pitch, nowMs];
+  }
+
+  glide(elapsedMs: number): void {
+    const share = this.leftMs > 0 ? Math.min(elapsedMs / this.leftMs, 1) : 0;
+    const stride = share * Math.hypot(this.way[0], this.way[2]);
+    for (let axis = 0; axis < 3; axis++) {
+      this.position[axis] += this.way[axis] * share;
+      this.way[axis] *= 1 - share;
+    }
+    this.yaw += this.turn * share;
+    this.turn *= 1 - share;
+    this.leftMs -= elapsedMs;
+    this.walkedBlocks += stride;
+    this.speed += ((stride * 1000) / Math.max(elapsedMs, 1) - this.speed) * Math.min(elapsedMs / 120, 1);
+  }
+}
+
+export class Others {
+  readonly all = new Map<number, Other>();
+
+  constructor(session: Session, torus: () => Torus) {
+    const { dispatch } = session;
+    dispatch.on("entered", () => this.all.clear());
+    dispatch.on("appear", ({ entity, name, x, y, z, yaw }) => this.all.set(entity, new Other(name, [x, y, z], yaw)));
+    dispatch.on("vanish", ({ entity }) => this.all.delete(entity));
+    dispatch.on("movers", ({ data }) => this.read(new DataView(data.buffer, data.byteOffset, data.length), torus()));
+  }
+
+  private read(view: DataView, torus: Torus): void {
+    const nowMs = performance.now();
+    for (let at = 0; at < view.byteLength; ) {
+      const [x0, z0] = [view.getUint16(at, true) * SECTION, view.getInt16(at + 2, true) * SECTION];
+      const end = at + 6 + 8 * view.getUint16(at + 4, true);
+      for (at += 6; at < end; at += 8) {
+        const place: Point = [
+          x0 + view.getUint8(at + 2) / 16,
+          view.getInt16(at + 4, true) / 16,
+          z0 + view.getUint8(at + 3) / 16,
+        ];
+        const yaw = (view.getUint8(at + 6) * 360) / 256;
+        this.all.get(view.getUint16(at, true))?.report(torus, place, yaw, view.getInt8(at + 7), nowMs);
+      }
+    }
+  }
+}

@@ -1,0 +1,132 @@
+/** A small flat world and a player in it, with no server: the test plays that part. */
+
+import { Dispatch } from "../src/net/dispatch";
+import { Session } from "../src/net/session";
+import { Hands } from "../src/play/hands";
+import { Inventory } from "../src/play/inventory";
+import { Walker } from "../src/play/walker";
+import type { BlockType, Body, Intent, State } from "../src/protocol/messages.gen";
+import { Catalogue } from "../src/world/catalogue";
+import { Chunk, plainCell } from "../src/world/chunk";
+import { Streaming } from "../src/world/streaming";
+import { Column } from "../src/world/terrain";
+import type { Point } from "../src/world/torus";
+
+export const [STONE, GLASS, WATER, FERN, DIRT] = [1, 2, 3, 4, 5].map(plainCell);
+export const GROUND = 16;
+const IDLE = {
+  x: 0,
+  z: 0,
+  up: false,
+  down: false,
+  autoJump: false,
+  mine: false,
+  place: false,
+  minePressed: false,
+  placePressed: false,
+};
+
+const plain = {
+  type: "block_type",
+  solid: true,
+  liquid: false,
+  mineable: true,
+  hardness: 0.5,
+  tool: null,
+  tier: 0,
+  drops: [],
+  colour: 0x808080,
+  emission: 0,
+  tintable: false,
+  shapeable: false,
+  hosts: [],
+  texture: "soil",
+};
+export const BLOCKS = [
+  { key: "air", solid: false },
+  { key: "stone", hardness: 6.1, tool: "drill", tier: 1 },
+  { key: "glass", texture: "glass" },
+  { key: "water", solid: false, liquid: true },
+  { key: "fern", solid: false },
+  { key: "dirt" },
+].map((own, id) => ({ ...plain, ...own, id }) as BlockType);
+
+/** Seeded. */
+export function dice(seed: number): () => number {
+  let state = seed + 1;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+export class Scene {
+  readonly sent: Intent[] = [];
+  readonly refusals: string[] = [];
+  readonly cached = new Map<string, Uint8Array>();
+  readonly session = new Session(new Dispatch(), { isOnline: true, send: (intent) => this.sent.push(intent) });
+  readonly catalogue = new Catalogue(this.session.dispatch);
+  readonly streaming = new Streaming(this.session, this.catalogue, {
+    find: async (hashes) => hashes.map((hash) => this.cached.get(hash)),
+    keep: (hash, data) => this.cached.set(hash, data),
+  });
+  readonly inventory = new Inventory(this.session);
+  readonly walker = new Walker(this.session, this.catalogue, this.streaming);
+  readonly hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
+
+  constructor(at: Point = [8.5, GROUND, 8.5], gravity = 1) {
+    const item = { type: "item_type", category: "", stack: 99, tool: null, tier: 0, power: 0 } as const;
+    this.hear(...BLOCKS, { type: "body", id: "flat", width: 64, depth: 64, gravity } as Body);
+    this.hear(
+      { ...item, key: "dirt", block: DIRT.block },
+      { ...item, key: "drill", block: null, tool: "drill", tier: 1, power: 2 },
+    );
+    this.enter(at, false);
+    this.hands.onRefusal = (reason) => this.refusals.push(reason);
+    const { terrain } = this.streaming;
+    for (let n = 0; n < 16; n++) {
+      const column = new Column(n >> 2, (n & 3) - 2, 0, 0);
+      column.sections.set(0, { chunk: new Chunk([STONE]), hash: null, awaited: null });
+      terrain.columns.set(terrain.torus.columnKey(column.cx, column.cz), column);
+    }
+  }
+
+  get position(): Point {
+    return this.walker.body.position;
+  }
+
+  hear(...messages: State[]): void {
+    for (const message of messages) this.session.dispatch.emit(message);
+  }
+
+  enter([x, y, z]: Point, continued: boolean): void {
+    this.hear({
+      type: "entered",
+      world: "flat",
+      visit: this.session.visit + 1,
+      epoch: 1,
+      entity: 0,
+      x,
+      y,
+      z,
+      yaw: 0,
+      pitch: 0,
+      continued,
+    });
+  }
+
+  give(slot: number, item: string, amount: number): void {
+    this.hear({ type: "slot", slot, item, amount, shape: 0, tint: -1, glow: -1 });
+  }
+
+  play(seconds: number, input: Partial<typeof IDLE> = {}, frameS = 1 / 50): void {
+    for (let n = 0; n < Math.round(seconds / frameS); n++) {
+      this.walker.advance(frameS, { ...IDLE, ...input });
+      this.hands.advance(frameS, { ...IDLE, ...input });
+    }
+  }
+
+  sentOf<T extends Intent["type"]>(type: T): Array<Extract<Intent, { type: T }>> {
+    return this.sent.filter((intent) => intent.type === type) as never;
+  }
+}
