@@ -68,10 +68,11 @@ def _apply(world: World, moves: Records, outbox: Outbox) -> None:
     records = world.entities.records
     verdicts = kernels.apply_moves(records, moves, cells, speeds, gravity, world.now_s, world.tick)
     for n in np.flatnonzero(verdicts).tolist():
-        handle, snaps, x, y, z, _, _ = moves.item(n)
+        move = tuple(moves.item(n))
+        handle, snaps, x, y, z, _, _ = move
         slot = handle & SLOT_MASK
         if verdicts[n] == kernels.STALLED:
-            world.stalled_moves[slot] = moves.item(n)
+            world.stalled_moves[slot] = move
             world.terrain.ensure(world.torus.wrap_column(*column_of(x, z)), max(int(y // 16), MIN_SECTION))
         else:
             outbox.send(slot, state.Snap(*world.entities.position(slot), snaps + 1, _REASONS[int(verdicts[n])]))
