@@ -5,6 +5,8 @@ import unicodedata
 
 from shared.protocol.limits import NAME_CHARACTERS
 
+_NO_KEY_IN_JAVASCRIPT = "__proto__"
+"""Names are keys in `whereabouts`, and decoders refuse a map with this one."""
 _PUNCTUATION = "_-. "
 _BLANK_LETTERS = "\u115f\u1160\u034f"
 
@@ -14,7 +16,7 @@ def clean_name(typed: str) -> str | None:
     name = unicodedata.normalize("NFKC", typed).strip()
     allowed = all(c in _PUNCTUATION or unicodedata.category(c)[0] in "LNM" for c in name)
     visible = any(c.isalnum() for c in name) and not re.search(f"[{_BLANK_LETTERS}\ufe00-\ufe0f]|  ", name)
-    return name if allowed and visible and len(name) <= NAME_CHARACTERS else None
+    return name if allowed and visible and len(name) <= NAME_CHARACTERS and name != _NO_KEY_IN_JAVASCRIPT else None
 
 
 def name_key(name: str) -> str:

@@ -12,7 +12,7 @@ from loadtest.fleet.run import run_fleet
 from shared.protocol.limits import TICK_S
 
 _LONG_S, _LOOKS = 900.0, 30
-_FLAT = 1.05
+_FLAT = 1.02
 
 
 async def memory(setup: Setup) -> Result:
@@ -70,4 +70,7 @@ async def flood(setup: Setup) -> Result:
     }
     expect_full_service(result)
     result.expect("tick_ms_p99", "<=", TICK_S * 1000)
+    # The tick's own time leaves out what happens between ticks. The builders' answers leave out nothing.
+    result.expect("answer_ms_p99", "<=", 5 * TICK_S * 1000)
+    result.expect("longest_stall_s", "<=", 10 * TICK_S)
     return result

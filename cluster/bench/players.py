@@ -5,6 +5,8 @@ from cluster.bench.stage import DURATION_S, Trial, own_stage
 from shared.protocol.limits import TICK_S
 
 _FLOOR_BOTS = 1_000
+_LEAST_PACE = 5.5
+"""In blocks a second, of 6: climbing costs some, and waiting for terrain would cost more."""
 _CURVE = 100, 250, 500, 750, 1_000, 1_500
 
 
@@ -15,8 +17,10 @@ async def _trial(setup: Setup, scenario: str, count: int, gateways: int = 1, pro
 
 
 def expect_full_service(result: Result) -> None:
-    """A look at the bots lasts a second and may fall between two passes, which costs a rate a few percent."""
-    result.expect("updates_per_bot_s", ">=", 9.5)
+    """That the bots asked all that their scenario says, and got it. Counting in whole frames may cost a rate 2 %."""
+    result.expect("moves_per_bot_s", ">=", 10)
+    result.expect("disconnects", "<=", 0)
+    result.expect("updates_per_bot_s", ">=", 9.8)
     result.expect("far_updates_per_bot_s", ">=", 3)
     result.expect("window_filled", ">=", 0.95)
 
@@ -32,6 +36,7 @@ async def spread(setup: Setup) -> Result:
     trial = await _trial(setup, "waypoints", 1_000)
     result, report = trial.result(), trial.report
     expect_full_service(result)
+    result.expect("blocks_per_bot_s", ">=", _LEAST_PACE)
     _beside_floor(setup, result, 3)
     tell("running Colyseus")
     peer = result.peers["colyseus"] = setup.peers.colyseus(report.launched, 800, 96)
@@ -48,6 +53,7 @@ async def crowd(setup: Setup) -> Result:
     trial = await _trial(setup, "helix", 400)
     result = trial.result()
     expect_full_service(result)
+    result.expect("blocks_per_bot_s", ">=", _LEAST_PACE)
     result.expect("megabytes_per_s", "<=", 10)
     _beside_floor(setup, result, 2.5)
     tell("running Colyseus")
@@ -59,6 +65,7 @@ async def surge(setup: Setup) -> Result:
     """2,000 `waypoints` bots, which fill a small machine."""
     result = (await _trial(setup, "waypoints", 2_000, processes=2)).result()
     result.expect("all_spawned_s", "<=", 60)
+    result.expect("disconnects", "<=", 0)
     result.expect("slowest_updates_per_bot_s", ">=", 3)
     return result
 
@@ -76,7 +83,8 @@ async def gateways(setup: Setup) -> Result:
     """`spread` through one gateway, and then through two."""
     one, two = await _trial(setup, "waypoints", 1_000), await _trial(setup, "waypoints", 1_000, gateways=2)
     result, each = two.result(), two.end.each_since(two.start, "gateway")
-    result.failures += one.report.failures
+    expect_full_service(alone := one.result())
+    result.failures += alone.failures + [f"{t.key} {t.value} with one gateway" for t in alone.targets if not t.met]
     result.figures |= {
         "one_gateway_cores_by_role": one.cores,
         "busier_gateway_share": max(each) / sum(each),
@@ -95,7 +103,7 @@ async def curve(setup: Setup) -> Result:
     for count in _CURVE:
         point = (await _trial(setup, "waypoints", count)).result()
         floor = setup.peers.socket_floor(setup.scaled(count))
-        figures = {key: point.figures[key] for key in (*kept, "tick_ms_p99", "fleet_limit")}
+        figures = {key: point.figures[key] for key in (*kept, "moves_per_bot_s", "tick_ms_p99", "fleet_limit")}
         result.figures["points"].append({**figures, "socket_floor_cores": floor.get("server_cores")})
         result.failures += point.failures
     return result

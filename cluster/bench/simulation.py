@@ -28,11 +28,11 @@ _BLOCKS_EACH = math.pi * 800**2 / 1_000
 """Of ground for each mover, as in `spread`."""
 _GROUND_Y = 64
 _MOVE_TICKS = 2
-_WARM_UP_TICKS, _DURATION_S = 60, 20.0
+_WARM_UP_TICKS, _MOST_WARM_UP_TICKS, _DURATION_S = 60, 1_000, 20.0
 
 
 async def tick(setup: Setup) -> Result:
-    """1,000 to 10,000 movers at one density, each with a window of radius 5, on flat ground that is loaded."""
+    """1,000 to 10,000 movers at one density, each sent a window of radius 5 inline, on flat ground that is loaded."""
     result, ticks = Result({"points": []}), max(round(setup.seconds(_DURATION_S) / TICK_S), 2 * _MOVE_TICKS)
     points = {}
     for count in _COUNTS:
@@ -49,13 +49,17 @@ def _measure(count: int, ticks: int, failures: list[str]) -> dict[str, float]:
     crowd = _Crowd(count)
     gc.collect()
     gc.freeze()
-    for _ in range(_WARM_UP_TICKS):
+    for n in range(_MOST_WARM_UP_TICKS):
         crowd.step()
+        if n >= _WARM_UP_TICKS and crowd.share_served == 1:
+            break
     crowd.times = TickTimes()
     steps = np.array([crowd.step() for _ in range(ticks)])
     gc.unfreeze()
     if astray := crowd.count_astray():
         failures.append(f"{astray} of {count} movers are not where they walked to")
+    if crowd.share_served < 0.95:
+        failures.append(f"only {crowd.share_served:.0%} of {count} movers have their whole window")
     times_ms, systems = steps[:, 0] * 1000, crowd.times.stats()
     return {
         "movers": count,
@@ -107,7 +111,7 @@ class _Crowd:
         moves["x"], moves["y"], moves["z"] = dice.random(count) * side, _GROUND_Y, (dice.random(count) - 0.5) * side
         self._headings = dice.random(count) * math.tau
         holdings = Holdings((None,) * INVENTORY_SLOTS, 0, 0, {})
-        inbox = Inbox(entries=[Entry(Enter(n, 1, 1, 5, "pulled"), gateway=1) for n in range(count)])
+        inbox = Inbox(entries=[Entry(Enter(n, 1, 1, 5, "inline"), gateway=1) for n in range(count)])
         while len(world.players) < count:
             wanted, inbox = self._advance(inbox).rows_wanted, Inbox()
             for entry in wanted:
@@ -134,6 +138,10 @@ class _Crowd:
         parts = outbox.messages, outbox.movers
         seconds = time.perf_counter() - started_s
         return seconds, sum(int(sizes @ counts) for _, sizes, counts, _ in (part.arrays() for part in parts))
+
+    @property
+    def share_served(self) -> float:
+        return 1 - int(self._world.entities.records["is_owed"].sum()) / len(self._moves)
 
     def count_astray(self) -> int:
         world = self._world

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from statistics import median
 
 from cluster.bench.meter import private_megabytes
+from cluster.bench.players import expect_full_service
 from cluster.bench.result import Result, Setup, tell
 from cluster.bench.stage import Stage, own_stage
 from loadtest.client.client import Client
@@ -50,7 +51,7 @@ async def worlds(setup: Setup) -> Result:
         "travel_closed_ms_p50": median(opening_ms),
         "travel_closed_ms_max": max(opening_ms),
     }
-    result.expect("window_filled", ">=", 0.95)
+    expect_full_service(result)
     result.expect("shard_megabytes_max", "<=", 200)
     result.expect("idle_world_cores", "<=", 0.02)
     result.expect("travel_running_ms_p50", "<=", 3 * TICK_S * 1000)

@@ -17,6 +17,9 @@ def bots(
         str, typer.Option(help="helix, waypoints, flyers, builders, travellers, or your own FILE.py.")
     ] = "waypoints",
     worlds: Annotated[int, typer.Option(min=1, max=2_000, help="Worlds to spread the bots over.")] = 1,
+    world: Annotated[
+        str | None, typer.Option(help="The id of the first of them. Unset, where the server puts a newcomer.")
+    ] = None,
     report: Annotated[Path | None, typer.Option(help="File to write the report to, as JSON.")] = None,
     processes: Annotated[int, typer.Option(min=1, max=256, help="Processes to run the bots in.")] = 1,
     ramp: Annotated[float, typer.Option(min=0, help="Seconds over which the bots are launched.")] = 0,
@@ -59,6 +62,7 @@ def bots(
         warm_up_s=warm_up,
         delay_ms=delay_ms,
         jitter_ms=jitter_ms,
+        first_world=world,
     )
     plan = replace(plan, seed=plan.seed if seed is None else seed, prefix=plan.prefix if prefix is None else prefix)
     metrics_address = None if metrics_port is None else (metrics_host, metrics_port)

@@ -20,7 +20,7 @@ from loadtest.client.session import Session
 from loadtest.client.walking import STEP_S, step_towards
 from shared.cells import AIR, CUBE, NO_COLOUR, Cell, Stack
 from shared.geometry import MAX_Y, MIN_Y, SECTION, Point, Spot
-from shared.protocol import intents, limits, state
+from shared.protocol import codec, intents, limits, state
 from shared.protocol.reasons import Reason
 
 PATIENCE_S = 120.0
@@ -201,6 +201,10 @@ class Client:
 
     def submit(self, make: Make) -> asyncio.Future[Reason | None]:
         """Send a numbered intent without waiting. The future gives its refusal, or None if it was accepted."""
+        try:
+            codec.decode_intent(codec.encode(make(1)))  # once it has a number, it would hold up all later ones
+        except codec.ProtocolError as error:
+            raise ValueError(str(error)) from None
         future = self._future()
         self.session.submit(make, lambda refusal: None if future.done() else future.set_result(refusal))
         self.line.flush()

@@ -36,7 +36,8 @@ class Display:
         if phase is Phase.JOINED and progress.spawned == self._plan.count:
             print(f"spawned {progress.spawned} bots in {time.monotonic() - self._since_s:.1f} s", flush=True)
         elif phase is Phase.JOINED:
-            print(f"only {progress.spawned} of {self._plan.count} bots got in: {progress.problems[0]}", flush=True)
+            cause = next(iter(progress.problems), "the run was cut short")
+            print(f"only {progress.spawned} of {self._plan.count} bots got in: {cause}", flush=True)
         self._phase, self._since_s = phase, time.monotonic()
 
     async def run(self) -> NoReturn:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from loadtest.client.blobs import BlobCache
 from loadtest.client.client import Client
+from loadtest.client.errors import Refused
 from loadtest.client.lag import Lag
 from loadtest.client.session import Session
 from loadtest.fleet.bot import Bot
@@ -27,10 +28,16 @@ _CACHED_BLOBS = 2_048
 async def scout(plan: Plan) -> list[str]:
     """The first bot goes ahead to learn the run's worlds, and what stops it stops the run."""
     start_at = scenario_of(plan).routine(part_of(plan, 0, [""] * plan.worlds)).start_at
-    hello = Hello(limits.VERSION, plan.name(0), plan.token(0), 1, "pulled", 0, None, start_at)
+    hello = Hello(limits.VERSION, plan.name(0), plan.token(0), 1, "pulled", 0, plan.first_world, start_at)
     client = Client(plan.urls, Session(hello, prefetch=False, watch=False))
     await client.open(plan.patience_s)
-    await client.close()
+    try:
+        if plan.first_world is not None and plan.first_world != client.world:
+            await client.travel(plan.first_world, start_at)
+    except Refused as refusal:
+        raise StarshardError(f"cannot play on {plan.first_world!r}: {refusal}") from None
+    finally:
+        await client.close()
     return choose_worlds(plan, client.session)
 
 
@@ -58,7 +65,7 @@ async def _join(plan: Plan, index: int, worlds: Sequence[str], figures: Figures)
     routine = scenario.routine(part_of(plan, index, worlds))
     world, (x, z) = worlds[index % plan.worlds], routine.start_at
     hello = Hello(limits.VERSION, plan.name(index), plan.token(index), RADIUS, scenario.terrain, 0, world, (x, z))
-    session = Session(hello, BlobCache(_CACHED_BLOBS), watch=is_watcher(index, plan.count))
+    session = Session(hello, BlobCache(_CACHED_BLOBS), watch=scenario.watch or is_watcher(index, plan.count))
     lag = Lag(plan.delay_ms / 1000, plan.jitter_ms / 1000) if plan.delay_ms or plan.jitter_ms else None
     client, started_s = Client(plan.urls_for(index), session, lag), time.monotonic()
     await client.open(plan.patience_s, await_server=True)

@@ -60,6 +60,8 @@ class FleetMetrics(Collector):
         registry.register(self)
         try:
             server, _ = start_http_server(port, host, registry)
+        except UnicodeError:
+            raise StarshardError(f"cannot serve metrics on {host!r}: that is no host name or address") from None
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             raise StarshardError(f"cannot serve metrics on {host}:{port}: {cause}") from None

@@ -49,6 +49,8 @@ class Plan:
     warm_up_s: float = 0.0
     delay_ms: float = 0.0
     jitter_ms: float = 0.0
+    first_world: str | None = None
+    """Unless it is named, wherever the server puts a newcomer."""
 
     def __post_init__(self) -> None:
         if not self.urls or min(self.count, self.worlds, self.processes) < 1:
@@ -81,6 +83,6 @@ class Plan:
 def _is_websocket_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return parts.scheme in ("ws", "wss") and bool(parts.hostname) and parts.port != 0
+        return parts.scheme in ("ws", "wss") and bool((parts.hostname or "").encode("idna")) and parts.port != 0
     except ValueError:
         return False

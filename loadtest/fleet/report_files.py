@@ -48,7 +48,7 @@ def read_report(path: Path) -> Report:
 
 
 def unlike_settings(reports: Sequence[Report], apart_from: Collection[str] = ()) -> list[str]:
-    settings = [asdict(report.settings) for report in reports]
+    settings = [{**asdict(report.settings), "worlds": ",".join(report.worlds)} for report in reports]
     return [
         f"{key}: {' / '.join(str(each[key]) for each in settings)}"
         for key in settings[0]

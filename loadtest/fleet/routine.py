@@ -37,3 +37,5 @@ class Part(NamedTuple):
 class Scenario(NamedTuple):
     terrain: TerrainMode
     routine: Callable[[Part], Routine]
+    watch: bool = False
+    """Every bot keeps track of the others, and not just the sample that measures them."""

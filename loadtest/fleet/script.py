@@ -17,6 +17,7 @@ from shared.errors import StarshardError
 from shared.protocol.intents import TerrainMode
 
 MAX_SCRIPT_BYTES = 1 << 20
+_FARTHEST = 1_000_000
 _START_SPACING, _STARTS_IN_A_ROW, _FIRST_START = 16, 64, 200
 
 
@@ -33,7 +34,8 @@ def load_script(path: str) -> Scenario:
         raise StarshardError(f"{path} must define `async def play(bot, part)`")
     if terrain not in get_args(TerrainMode):
         raise StarshardError(f"{path}: TERRAIN must be one of {', '.join(get_args(TerrainMode))}")
-    return Scenario(terrain, lambda part: _Script(path, play, names.get("start_at", _start_apart), part))
+    start_at, watch = names.get("start_at", _start_apart), bool(names.get("WATCH", True))
+    return Scenario(terrain, lambda part: _Script(path, play, start_at, part), watch)
 
 
 def _start_apart(part: Part) -> tuple[int, int]:
@@ -58,6 +60,8 @@ class _Script(Routine):
         try:
             x, z = start_at(part)
             self.start_at = int(x), int(z)
+            if max(map(abs, self.start_at)) > _FARTHEST:
+                raise ValueError(f"they must be within {_FARTHEST:,} of 0")
         except Exception as error:
             raise StarshardError(f"`start_at(part)` gave no x and z in {_described(error, path)}") from None
         self._path, self._play, self._part = path, play, part

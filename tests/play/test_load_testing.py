@@ -72,6 +72,24 @@ async def test_a_scenario_that_throws_fails_the_run_with_its_line(cluster, tmp_p
     assert "bad.py, line 2: ZeroDivisionError" in report.problems[0]
 
 
+async def test_every_bot_of_a_scenario_sees_others_on_the_named_world_and_a_bad_slot_holds_nothing_up(
+    cluster, tmp_path
+):
+    script = "async def play(bot, part):\n    await bot.until(lambda: bot.others)\n    await bot.place(bot.spot, 99)\n"
+    (path := tmp_path / "slot.py").write_text(script)
+    report = await run_fleet(Plan(cluster.urls, 10, 2, str(path), first_world="s1p2"))
+    assert (report.worlds, report.failures) == (["s1p2"], ["scenario_errors 10"])
+    assert "line 3: ValueError: place" in report.problems[0]
+
+
+@pytest.mark.parametrize("flag", ["--url=ws://127.0..1/play", "--world=nowhere", "--metrics-host=127.0..1"])
+def test_a_mistyped_flag_is_named_in_one_line(cluster, flag):
+    done = bots(f"--url={cluster.url}", f"--metrics-port={free_ports(1)[0]}", flag)
+    assert done.returncode != 0
+    assert flag.partition("=")[2] in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
 async def test_a_fleet_that_falls_behind_says_so(cluster, tmp_path):
     hog = "import asyncio, time\nasync def play(bot, part):\n    while True:\n        time.sleep(0.3)\n"
     (path := tmp_path / "hog.py").write_text(hog + "        await asyncio.sleep(0.05)\n")

@@ -28,7 +28,9 @@ def test_two_spellings_at_once_on_two_gateways_make_one_account(cluster, dial):
     assert query(cluster.postgres_url, "SELECT count(*) FROM accounts WHERE name ILIKE 'builder_'") == [(10,)]
 
 
-@pytest.mark.parametrize("name", ["", "   ", "a\0b", "a\nb", "<b>", "a" * 25, "a  b", "---", "\u202eada", "\u3164"])
+@pytest.mark.parametrize(
+    "name", ["__proto__", "", "   ", "a\0b", "a\nb", "<b>", "a" * 25, "a  b", "---", "\u202eada", "\u3164"]
+)
 def test_a_bad_name_is_refused(dial, name):
     goodbye = dial().send("hello", protocol=1, name=name, token=TOKEN).take("goodbye")
     assert goodbye["reason"] == "bad_name"

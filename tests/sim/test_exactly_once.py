@@ -65,6 +65,18 @@ def test_work_at_an_honest_pace_during_a_freeze_is_all_accepted_afterwards(game)
     assert ada.answers == [None] * 45
 
 
+def test_what_was_built_along_the_way_during_a_freeze_is_within_reach_of_the_resend(game):
+    ada = game.join("ada", carrying={"stone": 2})
+    ada.handle = 0  # nothing gets through
+    game.wait(3)
+    ada.submit(Place, 56, GROUND, 40, 0)
+    game.crash_and_restart_world()
+    game.settle()
+    game.wait(3)
+    ada.place("stone", (56, GROUND + 1, 40))
+    assert ada.answers == [None, Reason.OUT_OF_REACH]
+
+
 def test_mining_goes_on_through_a_resume_and_gains_no_time_by_it(game):
     ada = game.join("ada", carrying={"drill_1": 1})
     for x, seconds, refusal in ((40, 1.8, None), (41, 0.1, Reason.TOO_FAST)):

@@ -4,7 +4,7 @@ import math
 from enum import Enum
 
 from shared.geometry import MAX_Y, MIN_Y, Spot
-from shared.protocol.limits import BODY_HEIGHT, REACH_BLOCKS
+from shared.protocol.limits import BODY_HEIGHT, FLY_SPEED, REACH_BLOCKS, WALK_SPEED
 from shared.protocol.reasons import Reason
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -27,7 +27,7 @@ def check_access(world: World, player: Player, spot: Spot, below: int = 0) -> Ve
     """spot: wrapped. below: how many cells under it must be loaded as well."""
     x, y, z = spot
     # Reach comes first, so that a refusal neither loads nor reveals anything far away.
-    if _gap(world, player, spot) > REACH_BLOCKS + LAG_SLACK_BLOCKS:
+    if _gap(world, player, spot) > _reach(world, player):
         return Reason.OUT_OF_REACH
     if not MIN_Y <= y < MAX_Y:
         return Reason.OUT_OF_BOUNDS
@@ -42,6 +42,12 @@ def is_protected(world: World, spot: Spot) -> bool:
         -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
         for pad in world.facts.pads
     )
+
+
+def _reach(world: World, player: Player) -> float:
+    """What is resent after a failover was done somewhere along a way that no shard saw."""
+    unseen_s = world.now_s - player.hands.earliest_s(world.now_s)
+    return REACH_BLOCKS + LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.rules.preset.flight else WALK_SPEED)
 
 
 def _gap(world: World, player: Player, spot: Spot) -> float:

@@ -24,6 +24,7 @@ class TerrainCache:
         """Includes unsaved edits, so a new block bears weight at once."""
         self.shelf = Shelf()
         self.chunk_count = 0
+        self.has_more_to_forget = False
         self._solid = solid
         self._unsaved: dict[Spot, Change] = {}
         self._wanted: list[dict[ColumnKey, int]] = [{} for _ in range(MAX_RADIUS + 1)]
@@ -127,6 +128,7 @@ class TerrainCache:
             if not (watched[key] or column.unsaved or key in self._loading):
                 doomed.append(key)
                 self.chunk_count -= len(column)
+        self.has_more_to_forget = len(doomed) == _EVICTIONS_AT_ONCE
         for key in doomed:
             del self.columns[key]
             self.shelf.remove_column(self._row(key))

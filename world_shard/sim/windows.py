@@ -33,10 +33,10 @@ def pull(world: World, player: Player, intent: Pull, outbox: Outbox) -> None:
 
 
 def forget_unwatched(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if world.tick % _SWEEP_TICKS:
+    if world.tick % _SWEEP_TICKS and not world.terrain.has_more_to_forget:
         return
     terrain, records, bound = world.terrain, world.entities.records, world.facts.cached_chunks
-    if terrain.chunk_count > bound or terrain.backlog > _SWEPT_BACKLOG:
+    if terrain.has_more_to_forget or terrain.chunk_count > bound or terrain.backlog > _SWEPT_BACKLOG:
         terrain.forget(watched_columns(records, *world.torus.columns), bound)
     if terrain.shelf.retired:
         terrain.shelf.clear_retired(mark_offered(records, world.views.offered, len(terrain.shelf.messages)))

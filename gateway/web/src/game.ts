@@ -37,6 +37,7 @@ export class Game {
 
   advance(elapsedS: number, input: Steering & Buttons): void {
     this.walker.advance(elapsedS, input);
+    this.streaming.reachBelow(this.walker.body.position);
     this.hands.advance(elapsedS, input);
     for (const other of this.others.all.values()) other.glide(elapsedS * 1000);
   }

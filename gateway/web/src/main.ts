@@ -53,14 +53,15 @@ async function start(): Promise<void> {
       };
       if (!isSaved) cockpit.hud.flash(say("ui.unsaved"));
       login.remove();
-      history.replaceState(null, "", PLAYING);
+      history.replaceState(welcome.name, "", PLAYING);
       Object.assign(window, { starshard: cockpit });
     });
     game.line.dial();
   }
 
-  const [last] = knownIdentities();
-  if (last && location.hash === PLAYING) play(last);
+  // Another tab may have played under another name since.
+  const own = knownIdentities().find(({ name }) => name === (history.state ?? name));
+  if (own && location.hash === PLAYING) play(own);
 }
 
 function attempt<T>(make: () => T): T | null {

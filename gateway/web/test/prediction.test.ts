@@ -118,3 +118,33 @@ test("no intent is numbered too far past the oldest unanswered one", () => {
     session.submit({ type: "move_stack", slot: 0, to_slot: 1, amount: 1 }, (refusal) => refusals.push(refusal));
   expect([session.numbered.size, refusals]).toEqual([MAX_UNANSWERED, ["storage_behind"]]);
 });
+
+test("a player who has begun to sink into a block whose mining is refused stands on it again", () => {
+  const scene = new Scene();
+  const forget = scene.streaming.terrain.guess([8, GROUND - 1, 8], AIR);
+  scene.play(0.16);
+  expect(scene.position[1]).toBeLessThan(GROUND - 0.2);
+  forget();
+  scene.play(0.1);
+  expect(scene.position[1]).toBeCloseTo(GROUND);
+  expect(scene.walker.body.onGround).toBe(true);
+});
+
+test("a player is held still soon after the server falls silent", () => {
+  const scene = new Scene();
+  scene.wire.isQuiet = true;
+  scene.play(5, { x: 1 });
+  expect(scene.position[0]).toBeLessThan(8.5 + WALK_SPEED);
+});
+
+test("one builds on water, and mines what lies under it", () => {
+  const scene = new Scene([8.5, GROUND, 9.5]);
+  scene.streaming.terrain.edit([8, GROUND - 1, 10], WATER);
+  scene.streaming.terrain.edit([8, GROUND - 2, 10], DIRT);
+  scene.give(0, "dirt", 5);
+  scene.walker.pitch = -65;
+  scene.play(0.02, { minePressed: true });
+  scene.play(0.02, { placePressed: true });
+  expect(scene.sentOf("mine")).toMatchObject([{ y: GROUND - 2, z: 10 }]);
+  expect(scene.sentOf("place")).toMatchObject([{ y: GROUND, z: 10 }]);
+});

@@ -46,7 +46,7 @@ export const BLOCKS = [
   { key: "air", solid: false },
   { key: "stone", hardness: 6.1, tool: "drill", tier: 1 },
   { key: "glass", texture: "glass" },
-  { key: "water", solid: false, liquid: true },
+  { key: "water", solid: false, liquid: true, tool: "drill", tier: 3 },
   { key: "fern", solid: false },
   { key: "dirt" },
 ].map((own, id) => ({ ...plain, ...own, id }) as BlockType);
@@ -64,7 +64,8 @@ export class Scene {
   readonly sent: Intent[] = [];
   readonly refusals: string[] = [];
   readonly cached = new Map<string, Uint8Array>();
-  readonly session = new Session(new Dispatch(), { isOnline: true, send: (intent) => this.sent.push(intent) });
+  readonly wire = { isOnline: true, isQuiet: false, send: (intent: Intent) => this.sent.push(intent) };
+  readonly session = new Session(new Dispatch(), this.wire);
   readonly catalogue = new Catalogue(this.session.dispatch);
   readonly streaming = new Streaming(this.session, this.catalogue, {
     find: async (hashes) => hashes.map((hash) => this.cached.get(hash)),

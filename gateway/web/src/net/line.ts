@@ -4,7 +4,8 @@ import { decodeFrame, encodeIntent } from "../protocol/codec";
 import type { Goodbye, Hello, Intent, State } from "../protocol/messages.gen";
 import type { Dispatch } from "./dispatch";
 
-const PING_MS = 2_000;
+const PING_MS = 1_000;
+const QUIET_MS = 1_500;
 const SILENCE_MS = 12_000;
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 3_000;
@@ -29,6 +30,11 @@ export class Line {
     private readonly dispatch: Dispatch,
   ) {}
 
+  /** Its socket may be dead, though it is too early to give it up. */
+  get isQuiet(): boolean {
+    return this.awaitedSinceMs !== null && performance.now() - this.awaitedSinceMs > QUIET_MS;
+  }
+
   /** Also to send a changed greeting: the login carries on. */
   dial(url = this.homeUrl): void {
     this.hangUp();
@@ -39,7 +45,12 @@ export class Line {
     socket.onclose = () => this.lose(null);
     socket.onmessage = (event) => {
       this.awaitedSinceMs = null;
-      for (const message of decodeFrame(new Uint8Array(event.data))) if (this.socket === socket) this.take(message);
+      try {
+        for (const message of decodeFrame(new Uint8Array(event.data))) if (this.socket === socket) this.take(message);
+      } catch (error) {
+        this.lose(null); // the rest of the frame is gone, and only a new visit makes up for it
+        throw error;
+      }
     };
     this.timer = setTimeout(() => this.watch(), PING_MS);
   }

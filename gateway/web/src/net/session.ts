@@ -6,6 +6,7 @@ import { Numbered, type OnAnswer, type Wish } from "./numbered";
 
 export interface Wire {
   readonly isOnline: boolean;
+  readonly isQuiet: boolean;
   send(intent: Intent): void;
 }
 
@@ -41,6 +42,10 @@ export class Session {
 
   get inWorld(): boolean {
     return this.isVisiting && this.wire.isOnline;
+  }
+
+  get isQuiet(): boolean {
+    return this.wire.isQuiet;
   }
 
   get world(): string {

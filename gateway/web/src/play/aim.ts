@@ -1,6 +1,6 @@
 /** Finds the block that the player looks at. */
 
-import { REACH_BLOCKS } from "../protocol/messages.gen";
+import { type BlockType, REACH_BLOCKS } from "../protocol/messages.gen";
 import type { Catalogue } from "../world/catalogue";
 import { AIR, type Cell } from "../world/chunk";
 import { type Box, formOf } from "../world/shapes";
@@ -22,17 +22,24 @@ const PLANT: Box[] = [
   ],
 ];
 
-/** Liquids are looked through. */
-export function aim(terrain: Terrain, catalogue: Catalogue, eye: Point, gaze: Point): Target | null {
+/** A liquid is looked through from within it, and unless it is wanted. */
+export function aim(
+  terrain: Terrain,
+  catalogue: Catalogue,
+  eye: Point,
+  gaze: Point,
+  wants: (liquid: BlockType) => boolean,
+): Target | null {
   const spot = eye.map(Math.floor) as Point;
+  const isSubmerged = catalogue.block(terrain.cell(...spot)?.block ?? AIR.block).liquid;
   const crossings = gaze.map((part, n) => (part ? (spot[n] + Number(part > 0) - eye[n]) / part : Infinity));
   for (let distance = 0; distance <= REACH_BLOCKS; ) {
     const cell = terrain.cell(...spot);
     if (!cell) return null;
     const block = catalogue.block(cell.block);
-    if (cell.block !== AIR.block && !block.liquid) {
+    if (cell.block !== AIR.block && (!block.liquid || (!isSubmerged && wants(block)))) {
       const from = eye.map((value, n) => value - spot[n]) as Point;
-      const hits = (block.solid ? formOf(cell.shape, cell.facing).boxes : PLANT).flatMap((box) =>
+      const hits = (block.solid || block.liquid ? formOf(cell.shape, cell.facing).boxes : PLANT).flatMap((box) =>
         meet(box, from, gaze),
       );
       const [hit] = hits.sort((a, b) => a.distance - b.distance);

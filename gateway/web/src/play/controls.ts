@@ -7,6 +7,7 @@ import type { Steering } from "./physics";
 const DEGREES_PER_PIXEL = 0.12;
 const ARROW_DEGREES_PER_S = 120;
 const DOUBLE_TAP_MS = 280;
+const NOTCH_PIXELS = 40;
 
 export class Controls {
   onAction: (action: Action) => void = () => {};
@@ -17,6 +18,7 @@ export class Controls {
   private readonly held = new Set<string>();
   /** Pressed since the last frame, so that a tap between two frames still counts. */
   private readonly pressed = new Set<string>();
+  private wheeledPixels = 0;
   private jumpedMs = -Infinity;
 
   constructor(
@@ -29,7 +31,7 @@ export class Controls {
     addEventListener("mouseup", (event) => this.held.delete(`Mouse${event.button}`));
     addEventListener("blur", () => this.held.clear());
     addEventListener("mousedown", (event) => this.isLocked && this.press(`Mouse${event.button}`));
-    addEventListener("wheel", (event) => this.isLocked && this.onSelect(Math.sign(event.deltaY || event.deltaX), true));
+    addEventListener("wheel", (event) => this.isLocked && this.onWheel(event));
     addEventListener("mousemove", ({ movementX, movementY }) => {
       const degrees = (DEGREES_PER_PIXEL * settings.mouse) / 100;
       if (this.isLocked) this.onLook(movementX * degrees, movementY * degrees * (settings.invert ? 1 : -1));
@@ -89,9 +91,17 @@ export class Controls {
     this.pressed.add(code);
   }
 
+  /** A wheel's notch is one event, and a trackpad sends many small ones. */
+  private onWheel({ deltaX, deltaY }: WheelEvent): void {
+    this.wheeledPixels += deltaY || deltaX;
+    if (Math.abs(this.wheeledPixels) < NOTCH_PIXELS) return;
+    this.onSelect(Math.sign(this.wheeledPixels), true);
+    this.wheeledPixels = 0;
+  }
+
   private onKey(event: KeyboardEvent): void {
     const action = actionOf(this.settings, event.code) ?? (event.code === "Enter" ? "chat" : undefined);
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !/^(Control|Alt)/.test(event.code);
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
     if (!this.isFree() || isShortcut || event.defaultPrevented) return;
     if (action || event.code.startsWith("Arrow")) event.preventDefault();
     if (event.repeat) return;

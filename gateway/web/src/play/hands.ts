@@ -2,7 +2,7 @@
 
 import type { Wish } from "../net/numbered";
 import type { Session } from "../net/session";
-import { CUBE } from "../protocol/messages.gen";
+import { type BlockType, CUBE } from "../protocol/messages.gen";
 import type { Catalogue, Grip } from "../world/catalogue";
 import { AIR, type Cell } from "../world/chunk";
 import { formOf } from "../world/shapes";
@@ -76,13 +76,21 @@ export class Hands {
 
   advance(elapsedS: number, buttons: Buttons): void {
     const { walker } = this;
-    this.target = walker.canAct ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze) : null;
+    const isMining = buttons.mine || buttons.minePressed;
+    // Only air can be built in, so one builds on a sea's surface, or drills it away.
+    const wants = (liquid: BlockType) => !isMining || Boolean(this.gripOn(liquid));
+    this.target = walker.canAct ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze, wants) : null;
     this.mineRestS -= elapsedS;
     this.sincePlacedS += elapsedS;
-    if (this.target && (buttons.mine || buttons.minePressed)) this.mine(this.target, elapsedS, buttons.minePressed);
+    if (this.target && isMining) this.mine(this.target, elapsedS, buttons.minePressed);
     else this.dig = null;
     const pauseS = buttons.placePressed ? PLACE_PAUSE_S : buttons.place ? PLACE_REPEAT_S : Infinity;
     if (this.target && !buttons.mine && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
+  }
+
+  private gripOn(block: BlockType): Grip | undefined {
+    const items = this.inventory.all.map((stack) => stack?.item);
+    return block.mineable ? this.catalogue.bestGrip(block, items) : undefined;
   }
 
   private mine({ spot, cell }: Target, elapsedS: number, isFresh: boolean): void {
@@ -93,8 +101,7 @@ export class Hands {
     } else {
       this.dig = null;
       const block = this.catalogue.block(cell.block);
-      const items = this.inventory.all.map((stack) => stack?.item);
-      const grip = block.mineable ? this.catalogue.bestGrip(block, items) : undefined;
+      const grip = this.gripOn(block);
       if (!grip && isFresh) this.onRefusal(block.mineable ? "wrong_tool" : "unbreakable");
       if (!grip || this.mineRestS > 0) return;
       this.dig = { ...grip, key, elapsedS: 0, struck: 0 };

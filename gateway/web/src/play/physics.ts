@@ -36,6 +36,7 @@ export class Body {
 
   /** Returns the height that it stepped up by. gravity: blocks a second squared. */
   step(ground: Ground, steering: Steering, gravity: number): number {
+    const lifted = this.climbOut(ground);
     const [x, y, z] = this.position;
     this.isSwimming = !this.isFlying && ground.isLiquid(Math.floor(x), Math.floor(y + 0.4), Math.floor(z));
     this.accelerate(ground, steering, gravity);
@@ -44,7 +45,14 @@ export class Body {
     this.onGround = dy < 0 && risen > dy;
     if (risen !== dy) this.velocity[1] = 0;
     this.isAgainstWall = false;
-    return this.slide(ground, 0, dx) + this.slide(ground, 2, dz);
+    return lifted + this.slide(ground, 0, dx) + this.slide(ground, 2, dz);
+  }
+
+  /** Onto a block that has come back about its feet, as when the mining of it was refused. */
+  private climbOut(ground: Ground): number {
+    const [x, y, z] = this.position;
+    const depth = STEP_UP + sweep(ground, [x, y + STEP_UP, z], 1, -STEP_UP);
+    return depth > 1e-4 ? sweep(ground, this.position, 1, depth) : 0;
   }
 
   private accelerate(ground: Ground, steering: Steering, gravity: number): void {

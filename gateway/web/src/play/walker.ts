@@ -12,7 +12,7 @@ export const EYE_HEIGHT = 1.62;
 const STEPS_PER_MOVE = 8;
 /** Of one frame. The server's allowance for lag is longer. */
 const LONGEST_S = 0.5;
-/** How far the player goes on while the server is away: within what a new shard accepts, and a resend's reach. */
+/** How far the player goes on while the server is away: within what a new shard accepts. */
 const UNHEARD_S = 1;
 const EASE_S = 0.07;
 const EASED_BLOCKS = 12;
@@ -87,7 +87,7 @@ export class Walker {
 
   advance(elapsedS: number, steering: Steering): void {
     this.lag = this.lag.map((value) => value * Math.exp(-elapsedS / EASE_S)) as Point;
-    this.unheardS = this.session.inWorld ? 0 : this.unheardS + elapsedS;
+    this.unheardS = this.session.inWorld && !this.session.isQuiet ? 0 : this.unheardS + elapsedS;
     if (!this.canAct || !this.isOnLoadedGround()) return;
     const { body, streaming, catalogue } = this;
     const ground = groundOf(streaming.terrain, catalogue);

@@ -5,6 +5,7 @@ import { channelsOf } from "../mesh/looks";
 import { hueOf } from "../render/avatars";
 import { type Summary, summaryOf } from "../world/summary";
 import type { Terrain } from "../world/terrain";
+import type { Point } from "../world/torus";
 
 const TILES_KEPT = 12_000;
 
@@ -15,7 +16,13 @@ export class Atlas {
   private readonly painted = new WeakSet<Summary>();
   private readonly sheet = document.createElement("canvas");
 
-  constructor(private readonly game: Game) {}
+  private arrival: Point = [0, 0, 0];
+
+  constructor(private readonly game: Game) {
+    game.session.dispatch.on("entered", ({ x, y, z, continued }) => {
+      if (!continued) this.arrival = [x, y, z];
+    });
+  }
 
   survey(): void {
     const { terrain } = this.game.streaming;
@@ -60,9 +67,16 @@ export class Atlas {
       pen.fillStyle = `hsl(${hueOf(other.name)} 90% 72%)`;
       pen.fillRect(x * scale - 3, z * scale - 3, 6, 6);
     }
+    Object.assign(pen, { fillStyle: "#ffd166", strokeStyle: "#0a0e1a", lineWidth: 3 });
+    // Where the player arrived; from afar, the way back to it.
+    const [x, , z] = torus.offset(position, this.arrival);
+    const shrink = Math.min(scale, (canvas.width / 2 - 12) / Math.hypot(x, z));
+    pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.fill();
     pen.rotate(((180 - walker.yaw) * Math.PI) / 180);
     const arrow = new Path2D("M0-11l8 19-8-4-8 4z");
-    Object.assign(pen, { fillStyle: "white", strokeStyle: "#0a0e1a", lineWidth: 3 });
+    pen.fillStyle = "white";
     pen.stroke(arrow);
     pen.fill(arrow);
   }

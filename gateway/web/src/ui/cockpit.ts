@@ -90,8 +90,13 @@ export class Cockpit {
       this.effects.travel();
       screens.close();
     };
-    // Escape reaches a page only as the end of its hold on the mouse.
+    // While a page holds the mouse, Escape reaches it only as the end of that hold.
     document.addEventListener("pointerlockchange", () => !controls.isLocked && this.isFree && this.openMenu());
+    addEventListener("keydown", (event) => {
+      if (event.code !== "Escape" || event.defaultPrevented || !this.isFree) return;
+      event.preventDefault();
+      this.openMenu();
+    });
     addEventListener(
       "beforeunload",
       (event) => game.session.numbered.size && game.session.isOnline && event.preventDefault(),
@@ -131,8 +136,13 @@ export class Cockpit {
       this.mixer.applyVolumes();
       if (game.session.isOnline && game.streaming.window?.radius !== settings.distance) game.line.dial();
     };
+    const flee = () => {
+      game.session.send({ type: "escape" });
+      screens.close();
+    };
     const content = [
       button(say("ui.resume"), () => screens.close(), ".main"),
+      game.session.waiting?.reason === "world_crashing" && button(say("ui.escape"), flee),
       ...(["inventory", "galaxy", "map", "help"] as const).map((action) =>
         button(say(`ui.action.${action}`), () => this.act(action)),
       ),

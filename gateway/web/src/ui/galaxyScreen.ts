@@ -1,13 +1,15 @@
 /** The galaxy map: its systems, their bodies, who is where, and the way there. */
 
 import type { Game } from "../game";
-import type { Body, Whereabouts } from "../protocol/messages.gen";
+import { type Body, NAME_CHARACTERS, type Whereabouts } from "../protocol/messages.gen";
 import { hashOf } from "../render/patterns";
 import { button, cssColour, el, fill } from "./dom";
 import type { Screen } from "./screens";
 import { decimal, nameOf, say } from "./words";
 
 const ASK_EVERY_S = 3;
+const TYPING_PAUSE_S = 0.5;
+const FOUND_SHOWN = 4;
 
 export class GalaxyMap {
   onTravel: (world: string) => void = () => {};
@@ -17,12 +19,15 @@ export class GalaxyMap {
   private readonly stars = el("div.stars");
   private readonly bodies = el("div.bodies");
   private readonly details = el("section.details");
+  private readonly search = el("input", { type: "text", maxLength: NAME_CHARACTERS, autocomplete: "off" });
+  private readonly found = el("span.found");
 
   constructor(private readonly game: Game) {
     game.session.dispatch.on("whereabouts", (who) => {
       const isNews = JSON.stringify(who) !== JSON.stringify(this.who);
       this.who = who;
       if (isNews) this.draw();
+      if (isNews || !this.found.hasChildNodes()) this.listFound();
     });
   }
 
@@ -30,14 +35,29 @@ export class GalaxyMap {
     const { session } = this.game;
     let restS = 0;
     this.choose(session.world);
+    this.search.placeholder = this.search.ariaLabel = say("ui.galaxy.find");
+    this.search.oninput = () => {
+      restS = TYPING_PAUSE_S;
+      fill(this.found);
+    };
     const update = (elapsedS: number) => {
       restS -= elapsedS;
       if (restS > 0) return;
       restS = ASK_EVERY_S;
-      session.send({ type: "who", prefix: "" });
+      session.send({ type: "who", prefix: this.search.value.trim() });
     };
-    const content = [el("div.columns", {}, this.stars, this.bodies, this.details)];
+    const content = [
+      el("div.columns", {}, this.stars, this.bodies, this.details),
+      el("div.finder", {}, this.search, this.found),
+    ];
     return { name: "galaxy", title: say("ui.action.galaxy"), content, update };
+  }
+
+  private listFound(): void {
+    if (!this.search.value.trim()) return;
+    const found = Object.entries(this.who.players).slice(0, FOUND_SHOWN);
+    const ways = found.map(([name, world]) => button(el("bdi", {}, name), () => this.choose(world), ".quiet"));
+    fill(this.found, ...ways, !ways.length && el("span.dim", {}, say("ui.galaxy.nobody")));
   }
 
   private choose(world: string): void {

@@ -2,23 +2,19 @@
 
 import type { Game } from "../game";
 import type { Goodbye } from "../protocol/messages.gen";
-import { button, el, setText } from "./dom";
+import { el, setText } from "./dom";
 import { nameOf, say } from "./words";
 
 const SLOW_MS = 1_200;
 const RESUMED_MS = 2_500;
 
 export class Notices {
-  private readonly text = el("span");
-  private readonly escape: HTMLElement;
   readonly root = el("div.notice", { role: "status", hidden: true });
   private goodbye: Goodbye | null = null;
   private resumedMs = -Infinity;
 
   constructor(private readonly game: Game) {
     const { session } = game;
-    this.escape = button(say("ui.notice.escape"), () => session.send({ type: "escape" }));
-    this.root.append(this.text, this.escape);
     let world = "";
     session.dispatch.on("entered", (entered) => {
       if (entered.continued && entered.world === world) this.resumedMs = performance.now();
@@ -32,16 +28,16 @@ export class Notices {
 
   update(): void {
     const text = this.compose();
-    setText(this.text, text);
+    setText(this.root, text);
     this.root.hidden = !text;
-    this.escape.hidden = this.game.session.waiting?.reason !== "world_crashing";
   }
 
   private compose(): string {
     const { session } = this.game;
     if (!session.isOnline && this.goodbye?.reason === "shutting_down") return say("ui.notice.sent_on");
-    if (!session.isOnline)
+    if (!session.isOnline || session.isQuiet)
       return `${this.goodbye ? nameOf("reason", this.goodbye.reason) : ""} ${say("ui.notice.reconnecting")}`;
+    if (session.waiting?.reason === "world_crashing") return say("ui.notice.crashing");
     if (session.waiting) return nameOf("reason", session.waiting.reason);
     if (session.numbered.longestWaitMs > SLOW_MS) return say("ui.notice.saving", { count: session.numbered.size });
     return performance.now() - this.resumedMs < RESUMED_MS ? say("ui.notice.resumed") : "";

@@ -8,8 +8,8 @@ import { keyName } from "./keyNames";
 import type { Screen } from "./screens";
 import { say } from "./words";
 
-/** Escape belongs to the browser, and digits to the hotbar. */
-const RESERVED = /^(Escape|Digit[1-9]|Meta.*|)$/;
+/** Escape and the keys of shortcuts belong to the browser, and digits to the hotbar. */
+const RESERVED = /^(Escape|Digit[1-9]|(Meta|Control|Alt).*|)$/;
 
 export function settingsScreen(settings: Settings, token: string, chat: Chat, onChange: () => void): Screen {
   const [general, keys] = [el("section"), el("section.keys")];

@@ -8,8 +8,9 @@ import type { Blobs } from "../store/blobCache";
 import type { Catalogue } from "./catalogue";
 import { Chunk } from "./chunk";
 import { Column, Terrain } from "./terrain";
-import { shortWay, Torus } from "./torus";
+import { type Point, shortWay, Torus } from "./torus";
 
+const SECTIONS_BELOW = 3;
 const SIDES = [
   [1, 0],
   [-1, 0],
@@ -75,6 +76,16 @@ export class Streaming {
 
   get isIdle(): boolean {
     return !this.isDue && !this.visit.awaited.size;
+  }
+
+  /** What lies under a player is fetched before they can fall into it or look down it. */
+  reachBelow([x, y, z]: Point): void {
+    for (let dx = -1; dx <= 1; dx++) {
+      for (let dz = -1; dz <= 1; dz++) {
+        const column = this.terrain.column((Math.floor(x) >> 4) + dx, (Math.floor(z) >> 4) + dz);
+        if (column) this.pullDownTo(column, (Math.floor(y) >> 4) - SECTIONS_BELOW);
+      }
+    }
   }
 
   private slide(window: told.Window): void {
