@@ -50,7 +50,7 @@ class Result:
 
     def expect(self, key: str, sign: Literal["<=", ">="], bound: float) -> None:
         value = self.figures[key]
-        self.targets.append(Target(key, sign, bound, value, value is not None and _HOLDS[sign](value, bound)))
+        self.targets.append(Target(key, sign, bound, value, value is not None and bool(_HOLDS[sign](value, bound))))
 
     def expect_ratio(
         self, key: str, ours: float | None, peers: float | None, sign: Literal["<=", ">="], bound: float

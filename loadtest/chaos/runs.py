@@ -108,7 +108,7 @@ def _run(name: str, rig: Rig) -> Outcome:
     if not sums["edits_accepted"]:
         problems.append("no edit was accepted, so the audit shows nothing")
     if not (problems or all(report["passed"] for report in load.reports)):
-        problems.append("a bot was thrown out, or an intent was never answered")
+        problems += [f"the fleet failed: {report['failures']}" for report in load.reports if not report["passed"]]
     return Outcome(
         name,
         "FAILED" if problems else "clean",

@@ -1,5 +1,7 @@
 """SIGTERM while saves are slow, and the start after it."""
 
+import base64
+
 import pytest
 
 from loadtest.own_cluster import LocalCluster
@@ -18,12 +20,15 @@ def slow_saves(cluster, seconds):
     query(cluster.postgres_url, "CREATE OR REPLACE TRIGGER slow AFTER UPDATE ON players EXECUTE FUNCTION dawdle()")
 
 
-def look_round(wire):
-    """Position, slots, and the hashes of the player's column."""
-    me = wire.me
-    sections = wire.take("sections", cx=int(me["x"] // 16), cz=int(me["z"] // 16))
+def look_round(wire, section):
+    """Position, slots, and the hash of one section of the player's column."""
+    me, hashes = wire.me, {}
+    while section not in hashes:
+        told = wire.take("sections", cx=int(me["x"] // 16), cz=int(me["z"] // 16))
+        data = base64.b64decode(told["hashes"])
+        hashes |= {told["first"] + at // 8: data[at : at + 8] for at in range(0, len(data), 8)}
     slots = {m["slot"]: (m["item"], m["amount"], m["tint"]) for m in wire.unread if m["type"] == "slot"}
-    return (me["world"], me["x"], me["y"], me["z"], me["yaw"]), slots, sections["hashes"]
+    return (me["world"], me["x"], me["y"], me["z"], me["yaw"]), slots, hashes[section]
 
 
 def build(wire):
@@ -43,11 +48,12 @@ def test_a_stop_waits_for_the_last_saves_and_a_start_finds_everything(tmp_path):
     with cluster:
         worlds = [body["id"] for body in admin(cluster, "GET", "/api/bodies").json()[:WORLDS]]
         untouched = [Wire(cluster.url).enter(start_world=world, start_at=[100, 100]) for world in worlds]
-        before = [look_round(wire) for wire in untouched]
+        overhead = [int(wire.me["y"] + 4) // 16 for wire in untouched]
+        before = list(map(look_round, untouched, overhead))
         for wire in untouched:
             build(wire)
         wires = [Wire(cluster.url).enter(wire.name) for wire in untouched]
-        built = [look_round(wire) for wire in wires]
+        built = list(map(look_round, wires, overhead))
         assert all(old[1] != new[1] and old[2] != new[2] for old, new in zip(before, built, strict=True))
 
         slow_saves(cluster, 1)
@@ -61,7 +67,7 @@ def test_a_stop_waits_for_the_last_saves_and_a_start_finds_everything(tmp_path):
         assert query(cluster.postgres_url, "SELECT count(*) FROM deltas") == [(WORLDS,)]
         wires = [Wire(cluster.url).enter(wire.name) for wire in wires]
         expected = [((world, 100.25, y + 1, 100.75, 45), *rest) for (world, _, y, _, _), *rest in built]
-        assert [look_round(wire) for wire in wires] == expected
+        assert list(map(look_round, wires, overhead)) == expected
 
         eventually(lambda: query(cluster.postgres_url, "SELECT bool_and(present) FROM players") == [(True,)])
         slow_saves(cluster, 60)

@@ -79,7 +79,7 @@ def test_impossible_options_are_refused(frequencies: dict, cause: str) -> None:
 
 def test_a_recipe_survives_storage_with_its_keys_in_any_order() -> None:
     recipe = new_recipe(2**64 - 1, GalaxyOptions(ore="rare", planet_types={"salt": "frequent"}), CONTENT)
-    assert read_recipe(recipe.model_dump_json()) == recipe
+    assert read_recipe(recipe.model_dump_json()).model_dump() == recipe.model_dump()
     document = json.loads(recipe.model_dump_json())
     document["planet_types"] = dict(reversed(document["planet_types"].items()))
     assert generate_galaxy(read_recipe(json.dumps(document))) == generate_galaxy(recipe)
