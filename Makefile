@@ -16,7 +16,7 @@ install: .venv/installed gateway/web/dist/index.html
 
 test: install
 	$(if $(ARGS),,$(CLIENT) test)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadfile)
 
 # The full form of each fault. It takes about an hour.
 test-long: install

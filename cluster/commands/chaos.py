@@ -43,6 +43,9 @@ def chaos(
     repeats: Annotated[int, typer.Option(min=1, max=300, help="Strikes of the faults that hit one shard.")] = 5,
     outage_s: Annotated[float, typer.Option(min=2, max=60, help="Length of an outage of Postgres or Redis.")] = 30,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="Of the galaxy and of the choice of victims.")] = 1,
+    patience_s: Annotated[
+        float, typer.Option(min=5, max=600, help="How long bots wait to be served again after a fault.")
+    ] = 120,
     sabotage: Annotated[
         str | None, typer.Option(help="Run a build without `epoch-check` or `held-answers`, which must fail.")
     ] = None,
@@ -68,7 +71,7 @@ def chaos(
     folder, outcomes = Path(tempfile.mkdtemp(prefix="starshard-chaos-")), []
     table = sys.stderr if as_json else sys.stdout
     print(f"{'fault':18}", *_COLUMNS.values(), "verdict", sep="  ", file=table, flush=True)
-    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed)
+    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed, patience_s)
     try:
         for outcome in run_faults(faults or list(FAULTS), scale, folder, sabotage):
             outcomes.append(outcome)

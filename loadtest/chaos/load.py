@@ -25,6 +25,7 @@ class _Fleet:
         stem = folder / f"{scenario}-{secrets.token_hex(3)}"
         self._report, self._log = stem.with_suffix(".json"), stem.with_suffix(".log")
         flags = [f"--scenario={scenario}", f"--count={count}", f"--worlds={rig.scale.worlds}"]
+        flags += [f"--patience-s={rig.scale.patience_s}"]
         flags += [f"--duration={_LONGEST_RUN_S}", f"--report={self._report}", f"--seed={rig.random.getrandbits(31)}"]
         with self._log.open("wb") as log:
             command = [*STARSHARD, "bots", *(f"--url={url}" for url in rig.cluster.urls), *flags]
@@ -67,7 +68,7 @@ class Load:
                 cleanup.callback(fleet.kill)
             wait_for(lambda: all(fleet.has_spawned() for fleet in self._fleets), "the bots to spawn", 240)
             wait_for(lambda: len(self._rig.worlds()) >= scale.worlds, "every world to report its players")
-            self.probes = Probes(self._rig.cluster.urls, sorted(self._rig.worlds()))
+            self.probes = Probes(self._rig.cluster.urls, sorted(self._rig.worlds()), scale.patience_s)
             cleanup.callback(self.probes.close)
             time.sleep(1)  # so that there are edits to lose
             self._cleanup = cleanup.pop_all()

@@ -22,8 +22,8 @@ _AT = (-300, 150)
 class Probes:
     """They run on a thread of their own. Having joined after the fleet, they are the last to enter a new shard."""
 
-    def __init__(self, urls: Sequence[str], worlds: Sequence[str]) -> None:
-        self._urls = list(urls)
+    def __init__(self, urls: Sequence[str], worlds: Sequence[str], patience_s: float) -> None:
+        self._urls, self._patience_s = list(urls), patience_s
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -74,7 +74,7 @@ class Probes:
                         raise FaultError(f"a probe was thrown out: {task.exception()}")
                 await asyncio.sleep(_PAUSE_S)
 
-        self._run(served(), "intents to be answered again")
+        self._run(served(), "intents to be answered again", self._patience_s)
         return max(end - start for name in worlds for start, end in list(self._waits[name]) if end >= since_s)
 
     def expect_chat_and_movement(self) -> None:

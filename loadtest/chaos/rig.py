@@ -67,6 +67,7 @@ class Scale:
     """Of the faults that strike one shard."""
     outage_s: float = 30
     seed: int = 1
+    patience_s: float = 120
 
 
 class Rig:

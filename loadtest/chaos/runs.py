@@ -107,8 +107,8 @@ def _run(name: str, rig: Rig) -> Outcome:
         problems.append("players were disconnected")
     if not sums["edits_accepted"]:
         problems.append("no edit was accepted, so the audit shows nothing")
-    if not (problems or all(report["passed"] for report in load.reports)):
-        problems += [f"the fleet failed: {report['failures']}" for report in load.reports if not report["passed"]]
+    if not problems:
+        problems += [f"the fleet failed: {', '.join(each['failures'])}" for each in load.reports if not each["passed"]]
     return Outcome(
         name,
         "FAILED" if problems else "clean",

@@ -88,7 +88,7 @@ class Report:
         values = msgspec.to_builtins(self, str_keys=True)
         rounded = {key: round(value, 3) if isinstance(value, float) else value for key, value in values.items()}
         raw = {key: rounded.pop(key) for key in ("settings", "figures")}
-        return {**rounded, "passed": self.passed, **raw}
+        return {**rounded, "passed": self.passed, "failures": self.failures, **raw}
 
 
 NUMBERS = [each.name for each in fields(Report) if each.type in (int, float, int | None, float | None)]

@@ -48,7 +48,7 @@ def shore_on_both_seams():
         seam = body.torus.depth // 2
         wet = is_any(read_box(Terrain(recipe, body, IDS), [-1, 0], [seam // 16 - 1, seam // 16], 2, 4), ["water"])
         depths = wet.sum(axis=2)
-        if depths.max() >= 3 and 0.3 < (depths == 0).mean() < 0.7:
+        if depths.max() >= 3 and 0.25 < (depths == 0).mean() < 0.75:
             deepest = divmod(int(depths.argmax()), 32)
             dry = max(
                 ((x, z) for x in range(32) for z in range(32)),

@@ -28,7 +28,9 @@ export class Screens {
       this.shown = null;
       this.onClose();
     });
-    this.dialog.addEventListener("keydown", (event) => {
+    // Not on the dialog, which loses the focus whenever a screen redraws the button that had it.
+    addEventListener("keydown", (event) => {
+      if (!this.isOpen) return;
       const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
       if (event.defaultPrevented || event.repeat || isTyping || actionOf(settings, event.code) !== this.shown?.name)
         return;
