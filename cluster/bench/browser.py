@@ -9,7 +9,8 @@ from loadtest import connect
 
 _CROWDS = 0, 50, 200
 _NAME, _TOKEN = "onlooker", "a-token-for-a-benchmark"
-_LOOKS = 15
+_LOOK_S = 15
+_NOTE_EACH_FRAME = """void (window.frameScriptsMs = [], overlay.count = (_, scriptMs) => frameScriptsMs.push(scriptMs))"""
 
 
 async def browser(setup: Setup) -> Result:
@@ -39,18 +40,20 @@ async def _look_at_crowds(stage: Stage) -> list[dict[str, float]]:
         await tab.until_drawn()
 
         async def look() -> dict[str, float]:
-            looks = []
-            for _ in range(round(stage.setup.seconds(_LOOKS))):
-                await asyncio.sleep(1)
-                looks.append(await tab.read("({ ...overlay.figures, seen: game.others.all.size })"))
-            keys = {
-                "players_seen": "seen",
-                "draw_calls": "drawCalls",
-                "script_ms": "scriptMs",
-                "frames_per_s": "framesPerS",
+            await tab.read("frameScriptsMs.length = 0")
+            await asyncio.sleep(seconds := stage.setup.seconds(_LOOK_S))
+            seen, draw_calls, scripts_ms = await tab.read(
+                "[game.others.all.size, view.renderer.info.render.calls, frameScriptsMs]"
+            )
+            return {
+                "players_seen": seen,
+                "draw_calls": draw_calls,
+                "script_ms": median(scripts_ms),
+                "least_script_ms": min(scripts_ms),
+                "frames_per_s": len(scripts_ms) / seconds,
             }
-            return {key: median(each[theirs] for each in looks) for key, theirs in keys.items()}
 
+        await tab.read(_NOTE_EACH_FRAME)
         tell("looking at an empty world")
         points.append(await look())
         for count in _CROWDS[1:]:

@@ -86,7 +86,7 @@ class Squad:
         self._stepper.add(bot, routine)
 
     async def _measure(self) -> None:
-        bots, figures, survey = self._bots, self._figures, Survey(self._figures)
+        bots, figures, survey = self._bots, self._figures, Survey(self._figures, self._plan.prefix)
         steps = self._stepper.step_s = Samples()
         started_at, started_s, work = time.time(), time.monotonic(), self._work()
         heard = [bot.session.mover_messages for bot in bots]

@@ -16,8 +16,9 @@ def is_watcher(index: int, count: int) -> bool:
 
 
 class Survey:
-    def __init__(self, figures: Figures) -> None:
-        self._figures = figures
+    def __init__(self, figures: Figures, prefix: str) -> None:
+        """Only the fleet's own count as movers: another player may stand still, and is then seldom sent."""
+        self._figures, self._prefix = figures, prefix
         self._sighted: dict[Other, tuple[Mean, int]] = {}
         self._taken_s = 0.0
 
@@ -30,7 +31,7 @@ class Survey:
             figures.window_filled.add(session.terrain.share_filled if session.in_world else 0.0)
             for other in session.others.values():
                 distance = session.terrain.torus.distance(session.position, other.position)
-                if distance <= FAR_BLOCKS:
+                if distance <= FAR_BLOCKS and other.name.startswith(self._prefix):
                     band = figures.near_updates if distance <= NEAR_BLOCKS else figures.far_updates
                     sighted[other] = band, other.updates
                     if (earlier := self._sighted.get(other)) is not None and earlier[0] is band:

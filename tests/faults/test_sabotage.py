@@ -1,14 +1,17 @@
 """`starshard chaos` finds what a build without a safeguard loses."""
 
-import pytest
-
 from tests.faults.chaos import SHORT, chaos
 
 
-@pytest.mark.parametrize(("sabotage", "fault"), [("epoch-check", "freeze-shard"), ("held-answers", "kill-in-outage")])
-def test_a_build_without_a_safeguard_goes_red(sabotage, fault):
+def sabotaged(fault, sabotage):
     code, outcomes = chaos(fault, *SHORT, f"--sabotage={sabotage}", "--patience-s=15")
-    outcome = outcomes[fault]
-    print(outcome)
-    assert (code, outcome["verdict"]) == (1, "FAILED")
-    assert outcome["edits_accepted"] > 0
+    assert (code, outcomes[fault]["verdict"]) == (1, "FAILED")
+    return outcomes[fault]
+
+
+def test_without_the_epoch_check_a_woken_shard_writes_on():
+    assert "a replaced shard got past the fence" in sabotaged("freeze-shard", "epoch-check")["problems"]
+
+
+def test_without_held_answers_edits_are_lost():
+    assert sabotaged("kill-in-outage", "held-answers")["edits_lost"] > 0

@@ -12,6 +12,7 @@ from world_shard.sim.views import DISC, INLINE
 from world_shard.sim.world import World
 
 COLUMNS_PER_TICK = 2_500
+"""Or one for each player, if that is more. Walking uses up a quarter of one a tick, and flying half."""
 _TAGS = state.Column.TAG, state.Sections.TAG
 
 
@@ -21,7 +22,7 @@ def install_slabs(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def stream_terrain(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if budget := _take_turns(world, COLUMNS_PER_TICK, outbox):
+    if budget := _take_turns(world, max(COLUMNS_PER_TICK, len(world.players)), outbox):
         _take_turns(world, budget, outbox)  # now, or a chunk that is edited in every tick would never be announced
 
 
