@@ -10,11 +10,12 @@ from typing import NoReturn
 from shared.protocol.limits import TICK_S
 from shared.records import Batch
 from shared.store.worlds import Committed, WorldStore
+from world_shard.generating import Generating
 from world_shard.link_server import LinkServer
 from world_shard.patience import until_answered
 from world_shard.sim import saving
 from world_shard.sim.boxes import Entry, Inbox, Outbox
-from world_shard.sim.slabs import Load, Slab, build_slab
+from world_shard.sim.slabs import Load, Slab
 from world_shard.sim.tick import finish_tick, tick
 from world_shard.sim.world import World
 from world_shard.timing import TickTimes
@@ -37,7 +38,7 @@ class OpenWorld:
     def __init__(self, world: World, generator: Terrain, store: WorldStore, links: LinkServer) -> None:
         self.world = world
         self.times = TickTimes()
-        self._generator, self._store, self._links = generator, store, links
+        self._generating, self._store, self._links = Generating(generator, world.rules.solid), store, links
         self._inbox = Inbox()
         self._batch_numbers = itertools.count(1)
         self._batches: asyncio.Queue[Batch] = asyncio.Queue()
@@ -84,18 +85,19 @@ class OpenWorld:
         inbox, self._inbox = self._inbox, Inbox()
         inbox.now_s = started_s
         requests, inbox.lost_gateways = self._links.take()
-        for gateway, packet in requests:
-            inbox.take(gateway, packet)
-        outbox = tick(world, inbox, self.times.system)
+        with self._generating.paused():
+            for gateway, packet in requests:
+                inbox.take(gateway, packet)
+            outbox = tick(world, inbox, self.times.system)
         with self.times.system("start_commit"):
             rows, has_answers = self._start_loads(outbox), self._start_commit(started_s)
-        waited_s = 0.0
-        if rows or has_answers:
-            waited_s = await self._await_store(rows, has_answers)
-            finish_tick(world, self._inbox.take_replies(), outbox, self.times.system)
-            self._start_loads(outbox)
-        with self.times.system("send"):
-            self._links.send(outbox)
+        waited_s = await self._await_store(rows, has_answers) if rows or has_answers else 0.0
+        with self._generating.paused():
+            if rows or has_answers:
+                finish_tick(world, self._inbox.take_replies(), outbox, self.times.system)
+                self._start_loads(outbox)
+            with self.times.system("send"):
+                self._links.send(outbox)
         if not self.is_empty:
             self._occupied_s = started_s
         self.times.add_tick(time.monotonic() - started_s - waited_s)
@@ -174,5 +176,4 @@ class OpenWorld:
 
     async def _build(self, loads: list[Load]) -> list[Slab]:
         deltas = await until_answered(partial(self._store.load_deltas, [load.key for load in loads]))
-        build = partial(build_slab, self._generator, self.world.rules.solid)
-        return await asyncio.to_thread(lambda: [build(load, deltas.get(load.key, ())) for load in loads])
+        return await self._generating.build(loads, deltas)
