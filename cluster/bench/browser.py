@@ -10,7 +10,7 @@ from loadtest import connect
 _CROWDS = 0, 50, 200
 _NAME, _TOKEN = "onlooker", "a-token-for-a-benchmark"
 _LOOK_S = 15
-_NOTE_EACH_FRAME = """void (window.frameScriptsMs = [], overlay.count = (_, scriptMs) => frameScriptsMs.push(scriptMs))"""
+_NOTE_EACH_FRAME = "void (window.frameScriptsMs = [], overlay.count = (_, ms) => frameScriptsMs.push(ms))"
 
 
 async def browser(setup: Setup) -> Result:
