@@ -52,7 +52,7 @@ class Doorkeeper:
         if (name := clean_name(hello.name)) is None:
             return Denial(Reason.BAD_NAME)
         if self._preset.free_travel and hello.start_world not in (None, *self._galaxy.bodies):
-            return Denial(Reason.UNKNOWN_WORLD)
+            return Denial(Reason.UNKNOWN_WORLD, str(hello.start_world))
         if self._waiting >= MAX_WAITING:
             return _busy()
         # One who is online takes no second place by logging in again.
