@@ -5,18 +5,18 @@ PRESET ?= sandbox
 ARGS ?=
 BIN := .venv/bin
 CLIENT := $(BIN)/python -m cluster.client_build
-CLIENT_SOURCES := $(shell find gateway/web/src -type f ! -name '*.gen.ts') $(wildcard gateway/web/*.* shared/protocol/*.py)
+CLIENT_SOURCES := $(shell find gateway/web/src gateway/web/console -type f ! -name '*.gen.ts') $(wildcard gateway/web/*.* shared/protocol/*.py)
 
 .PHONY: run install test test-long lint docs pins
 
 run: install
 	@exec $(BIN)/starshard up --data data/$(PRESET) --preset $(PRESET) $(ARGS)
 
-install: .venv/installed gateway/web/dist/index.html
+install: .venv/installed gateway/web/dist/game/index.html
 
 test: install
 	$(if $(ARGS),,$(CLIENT) test)
-	$(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadfile)
+	$(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadgroup --no-loadscope-reorder)
 
 # The full form of each fault. It takes about an hour.
 test-long: install
@@ -31,6 +31,9 @@ lint: install
 
 docs: install
 	$(BIN)/python -m cluster.settings_reference docs/configuration.md
+	$(BIN)/python -m cluster.metrics_reference docs/monitoring.md
+	$(BIN)/python -m cluster.dashboards helm/starshard/files/dashboards
+	$(BIN)/python -m cluster.chart_schema helm/starshard/values.schema.json
 	$(BIN)/python -m shared.protocol.reference docs/protocol.md
 
 # Pins whatever is in .venv now.
@@ -41,7 +44,7 @@ pins:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
 	@touch $@
 
-gateway/web/dist/index.html: $(CLIENT_SOURCES) | .venv/installed
+gateway/web/dist/game/index.html: $(CLIENT_SOURCES) | .venv/installed
 	$(CLIENT) build
 
 $(BIN)/pip:

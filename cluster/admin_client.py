@@ -33,11 +33,11 @@ class AdminClient:
     local: RunState | None = None
 
     def request(self, method: str, path: str, body: object = None, timeout_s: float = 10) -> Any:
-        """The JSON answer."""
+        """The JSON answer, if there is one."""
         with self.stream(method, path, timeout_s, json=body) as response:
             response.read()
         try:
-            return response.json()
+            return None if response.status_code == 204 else response.json()
         except ValueError:
             raise StarshardError(f"{response.url} did not answer in JSON; is it the admin port?") from None
 
@@ -67,12 +67,20 @@ def _require_success(response: "httpx.Response", url: str) -> None:
     if response.is_success:
         return
     response.read()
-    if response.status_code in (401, 403):
+    if response.status_code == 401:
         raise StarshardError(f"the admin API at {url} refused the token")
-    if response.status_code in (400, 503):  # these explain themselves in one line
-        with suppress(ValueError, KeyError, TypeError):
-            raise StarshardError(str(response.json()["detail"]))
+    with suppress(ValueError, KeyError, TypeError):
+        if response.status_code == 422:
+            raise BadSettingError("; ".join(map(_describe, response.json()["detail"])))
+        if (detail := response.json()["detail"]) != response.reason_phrase:
+            raise StarshardError(str(detail))
     raise StarshardError(f"{url}{response.url.path} answered {response.status_code}: {response.text[:200]}")
+
+
+def _describe(problem: dict[str, Any]) -> str:
+    fields = [part for part in problem["loc"][1:] if isinstance(part, str) and part.isidentifier()]
+    message = str(problem["msg"]).removeprefix("Value error, ")
+    return f"bad {fields[-1]}: {message[0].lower()}{message[1:]}" if fields else message
 
 
 def find_cluster(settings: Settings, admin_url: str | None) -> AdminClient:

@@ -5,10 +5,13 @@ from typing import NoReturn
 
 import typer
 
+from cluster.commands.admin import admin
 from cluster.commands.backup import backup, restore
 from cluster.commands.bench import bench
 from cluster.commands.bots import bots
 from cluster.commands.chaos import chaos
+from cluster.commands.check import check
+from cluster.commands.deploying import migrate, node, prepare
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
 from cluster.commands.placement import drain, move
@@ -31,6 +34,9 @@ app.command()(up)
 app.command()(status)
 for command in (profile, move, drain, backup, restore, history, rollback, bots, bench, chaos, gateway, director):
     app.command()(command)
+for command in (check, node, migrate, prepare):
+    app.command()(command)
+app.add_typer(admin, name="admin")
 app.command("map")(map_body)
 app.add_typer(reports, name="reports")
 

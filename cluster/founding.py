@@ -33,6 +33,14 @@ async def open_galaxy(settings: Settings) -> GalaxyRow:
     return galaxy
 
 
+def trial_galaxy() -> GalaxyRow:
+    """One that is stored nowhere."""
+    content = load_content()
+    block_ids = {key: n for n, key in enumerate(sorted(content.blocks, key=lambda key: key != "air"))}
+    recipe = new_recipe(0, GalaxyOptions(), content).model_dump_json()
+    return GalaxyRow(id="", recipe=recipe, preset=DEFAULT_PRESET, block_ids=block_ids)
+
+
 def _refuse_disagreement(settings: Settings, galaxy: GalaxyRow) -> None:
     try:
         recipe = read_recipe(galaxy.recipe)

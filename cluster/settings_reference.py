@@ -7,7 +7,7 @@ from cluster.configuration import holds
 from cluster.options import choices_of, default_of
 from shared.settings import Settings
 
-_MARK = "<!-- `make docs` writes the rest of this page. -->\n"
+MARK = "<!-- `make docs` writes the rest of this page. -->\n"
 _BOUNDS = {"ge": "from {}", "gt": "above {}", "le": "to {}", "lt": "to below {}", "min_length": "{}+ characters"}
 
 
@@ -29,7 +29,7 @@ def with_current_table(page: str) -> str:
     for name, field in Settings.model_fields.items():
         default = f"`{text}`" if (text := default_of(name)) else ""
         rows.append(f"| `{name}` | {default} | {_values(name)} | {field.description} |")
-    return page[: page.index(_MARK)] + _MARK + "\n" + "\n".join(rows) + "\n"
+    return page[: page.index(MARK)] + MARK + "\n" + "\n".join(rows) + "\n"
 
 
 if __name__ == "__main__":

@@ -42,7 +42,9 @@ class Chat:
 
     def say(self, guest: Guest, intent: Say) -> None:
         text, now_s = intent.text.strip(), time.monotonic()
-        if not 0 < len(text) <= limits.CHAT_CHARACTERS or not is_printable(text):
+        if now_s < guest.muted_until_s:
+            guest.connection.send(state.Notice(Say.NAME, Reason.MUTED))
+        elif not 0 < len(text) <= limits.CHAT_CHARACTERS or not is_printable(text):
             guest.connection.send(state.Notice(Say.NAME, Reason.BAD_TEXT))
         elif now_s < guest.said_s + limits.CHAT_INTERVAL_S - _LAG_SLACK_S or len(self._to_show) == _BACKLOG_LINES:
             guest.connection.send(state.Notice(Say.NAME, Reason.TOO_FAST))
@@ -57,6 +59,18 @@ class Chat:
         gateway_id, lines = published
         if gateway_id != self._roster.gateway_id:
             self._to_show += lines
+
+    async def announce(self, text: str) -> bool:
+        """Whether the other gateways were told too."""
+        self.hear_announcement(("", text))
+        return await self._presence.publish(Topic.ANNOUNCEMENTS, (self._roster.gateway_id, text))
+
+    def hear_announcement(self, published: tuple[str, str]) -> None:
+        gateway_id, text = published
+        if gateway_id != self._roster.gateway_id:
+            encoded = codec.encode(state.Announcement(text))
+            for guest in self._roster.guests.values():
+                guest.connection.queue(encoded)
 
     async def keep_showing(self) -> NoReturn:
         while True:

@@ -44,6 +44,8 @@ class Connection(WSListener):
         """Open, binary, keeping up and with nothing queued: a frame can go straight to `transport`."""
         self.is_ticked = False
         """A shard's ticks are arriving for it, so what is queued can wait and go with one."""
+        self.load_test: bool | None = None
+        """Whether the load-test token that it came with is right; None if it came with none."""
         self.allowance = limits.MESSAGE_BURST
         self.congested_s: float | None = None
         self._json: bool | None = None
@@ -61,7 +63,7 @@ class Connection(WSListener):
         self._shut()
 
     def is_one_too_many(self) -> bool:
-        return self._host.has_too_many(self.address)
+        return not self.load_test and self._host.has_too_many(self.address)
 
     def pause_writing(self) -> None:
         self.congested_s = time.monotonic()

@@ -1,6 +1,7 @@
 """The game port: accepts WebSockets at /play, serves the few plain GETs, and keeps every connection in bounds."""
 
 import asyncio
+import hmac
 import math
 import socket
 import time
@@ -28,7 +29,7 @@ from shared.protocol.reasons import Reason
 from shared.settings import Settings
 
 SPARE_CONNECTIONS = 2_000
-"""Beyond the player cap, for those who are logging in or being told that there is no room."""
+"""Beyond the player cap and the queue, for those who are logging in or being told that there is no room."""
 LONGEST_DRAIN_S = 8.0
 _SENT_ON_PER_TICK = 10
 _PING_S = 15
@@ -80,8 +81,11 @@ class Edge:
 
     def opened(self, connection: Connection) -> None:
         self.connections.add(connection)
-        self._per_address[connection.address] += 1
-        if len(self.connections) > self._settings.max_players + SPARE_CONNECTIONS:
+        connection.load_test = self._judge_load_test(connection.transport)
+        self._per_address[connection.address] += not connection.load_test
+        if connection.load_test:
+            self._on_open(connection)
+        elif len(self.connections) > self._settings.max_players + self._settings.max_queue + SPARE_CONNECTIONS:
             connection.goodbye(Reason.SERVER_BUSY, retry_after_s=10)
         elif 0 < 2 * self._settings.address_connections < self._per_address[connection.address]:
             # The limit itself is held at `hello`, which shows in which encoding to say so.
@@ -89,13 +93,23 @@ class Edge:
         else:
             self._on_open(connection)
 
+    def _judge_load_test(self, transport: WSTransport) -> bool | None:
+        given, token = transport.request.headers.get(limits.LOAD_TEST_HEADER), self._settings.load_test_token
+        if given is None:
+            return None
+        return (
+            token is not None
+            and given.isascii()
+            and hmac.compare_digest(given.encode(), token.get_secret_value().encode())
+        )
+
     def has_too_many(self, address: Address) -> bool:
         return 0 < self._settings.address_connections < self._per_address[address]
 
     def closed(self, connection: Connection) -> None:
         self.connections.remove(connection)
         self.unflushed.discard(connection)
-        self._per_address[connection.address] -= 1
+        self._per_address[connection.address] -= not connection.load_test
         if not self._per_address[connection.address]:
             del self._per_address[connection.address]
 

@@ -1,5 +1,6 @@
 """A logged-in player as a gateway knows them."""
 
+import time
 from dataclasses import dataclass
 
 from gateway.connection import Connection
@@ -26,6 +27,7 @@ class Guest:
     """`sent_seq` of the last visit that ended in a crash."""
     doubt_seq: int = 0
     said_s: float = float("-inf")
+    muted_until_s: float = float("-inf")
     told: state.Waiting | None = None
 
     @classmethod
@@ -35,6 +37,9 @@ class Guest:
     @property
     def key(self) -> tuple[int, int]:
         return self.login.player, self.login.ticket
+
+    def mute_for(self, duration_s: float) -> None:
+        self.muted_until_s = time.monotonic() + duration_s
 
     def tell_waiting(self, reason: Reason) -> None:
         """Once for each reason."""

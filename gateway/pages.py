@@ -1,4 +1,4 @@
-"""What the game port serves over plain HTTP: the browser client and its texts."""
+"""What a gateway serves as files: the browser client with its texts, and the console."""
 
 import gzip
 import mimetypes
@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 
 from shared.content import Content
+from shared.settings import Settings
 
 _BUILT = Path(__file__).parent / "web" / "dist"
-_UNBUILT = b"The browser client has not been built; run `make install`. Programs can play at /play.\n"
+_UNBUILT = b"The pages have not been built; run `make install`.\n"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; worker-src 'self'; "
     # Any WebSocket, since a stopping gateway names others to resume through.
@@ -38,10 +39,23 @@ class Page:
         return self._plain, self._headers
 
 
-def public_pages(content: Content) -> dict[str, Page]:
-    """By path."""
-    bodies = {f"/{file.relative_to(_BUILT)}": file.read_bytes() for file in _BUILT.rglob("*") if file.is_file()}
-    bodies |= {f"/locales/{language}.json": msgspec.json.encode(texts) for language, texts in content.locales.items()}
-    bodies["/locales.json"] = msgspec.json.encode(list(content.locales))
+def _built_pages(folder: Path, more: dict[str, object]) -> dict[str, Page]:
+    bodies = {f"/{file.relative_to(folder)}": file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    bodies |= {path: msgspec.json.encode(content) for path, content in more.items()}
     pages = {path: Page(path, body) for path, body in bodies.items()}
     return {**pages, "/": pages.get("/index.html") or Page("/", _UNBUILT)}
+
+
+def public_pages(content: Content, settings: Settings) -> dict[str, Page]:
+    """By path."""
+    login = {
+        "password": settings.server_password is not None,
+        "jwt": "required" if settings.jwt_required else "optional" if settings.jwks_url else "unused",
+        "sign_in_url": settings.sign_in_url,
+    }
+    locales = {f"/locales/{language}.json": texts for language, texts in content.locales.items()}
+    return _built_pages(_BUILT / "game", {**locales, "/locales.json": list(content.locales), "/login.json": login})
+
+
+def console_pages() -> dict[str, Page]:
+    return _built_pages(_BUILT / "console", {})

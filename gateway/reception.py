@@ -7,14 +7,15 @@ from functools import partial
 import structlog
 
 from gateway import metrics
+from gateway.admission import DeniedError
 from gateway.chat import Chat
 from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.guest import Guest
-from gateway.login import Denial, Doorkeeper
+from gateway.login import Doorkeeper
+from gateway.moderation import Moderation
 from gateway.roster import Roster
 from gateway.routing import Router
-from shared.content import Preset
 from shared.protocol import codec, limits, state
 from shared.protocol.intents import Complain, Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
@@ -31,11 +32,11 @@ class Reception:
         roster: Roster,
         chat: Chat,
         complaints: Complaints,
-        preset: Preset,
+        moderation: Moderation,
         catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
-        self._complaints, self._preset, self._catalogue = complaints, preset, catalogue
+        self._complaints, self._moderation, self._catalogue = complaints, moderation, catalogue
         self._links = router.links
         self._logins: set[asyncio.Task[None]] = set()
 
@@ -62,12 +63,13 @@ class Reception:
     async def _log_in(self, connection: Connection, hello: Hello) -> None:
         started_s = time.monotonic()
         try:
-            login = await self._doorkeeper.judge(hello, connection)
+            login, standing = await self._doorkeeper.judge(hello, connection)
+        except DeniedError as denial:
+            connection.goodbye(*denial.args)
+            return
         except Exception:
             log.exception("login failed")
-            login = Denial(Reason.SERVER_BUSY, retry_after_s=10)
-        if isinstance(login, Denial):
-            connection.goodbye(*login)
+            connection.goodbye(Reason.SERVER_BUSY, retry_after_s=10)
             return
         if connection.is_open and (earlier := self._roster.guests.get(login.name)) is not None:
             loser = connection if earlier.login.ticket > login.ticket else earlier.connection
@@ -76,18 +78,22 @@ class Reception:
             return
 
         guest = Guest.greeted(connection, hello, login)
+        guest.mute_for(standing.muted_s)
         connection.on_intent, connection.on_close = partial(self._on_intent, guest), partial(self._on_close, guest)
         connection.is_logged_in = True
         self._roster.add(guest)
         self._router.join(guest, login.world)
-        preset = self._preset
-        welcome = state.Welcome(limits.VERSION, login.name, login.login, preset.key, preset.flight, preset.free_travel)
-        connection.flush(
-            codec.encode(welcome) + self._catalogue + codec.encode(state.Gateways(self._roster.other_urls))
-        )
+        self._welcome(guest, is_new=not hello.resume)
         metrics.LOGINS.labels("resume" if hello.resume else "new").inc()
         metrics.LOGIN_TIME.observe(time.monotonic() - started_s)
-        log.debug("logged in", player=login.name, world=login.world, address=str(connection.address))
+        say = log.debug if connection.load_test or hello.resume else log.info
+        say("resumed" if hello.resume else "logged in", player=login.name, world=login.world)
+
+    def _welcome(self, guest: Guest, is_new: bool) -> None:
+        rules, greeting, login = self._moderation.rules, self._moderation.policy.greeting, guest.login
+        welcome = state.Welcome(limits.VERSION, login.name, login.login, rules.key, rules.flight, rules.free_travel)
+        rest = [state.Gateways(self._roster.other_urls), *([state.Announcement(greeting)] * bool(greeting and is_new))]
+        guest.connection.flush(codec.encode(welcome) + self._catalogue + codec.encode_all(rest))
 
     def _on_intent(self, guest: Guest, intent: Intent) -> None:
         if type(intent) is Move:

@@ -27,12 +27,18 @@ class Roster:
         self.gateway_id = secrets.token_hex(6)
         self.guests: dict[str, Guest] = {}
         """By name."""
+        self.queued_here: list[float] = []
+        self.queued_elsewhere: list[float] = []
+        """Since when each of those who queue for room has waited, oldest first."""
+        self.redis_answers = True
         self._presence = presence
         self._elsewhere: dict[str, str] = {}
         self._elsewhere_counts: Counter[str] = Counter()
         self._keys: dict[str, str] = {}
         """The folded form of each name that is online."""
         metrics.PLAYERS.set_function(lambda: len(self.guests))
+        metrics.WAITING.set_function(lambda: sum(not guest.handle for guest in self.guests.values()))
+        metrics.STORES_UP.labels("redis").set_function(lambda: self.redis_answers)
 
     def __len__(self) -> int:
         return len(self.guests) + len(self._elsewhere)
@@ -54,6 +60,9 @@ class Roster:
         key = name_key(name)
         return next((guest for known, guest in self.guests.items() if self._keys[known] == key), None)
 
+    def guests_by_key(self) -> dict[str, Guest]:
+        return {self._keys[name]: guest for name, guest in self.guests.items()}
+
     def players_elsewhere(self, world: str) -> int:
         return self._elsewhere_counts[world]
 
@@ -73,9 +82,11 @@ class Roster:
         while True:
             try:
                 ours = {name: guest.world for name, guest in self.guests.items()}
-                self._take(await self._presence.exchange_rosters(self.gateway_id, GatewayRoster(ours, self.public_url)))
-                heard_s = time.monotonic()
+                roster = GatewayRoster(ours, self.public_url, self.queued_here)
+                self._take(await self._presence.exchange_rosters(self.gateway_id, roster))
+                heard_s, self.redis_answers = time.monotonic(), True
             except PresenceAwayError:
+                self.redis_answers = False
                 if time.monotonic() - heard_s > EXPIRY_S:
                     self._take([])
             await asyncio.sleep(_EXCHANGE_S)
@@ -86,6 +97,7 @@ class Roster:
             name: world for roster in rosters for name, world in roster.players.items() if name not in self.guests
         }
         self._elsewhere_counts = Counter(self._elsewhere.values())
+        self.queued_elsewhere = sorted(since for roster in rosters for since in roster.queued)
         self._keys = {name: self._keys.get(name) or name_key(name) for name in (*self.guests, *self._elsewhere)}
 
     async def withdraw(self) -> None:

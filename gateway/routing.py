@@ -8,7 +8,6 @@ from typing import Any
 
 import structlog
 
-from gateway import metrics
 from gateway.connection import Connection
 from gateway.guest import Guest
 from gateway.world_link import WorldLink
@@ -130,7 +129,6 @@ class Router:
             for chore in chores:
                 chore.cancel()
         if not link.was_closed:
-            metrics.LINKS_LOST.inc()
             log.warning("link lost", world=link.world, epoch=route.epoch, players=len(link.guests))
 
     async def _flush_while_silent(self, link: WorldLink) -> None:

@@ -16,6 +16,10 @@ from gateway.admin.discipline import discipline_routes
 from gateway.admin.history import history_routes
 from gateway.admin.overview import overview_routes
 from gateway.admin.placement import placement_routes
+from gateway.admin.players import player_routes
+from gateway.admin.policy import policy_routes
+from gateway.admin.records import record_routes
+from gateway.admin.tokens import token_routes
 from gateway.catalogue import encode_catalogue
 from gateway.chat import Chat
 from gateway.complaints import Complaints
@@ -23,6 +27,7 @@ from gateway.connection import Connection
 from gateway.edge import Edge
 from gateway.frames import assemble
 from gateway.login import Doorkeeper
+from gateway.login_queue import LoginQueue
 from gateway.moderation import Moderation
 from gateway.napping import nap_between_rounds
 from gateway.pages import public_pages
@@ -34,6 +39,7 @@ from shared.errors import StarshardError
 from shared.garbage import collect_in_small_steps
 from shared.link import Deliveries
 from shared.presence import Presence, Topic
+from shared.presence.log_tail import keep_sharing_logs
 from shared.protocol import state
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
@@ -59,27 +65,32 @@ async def run_gateway(
     game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
     database, presence = Database.from_settings(settings, size=8), Presence.from_settings(settings, row.id)
     content, galaxy = load_content(), generate_galaxy(read_recipe(row.recipe))
-    preset = content.presets[row.preset]
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
     unflushed: set[Connection] = set()
     roster = Roster(presence, settings.public_url)
     router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
-    chat, moderation = Chat(roster, presence), Moderation(database, presence, roster)
+    chat, moderation = Chat(roster, presence), Moderation(database, presence, roster, content.presets[row.preset])
+    await moderation.enforce()
+    queue = LoginQueue(settings, roster)
     doorkeeper = Doorkeeper(
         settings,
         database,
         galaxy,
-        preset,
-        roster,
+        moderation,
+        queue,
         lambda world: router.guests_in(world) + roster.players_elsewhere(world),
     )
     catalogue = encode_catalogue(content, row.block_ids, galaxy)
-    reception = Reception(doorkeeper, router, roster, chat, Complaints(database, chat), preset, catalogue)
-    edge = Edge(settings, public_pages(content), unflushed, reception.greet)
+    reception = Reception(doorkeeper, router, roster, chat, Complaints(database, chat), moderation, catalogue)
+    edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
     routes = [
         overview_routes(database, roster, galaxy),
         discipline_routes(database, moderation),
+        player_routes(database, presence, moderation, galaxy),
+        policy_routes(database, moderation, chat),
+        record_routes(database, presence),
+        token_routes(database),
         placement_routes(database, presence),
         history_routes(database, presence, galaxy),
         *more_routes,
@@ -105,11 +116,14 @@ async def run_gateway(
                 chat.keep_showing(),
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
+                queue.keep_moving(),
+                keep_sharing_logs(presence),
                 presence.listen(
                     {
                         Topic.CHAT: chat.hear,
                         Topic.KICKS: moderation.hear_kick,
-                        Topic.BANS: moderation.hear_bans,
+                        Topic.ANNOUNCEMENTS: chat.hear_announcement,
+                        Topic.MODERATION: moderation.hear_change,
                         Topic.ROUTES: router.doubt_route,
                     }
                 ),

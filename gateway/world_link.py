@@ -38,6 +38,8 @@ class WorldLink:
         self._seats: dict[int, Connection] = {}
         self._seated: set[Connection] = set()
         self._is_due = self._is_hurried = False
+        self._stalled: tuple[str, float] | None = None
+        """Why, and since when."""
         self._clear_batch()
 
     def _clear_batch(self) -> None:
@@ -57,6 +59,8 @@ class WorldLink:
         if self._stream is not None:
             self._stream.transport.abort()
             self._stream = None
+        if self._seats:
+            self._stalled = "move" if self.was_closed else "failover", self.heard_s
         self._seats.clear()
         self._seated.clear()
         self._clear_batch()
@@ -129,6 +133,9 @@ class WorldLink:
     def _on_tick(self, packet: list[Any]) -> None:
         tick = read_packet(Tick, packet)
         self.heard_s, self.was_closed = time.monotonic(), tick.last
+        if self._stalled is not None and tick.admitted:
+            metrics.STALLS.labels(self._stalled[0]).observe(self.heard_s - self._stalled[1])
+            self._stalled = None
         for admitted in (read_packet(Admitted, fields) for fields in tick.admitted):
             if (guest := self.guests.get((admitted.player, admitted.ticket))) is not None:
                 guest.handle, guest.connection.is_ticked, guest.told = admitted.handle, True, None

@@ -1,11 +1,13 @@
 """What a world's simulation reads from the store, and what it hands over to be committed."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from shared.cells import Cell, Inventory
 from shared.geometry import Spot
 from shared.protocol.reasons import Reason
+
+Role = Literal["player", "priority", "admin"]
 
 
 class Place(NamedTuple):
@@ -55,6 +57,7 @@ class PlayerRow(NamedTuple):
     """Since it was saved."""
     idle_s: float = 0.0
     """Since its last numbered intent was."""
+    role: str = "player"
 
 
 class Change(NamedTuple):

@@ -1,12 +1,13 @@
 """Every setting of a cluster. Each is also a flag, a `STARSHARD_*` variable and a line in a TOML file."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr, model_validator
 
 Port = Annotated[int, Field(ge=1, le=65535)]
+WEB_ADDRESS = r"^https?://\S+$"
 Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
 FOUNDING = frozenset({"seed", "preset", "systems", "ore", "flora", "exotic"})
 """The settings that make a galaxy."""
@@ -32,12 +33,15 @@ class Settings(BaseModel):
     admin_host: str = Field("127.0.0.1", description="Address that the admin port listens on.")
     admin_port: Port = Field(7500, description="Admin port: probes, metrics and the API.")
     admin_token: SecretStr | None = Field(
-        None, min_length=16, description="Bearer token of the admin API. `up` makes one in the data folder."
+        None, min_length=16, description="The admin API's token with every scope. `up` makes one in the data folder."
     )
     gateways: int = Field(1, ge=1, le=64, description="Gateways that `up` starts.")
 
     postgres_url: SecretStr | None = Field(None, description="Postgres 17 or later. Unset, `up` starts one.")
     postgres_pooler: bool = Field(False, description="Postgres is behind a pooler in transaction mode.")
+    postgres_direct_url: SecretStr | None = Field(
+        None, description="The same database without the pooler, for backups and restores."
+    )
     redis_url: SecretStr | None = Field(None, description="Redis 7 or later. Unset, `up` starts one.")
     ray_address: str | None = Field(
         None, pattern=r"^[^/\s]+:\d{1,5}$", description="Ray head, as HOST:PORT. Unset, `up` starts one."
@@ -53,11 +57,24 @@ class Settings(BaseModel):
     exotic: Frequency = Field("normal", description="How many exotic planet types a new galaxy has.")
 
     max_players: int = Field(10_000, ge=1, description="Players online in the whole galaxy.")
+    max_queue: int = Field(1_000, ge=0, le=20_000, description="Players who may queue for room, at each gateway.")
     world_players: int = Field(2_500, ge=1, le=30_000, description="Players online in one world.")
     starter_players: int = Field(200, ge=1, description="Players on a starter world before newcomers go to the next.")
     address_connections: int = Field(0, ge=0, description="Connections from one address to one gateway; 0 for any.")
     trusted_proxies: tuple[IPvAnyNetwork, ...] = Field(
         (), description="Addresses or networks whose `X-Forwarded-For` is believed."
+    )
+
+    server_password: SecretStr | None = Field(None, max_length=256, description="Players must give it to log in.")
+    jwks_url: str | None = Field(None, pattern=WEB_ADDRESS, description="The keys of an identity provider.")
+    jwt_issuer: str | None = Field(None, min_length=1, description="The `iss` of its tokens.")
+    jwt_audience: str | None = Field(None, min_length=1, description="The `aud` of its tokens: the game's client id.")
+    jwt_required: bool = Field(False, description="Nobody logs in without such a token.")
+    sign_in_url: str | None = Field(None, pattern=WEB_ADDRESS, description="Where the browser client gets one.")
+    load_test_token: SecretStr | None = Field(
+        None,
+        min_length=16,
+        description="Lets a fleet past every limit on logins, and marks the accounts that it makes.",
     )
 
     pool: str = Field("main", pattern=r"^[a-z0-9][a-z0-9-]{0,39}$", description="Name of this director's pool.")
@@ -69,8 +86,18 @@ class Settings(BaseModel):
     linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
     owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
     cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")
-    history_days: float = Field(30, gt=0, le=36_500, description="Days that the history of blocks and items is kept.")
+    history_days: float = Field(
+        30, gt=0, le=36_500, description="Days that the history of blocks, items and logins is kept."
+    )
     close_worlds_on_exit: bool = Field(
         False, description="A stopping director saves its worlds and ends its shards. `up` always does."
     )
+    hand_over_s: float = Field(0, ge=0, description="Seconds that it first gives other pools to take them, if any can.")
     stop_timeout_s: float = Field(30, gt=0, description="Seconds that stopping waits for the last saves.")
+
+    @model_validator(mode="after")
+    def _describes_whole_provider(self) -> Self:
+        needed = self.jwks_url, self.jwt_issuer, self.jwt_audience
+        if any((*needed, self.jwt_required, self.sign_in_url)) and not all(needed):
+            raise ValueError("signing in needs all of jwks_url, jwt_issuer and jwt_audience")
+        return self

@@ -3,6 +3,7 @@
 import json
 import secrets
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import asyncpg
@@ -41,7 +42,8 @@ def query(postgres_url, sql, *arguments):
         finally:
             await connection.close()
 
-    return run_aside(fetch())
+    with ThreadPoolExecutor() as thread:  # the caller may be in an event loop
+        return thread.submit(run_aside, fetch()).result()
 
 
 class Wire:

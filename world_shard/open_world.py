@@ -22,6 +22,7 @@ from world_shard.timing import TickTimes
 from worldgen.terrain import Terrain
 
 HEARTBEAT_S = 1.0
+_RULES_S = 3.0
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
 _REPLY_S = 0.035
@@ -48,7 +49,9 @@ class OpenWorld:
         self._closing = False
         self._heartbeat_s = 0.0
         self._occupied_s = time.monotonic()
-        self._commit_s = 0.0
+        self._commit_s = self._commits_s = 0.0
+        self._backlog = 0
+        self._has_rules = asyncio.Event()
         self._cpu_s = time.process_time()
 
     @property
@@ -62,7 +65,8 @@ class OpenWorld:
     async def run(self) -> None:
         """Returns once the world is saved and has no owner. Anything raised means that its memory is worthless."""
         async with asyncio.TaskGroup() as group:
-            loops = [group.create_task(loop()) for loop in (self._commit, self._load_rows, self._load_terrain)]
+            chores = self._commit, self._load_rules, self._load_rows, self._load_terrain
+            loops = [group.create_task(chore()) for chore in chores]
             await self._keep_time()
             await self._batches.join()
             for loop in loops:
@@ -116,6 +120,7 @@ class OpenWorld:
         world, beat = self.world, now_s - self._heartbeat_s >= HEARTBEAT_S
         if world.in_flight is not None or self._closing or not (beat or saving.has_unsaved(world)):
             return False
+        self._backlog = max(self._backlog, len(world.unsaved.held))
         has_answers, batch = bool(world.unsaved.held), saving.take_batch(world)
         if beat:
             self._heartbeat_s, batch.stats = now_s, self._stats(now_s - self._heartbeat_s)
@@ -134,7 +139,11 @@ class OpenWorld:
 
     def _stats(self, elapsed_s: float) -> dict[str, float]:
         earlier_s, self._cpu_s = self._cpu_s, time.process_time()
+        backlog, self._backlog = self._backlog, 0
         return {
+            **self.world.tally,
+            "commit_s": round(self._commits_s, 4),
+            "commit_backlog": backlog,
             "cores": round((self._cpu_s - earlier_s) / elapsed_s, 3),
             "players": len(self.world.players),
             "ticks": self.world.tick,
@@ -157,8 +166,21 @@ class OpenWorld:
         if await until_answered(partial(self._store.commit, next(self._batch_numbers), batch)) is Committed.FENCED:
             raise FencedError
         self._commit_s = time.monotonic() - started_s
+        self._commits_s += self._commit_s
+        self.world.tally.update(commits=1, edits=len(batch.changes))
+
+    async def _load_rules(self) -> NoReturn:
+        while True:
+            rules = await until_answered(self._store.load_rules)
+            if self._has_rules.is_set():
+                self._inbox.rules = rules
+            else:
+                self.world.preset = self.world.rules.preset.with_rules(rules)
+                self._has_rules.set()
+            await asyncio.sleep(_RULES_S)
 
     async def _load_rows(self) -> NoReturn:
+        await self._has_rules.wait()  # nobody plays by outdated rules
         while True:
             entries = [await self._rows_wanted.get()]
             entries += [self._rows_wanted.get_nowait() for _ in range(self._rows_wanted.qsize())]

@@ -14,6 +14,8 @@ import structlog
 from shared.garbage import collect_in_small_steps
 from shared.link_stream import LinkVersionError, dial
 from shared.logs import start_logging
+from shared.presence import Presence
+from shared.presence.log_tail import keep_sharing_logs
 from shared.records import Claim
 from shared.settings import Settings
 from shared.store.database import Database
@@ -49,7 +51,9 @@ class Shard:
         return await asyncio.shield(self._cosmos)
 
     async def _prepare(self) -> Cosmos:
-        cosmos = Cosmos(await until_answered(partial(read_galaxy, self._database)))
+        galaxy = await until_answered(partial(read_galaxy, self._database))
+        self._sharing = asyncio.create_task(keep_sharing_logs(Presence.from_settings(self._settings, galaxy.id)))
+        cosmos = Cosmos(galaxy)
         warm_up(cosmos)
         await until_answered(partial(warm_up_store, self._database, _CONNECTIONS))
         gc.freeze()

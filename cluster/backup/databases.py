@@ -12,17 +12,35 @@ from cluster.local.postgres import postgres_service
 from cluster.local.supervisor import Supervised
 from shared.errors import StarshardError
 from shared.settings import Settings
+from shared.store.backups import note_backup
+from shared.store.database import Database, StoreAwayError, StoreRejectedError
+
+
+def without_pooler(settings: Settings) -> Settings:
+    """The tools of Postgres change their session's settings, which a pooler would pass on to the game's."""
+    if settings.postgres_pooler and settings.postgres_direct_url is None:
+        raise StarshardError("backups and restores cannot go through a pooler; set postgres_direct_url")
+    url = settings.postgres_direct_url or settings.postgres_url
+    return settings.model_copy(update={"postgres_url": url, "postgres_pooler": False})
+
+
+async def record_backup(settings: Settings, place: str, size_bytes: int, verified: bool) -> None:
+    """The backup is good even if this fails, as it does on a schema from before there was a record."""
+    database = Database.from_settings(settings, size=1)
+    with suppress(StoreAwayError, StoreRejectedError):
+        await note_backup(database, place, size_bytes, verified)
+    await database.close()
 
 
 @asynccontextmanager
 async def database_of(settings: Settings, may_create: bool = False) -> AsyncIterator[Settings]:
     """Settings whose `postgres_url` can be reached until the block ends, and which ask for no particular galaxy."""
-    folder, url = DataFolder(settings.data), settings.postgres_url
+    folder, url = DataFolder(settings.data), without_pooler(settings).postgres_url
     if url is None:
         with suppress(StarshardError):
             url = SecretStr(folder.running_state().postgres_url or "")
     if url:
-        yield Settings(postgres_url=url, postgres_pooler=settings.postgres_pooler, cache_dir=settings.cache_dir)
+        yield Settings(postgres_url=url, cache_dir=settings.cache_dir)
         return
     if not (may_create or folder.postgres.exists()):
         raise StarshardError(f"{folder.root} holds no galaxy; give --data, --postgres-url or --admin-url")

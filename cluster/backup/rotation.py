@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,11 +16,15 @@ def next_name() -> str:
     return f"starshard-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}"[:-3] + "Z.backup"
 
 
+def outdated(names: Iterable[str], newest: str, keep: int | None) -> list[str]:
+    """Other names are left alone, and so is the backup just made, even if the clock has gone back."""
+    older = sorted((name for name in names if re.fullmatch(_NAME, name) and name != newest), reverse=True)
+    return [] if keep is None else older[keep - 1 :]
+
+
 def rotate(newest: Path, keep: int | None) -> None:
-    """Files with other names are left alone, and so is the one just made, even if the clock has gone back."""
-    paths = sorted(newest.parent.iterdir(), reverse=True)
-    older = [path for path in paths if re.fullmatch(_NAME, path.name) and path != newest]
+    paths = list(newest.parent.iterdir())
     partial = [path for path in paths if re.fullmatch(rf"\.{_NAME}\.\w+{PARTIAL}", path.name)]
     abandoned = [path for path in partial if time.time() - path.stat().st_mtime > _ABANDONED_S]
-    for path in abandoned + ([] if keep is None else older[keep - 1 :]):
+    for path in [*abandoned, *map(newest.with_name, outdated([path.name for path in paths], newest.name, keep))]:
         path.unlink(missing_ok=True)

@@ -11,9 +11,10 @@ from fastapi.responses import StreamingResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from cluster.backup.archive import check_seal
-from cluster.backup.databases import database_of
+from cluster.backup.databases import database_of, record_backup, without_pooler
 from cluster.backup.restoring import restore_into
 from cluster.backup.tools import PostgresTools
+from gateway.admin.access import Scope, needs
 from shared.errors import StarshardError
 from shared.settings import Settings
 
@@ -28,23 +29,27 @@ def _failures_as_answers() -> Iterator[None]:
         raise HTTPException(400, str(error)) from None
 
 
-async def _chained(first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+async def _noted_when_sent(settings: Settings, first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    size = len(first)
     yield first
     async for chunk in rest:
+        size += len(chunk)
         yield chunk
+    await record_backup(settings, "download", size, verified=False)
 
 
 def backup_routes(settings: Settings) -> APIRouter:
-    router = APIRouter()
+    router = APIRouter(tags=["backup"])
 
-    @router.get("/backup", response_class=StreamingResponse)
+    @router.get("/backup", response_class=StreamingResponse, dependencies=needs(Scope.BACKUP))
     async def backup() -> StreamingResponse:
         """The galaxy at one instant. It ends in its checksum, which a download that broke off lacks."""
         with _failures_as_answers():
-            chunks = (await PostgresTools.reaching(settings, needs_galaxy=True)).dump()
-            return StreamingResponse(_chained(await anext(chunks), chunks), media_type="application/octet-stream")
+            chunks = (await PostgresTools.reaching(without_pooler(settings), needs_galaxy=True)).dump()
+            body = _noted_when_sent(settings, await anext(chunks), chunks)
+            return StreamingResponse(body, media_type="application/octet-stream")
 
-    @router.post("/restore")
+    @router.post("/restore", dependencies=needs(Scope.BACKUP))
     async def restore(request: Request) -> dict[str, int]:
         """The body is a backup. Only a galaxy that nobody has joined is replaced; gateways and directors then exit."""
         with _failures_as_answers(), tempfile.NamedTemporaryFile(prefix="starshard-restore-") as upload:

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Coroutine, Mapping
 from pathlib import Path
@@ -18,13 +19,14 @@ from shared.settings import Settings
 
 _PLACES = "data", "postgres_url", "admin_token", "cache_dir"
 _RETRY_S = 60.0
-_REMOTE_S = 6 * 3600.0
 
 
 @with_settings(*_PLACES)
 def backup(
     settings: Settings,
-    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for one that is named by the time.")],
+    file: Annotated[
+        str, typer.Argument(help="The file to write; or a folder or s3://BUCKET/FOLDER, to name it by the time.")
+    ],
     verify: Annotated[
         bool, typer.Option("--verify", help="Keep it only if it restores in a scratch database.")
     ] = False,
@@ -35,18 +37,17 @@ def backup(
     admin_url: AdminUrl = None,
 ) -> None:
     """Back the galaxy up as of one instant, while it runs or while it is stopped."""
-    from cluster.backup.rotation import next_name, rotate
+    from cluster.backup.making import Order, make_backup
 
-    is_series = keep is not None or every_hours is not None or file.is_dir()
-    if is_series and file.is_file():
+    is_series = keep is not None or every_hours is not None or Path(file).is_dir() or file.endswith("/")
+    if is_series and Path(file).is_file():
         raise BadSettingError(f"--keep and --every-hours need a folder, and {file} is a file")
+    remote = None if admin_url is None else find_cluster(settings, admin_url)
 
     async def back_up() -> None:
-        target = file / next_name() if is_series else file
-        target.parent.mkdir(parents=True, exist_ok=True)
-        await _write_backup(settings, admin_url, target, verify)
-        if is_series:
-            rotate(target, keep)
+        place, size, tried = await make_backup(settings, remote, Order(file, is_series, keep, verify))
+        trial = f"; it restores {_listed(tried._asdict())}" if tried else ""
+        print(f"wrote {place} ({size / 1e6:,.1f} MB){trial}", flush=True)
 
     async def keep_backing_up(period_s: float) -> None:
         while True:
@@ -64,47 +65,28 @@ def backup(
         raise typer.Abort
 
 
-async def _write_backup(settings: Settings, admin_url: str | None, target: Path, verify: bool) -> None:
-    from cluster.backup.archive import check_seal, staged
-    from cluster.backup.databases import database_of
-    from cluster.backup.restoring import try_out
-    from cluster.backup.tools import PostgresTools
-
-    with staged(target) as staging:
-        with staging.open("wb") as written:
-            if admin_url is None:
-                async with database_of(settings) as source:
-                    async for chunk in (await PostgresTools.reaching(source, needs_galaxy=True)).dump():
-                        written.write(chunk)
-            else:
-                with find_cluster(settings, admin_url).stream("GET", "/api/backup", _REMOTE_S) as response:
-                    for chunk in response.iter_bytes():
-                        written.write(chunk)
-                        await asyncio.sleep(0)  # lets a signal through
-        check_seal(staging, "the new backup")
-        tried = (await try_out(staging, "the new backup", settings.cache_dir))._asdict() if verify else None
-        size = staging.stat().st_size
-    print(f"wrote {target} ({size / 1e6:,.1f} MB){f'; it restores {_listed(tried)}' if tried else ''}", flush=True)
-
-
 @with_settings(*_PLACES)
 def restore(
     settings: Settings,
-    file: Annotated[Path, typer.Argument(help="A backup.")],
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A backup, or its s3:// address.")],
     verify: Annotated[bool, typer.Option("--verify", help="Only try it, in a scratch database.")] = False,
     admin_url: AdminUrl = None,
 ) -> None:
     """Restore a backup into a new data folder, an empty database, or a cluster that nobody has joined."""
     from cluster.backup.archive import check_seal
+    from cluster.backup.bucket import SCHEME, Bucket
     from cluster.backup.databases import database_of
+    from cluster.backup.making import REMOTE_S
     from cluster.backup.restoring import restore_into, try_out
     from cluster.local.data_folder import DataFolder
 
-    async def carry_out() -> None:
+    async def carry_out(file: Path) -> None:
         if verify:
-            print(f"{file} is whole; it restores {_listed((await try_out(file, file, settings.cache_dir))._asdict())}")
+            print(
+                f"{source} is whole; it restores {_listed((await try_out(file, source, settings.cache_dir))._asdict())}"
+            )
             return
-        check_seal(file, file)
+        check_seal(file, source)
         if admin_url is None:
             async with database_of(settings, may_create=True) as target:
                 census, recipe = await restore_into(target, file)
@@ -113,11 +95,17 @@ def restore(
             print(f"restored {_listed(census._asdict())}")
             return
         admin = find_cluster(settings, admin_url)
-        with file.open("rb") as upload, admin.stream("POST", "/api/restore", _REMOTE_S, content=upload) as response:
+        with file.open("rb") as upload, admin.stream("POST", "/api/restore", REMOTE_S, content=upload) as response:
             response.read()
             print(f"restored {_listed(response.json())}")
 
-    if not _run(carry_out()):
+    async def fetch_first() -> None:
+        folder, _, name = source.rpartition("/")
+        with tempfile.NamedTemporaryFile(prefix="starshard-restore-") as copy:
+            await Bucket(folder).download(name, Path(copy.name))
+            await carry_out(Path(copy.name))
+
+    if not _run(fetch_first() if source.startswith(SCHEME) else carry_out(Path(source))):
         raise typer.Abort
 
 

@@ -42,6 +42,9 @@ def bots(
     patience_s: Annotated[
         float, typer.Option(min=1, help="Seconds that a bot waits for a gateway, a world or its last answers.")
     ] = 60,
+    load_test_token: Annotated[
+        str | None, typer.Option(envvar="STARSHARD_LOAD_TEST_TOKEN", help="The server's, to get past its limits.")
+    ] = None,
 ) -> None:
     """Play with a fleet of bots, then audit what the server kept."""
     from loadtest.fleet.command import Foreground
@@ -63,6 +66,7 @@ def bots(
         delay_ms=delay_ms,
         jitter_ms=jitter_ms,
         first_world=world,
+        load_test_token=load_test_token,
     )
     plan = replace(plan, seed=plan.seed if seed is None else seed, prefix=plan.prefix if prefix is None else prefix)
     metrics_address = None if metrics_port is None else (metrics_host, metrics_port)

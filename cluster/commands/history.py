@@ -1,7 +1,7 @@
 """`starshard history` and `starshard rollback`, which choose edits by the same flags."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import typer
 
 from cluster.admin_client import AdminUrl, find_cluster
+from cluster.commands.tables import print_lines
 from cluster.configuration import BadSettingError
 from cluster.options import with_settings
 from shared.cells import NO_COLOUR
@@ -52,9 +53,9 @@ def history(
     if not page["entries"]:
         print("Nothing matches.")
     elif items:
-        _print_table(("time (UTC)", "world", "player", "item", "amount", "intent"), map(_item_row, page["entries"]))
+        print_lines(("time (UTC)", "world", "player", "item", "amount", "intent"), map(_item_row, page["entries"]))
     else:
-        _print_table(("time (UTC)", "world", "x,y,z", "by", "before", "after", ""), map(_block_row, page["entries"]))
+        print_lines(("time (UTC)", "world", "x,y,z", "by", "before", "after", ""), map(_block_row, page["entries"]))
     if page["more"]:
         print("Older entries match too; raise --limit or give --until.")
     else:
@@ -94,7 +95,7 @@ def rollback(
         if undo is None and since is None:
             _mention_window(answer["window_start"])
     elif answer:
-        _print_table(("id", "time (UTC)", "edits", "restored", "skipped", "scope", ""), map(_rollback_row, answer))
+        print_lines(("id", "time (UTC)", "edits", "restored", "skipped", "scope", ""), map(_rollback_row, answer))
     else:
         print("There are no rollbacks.")
 
@@ -148,11 +149,3 @@ def _item_row(entry: dict[str, Any]) -> Sequence[object]:
 def _rollback_row(entry: dict[str, Any]) -> Sequence[object]:
     note = f"undone by {entry['undone_by']}" if entry["undone_by"] else "" if entry["finished"] else "unfinished"
     return entry["id"], _time(entry["at"]), entry["edits"], entry["restored"], entry["skipped"], entry["scope"], note
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """One line a row, however narrow the terminal, so that nothing is cut off and `grep` works."""
-    lines = [headings, *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

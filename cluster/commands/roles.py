@@ -19,7 +19,8 @@ _COMMON = "log_level", "cache_dir", "postgres_url", "postgres_pooler", "redis_ur
 
 @with_settings(
     *("host", "port", "public_url", "admin_host", "admin_port", "admin_token"),
-    *("max_players", "starter_players", "address_connections", "trusted_proxies"),
+    *("max_players", "max_queue", "starter_players", "address_connections", "trusted_proxies", "postgres_direct_url"),
+    *("server_password", "jwks_url", "jwt_issuer", "jwt_audience", "jwt_required", "sign_in_url", "load_test_token"),
     *_COMMON,
 )
 def gateway(settings: Settings) -> None:
@@ -33,7 +34,7 @@ def gateway(settings: Settings) -> None:
 
 @with_settings(
     *("ray_address", "pool", "warm_shards", "max_shards", "shard_cpus", "linger_s", "owner_timeout_s"),
-    *("world_players", "cached_chunks", "history_days", "close_worlds_on_exit", "stop_timeout_s"),
+    *("world_players", "cached_chunks", "history_days", "close_worlds_on_exit", "hand_over_s", "stop_timeout_s"),
     *_COMMON,
 )
 def director(settings: Settings) -> None:
@@ -52,9 +53,13 @@ def _prepare(role: str, settings: Settings) -> "GalaxyRow":
 
     start_logging(role, settings.log_level)
     os.environ["STARSHARD_CACHE_DIR"] = str(settings.cache_dir)
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    raise_open_file_limit()
     return asyncio.run(open_galaxy(settings))
+
+
+def raise_open_file_limit() -> None:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 1 << 20), most_files))
 
 
 def _run_until_signalled(role: Callable[[asyncio.Event], Awaitable[None]]) -> None:

@@ -9,6 +9,7 @@ from typing import NoReturn
 import structlog
 
 from cluster.director.crashes import Crashes
+from cluster.director.handing_over import hand_over
 from cluster.director.nodes import RayNodes
 from cluster.director.placement import Node
 from cluster.director.pruning import keep_pruning
@@ -16,6 +17,7 @@ from cluster.director.shards import RemoteShard, ShardPool
 from cluster.director.warm_pool import WarmPool
 from shared.errors import StarshardError
 from shared.presence import Presence, Topic
+from shared.presence.log_tail import keep_sharing_logs
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
 from shared.store.galaxy import GalaxyReplacedError, require_same_galaxy
@@ -198,11 +200,14 @@ async def run_director(settings: Settings, galaxy_id: str, stop: asyncio.Event) 
     async with asyncio.TaskGroup() as group:
         chores = [
             group.create_task(director.run()),
+            group.create_task(keep_sharing_logs(presence)),
             group.create_task(keep_pruning(database, settings.history_days)),
             group.create_task(presence.listen({Topic.WANTS: lambda _: director.wake.set()})),
         ]
         log.info("director ready", pool=settings.pool)
         await stop.wait()
+        if settings.close_worlds_on_exit and settings.hand_over_s:
+            await hand_over(database, settings.pool, settings.hand_over_s)
         for chore in chores:
             chore.cancel()
     try:

@@ -6,7 +6,7 @@ from typing import NoReturn
 import structlog
 
 from shared.store.database import Database, StoreAwayError, StoreRejectedError
-from shared.store.retention import move_window, prune_step
+from shared.store.retention import move_window, prune_records, prune_step
 
 _ROUND_S = 60.0
 _STEP_PAUSE_S = 0.1
@@ -17,6 +17,7 @@ async def keep_pruning(database: Database, history_days: float) -> NoReturn:
     keep_s = history_days * 86_400
     while True:
         try:
+            await prune_records(database, keep_s)
             await move_window(database, keep_s)
             while await prune_step(database):  # noqa: ASYNC110
                 await asyncio.sleep(_STEP_PAUSE_S)

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,18 +54,18 @@ def _installed(program: Program, shelf: Path) -> Path | None:
     return next((path for path in _candidates(program, shelf) if _is_usable(program, path)), None)
 
 
-async def _fetch(program: Program, shelf: Path) -> None:
+async def fetch(specs: Sequence[str], prefix: Path, advice: str) -> None:
+    """From conda-forge. The prefix appears whole or not at all."""
     import rattler
 
-    prefix = shelf / f"{program.package}-{program.fetched_major}"
-    staging = shelf / ".staging"
+    staging = prefix.with_name(".staging")
     shutil.rmtree(staging, ignore_errors=True)
     try:
         # A plain client: the default one may look for cloud credentials.
         client = rattler.Client([rattler.networking.RetryMiddleware(3)], timeout=600)
         records = await rattler.solve(
             ["conda-forge"],
-            [f"{program.package} {program.fetched_major}.*"],
+            list(specs),
             gateway=rattler.Gateway(cache_dir=staging / "index", client=client),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
@@ -83,8 +83,8 @@ async def _fetch(program: Program, shelf: Path) -> None:
         (staging / "prefix").rename(prefix)
     except Exception as error:  # rattler's errors share no narrower base
         raise StarshardError(
-            f"could not fetch {program.package} {program.fetched_major} from conda-forge "
-            f"({' '.join(str(error).split())}); {program.advice}"
+            f"could not fetch {', '.join(specs).replace('.*', '')} from conda-forge "
+            f"({' '.join(str(error).split())}); {advice}"
         ) from error
     finally:
         shutil.rmtree(staging, ignore_errors=True)
@@ -103,7 +103,8 @@ async def locate(program: Program, cache_dir: Path) -> Path:
         if found := _installed(program, shelf):
             return found
         say(f"fetching {program.package} {program.fetched_major} from conda-forge into {shelf} (first start only)")
-        await _fetch(program, shelf)
+        package, major = program.package, program.fetched_major
+        await fetch([f"{package} {major}.*"], shelf / f"{package}-{major}", program.advice)
     if found := _installed(program, shelf):
         return found
     raise StarshardError(f"the {program.package} in {shelf} does not run here; {program.advice}")

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from cluster.local.child import Child, python_module
-from cluster.local.keeper import LOG_BYTES, Launch
+from cluster.local.keeper import Launch
 from cluster.local.ports import LOOPBACK, unused_port
-from cluster.local.ray_environment import silent_ray_environment
+from cluster.local.ray_environment import QUIET_NODE, silent_ray_environment
 from cluster.local.service import Service
 
 _TEMP_PREFIX = "starshard-"
@@ -27,19 +27,8 @@ def local_ray_environment(home: Path, inherited: Mapping[str, str]) -> dict[str,
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # keeps every listener on loopback
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
-        "RAY_LOG_TO_STDERR": "1",
-        "RAY_BACKEND_LOG_LEVEL": "warning",
-        "RAY_LOGGER_LEVEL": "warning",
-        "RAY_ROTATION_MAX_BYTES": str(LOG_BYTES),
-        "RAY_ROTATION_BACKUP_COUNT": "1",
-        "RAY_enable_worker_prestart": "0",
-        "RAY_prestart_worker_first_driver": "0",
+        **QUIET_NODE,
         "RAY_raylet_report_resources_period_milliseconds": "1000",  # one node has nobody to keep informed
-        # These feed the dashboard, of which there is none.
-        "RAY_enable_metrics_collection": "0",
-        "RAY_task_events_report_interval_ms": "0",
-        "RAY_enable_ray_event": "0",
-        "RAY_event_stats": "0",
         # It would kill shards whenever other programs fill the machine's memory.
         "RAY_memory_monitor_refresh_ms": "0",
     }

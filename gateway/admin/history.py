@@ -9,12 +9,13 @@ import structlog
 from fastapi import APIRouter, Depends, HTTPException, Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from gateway.admin.access import Scope, needs
 from gateway.admin.history_filter import BadFilterError, HistoryFilter, resolve
 from shared.presence import Presence, Topic
 from shared.store.database import Database
 from shared.store.history import BlockEntry, ItemEntry, block_history, item_history
 from shared.store.retention import window_start
-from shared.store.rollbacks import Outcome, Rollback, RollbackRefusedError, list_rollbacks, roll_back, undo
+from shared.store.rollbacks import Outcome, Rollback, list_rollbacks, roll_back, undo
 from worldgen.galaxy import Galaxy
 
 MAX_ENTRIES = 5_000
@@ -51,7 +52,7 @@ class ItemPage(Page):
 async def _refusals_as_answers() -> AsyncIterator[None]:
     try:
         yield
-    except (BadFilterError, RollbackRefusedError) as error:
+    except BadFilterError as error:
         raise HTTPException(400, str(error)) from None
 
 
@@ -62,17 +63,17 @@ def _logged(outcome: Outcome) -> Outcome:
 
 
 def history_routes(database: Database, presence: Presence, galaxy: Galaxy) -> APIRouter:
-    router = APIRouter(dependencies=[Depends(_refusals_as_answers)])
+    router = APIRouter(dependencies=[Depends(_refusals_as_answers)], tags=["history"])
     announce = partial(presence.publish, Topic.ROUTES)
 
-    @router.get("/history/blocks")
+    @router.get("/history/blocks", dependencies=needs(Scope.MODERATE))
     async def blocks(asked: Annotated[HistoryQuery, Query()]) -> BlockPage:
         """Changes of cells, newest first."""
         selection, _ = await resolve(asked, database, galaxy)
         found, start = await block_history(database, selection, asked.limit + 1), await window_start(database)
         return BlockPage(entries=found[: asked.limit], more=len(found) > asked.limit, window_start=start)
 
-    @router.get("/history/items")
+    @router.get("/history/items", dependencies=needs(Scope.MODERATE))
     async def items(asked: Annotated[HistoryQuery, Query()]) -> ItemPage:
         """Changes of players' item totals, newest first."""
         if asked.at is not None:
@@ -81,18 +82,18 @@ def history_routes(database: Database, presence: Presence, galaxy: Galaxy) -> AP
         found, start = await item_history(database, selection, asked.limit + 1), await window_start(database)
         return ItemPage(entries=found[: asked.limit], more=len(found) > asked.limit, window_start=start)
 
-    @router.get("/rollbacks")
+    @router.get("/rollbacks", dependencies=needs(Scope.MODERATE))
     async def rollbacks(limit: Annotated[int, Query(ge=1, le=MAX_ENTRIES)] = 200) -> list[Rollback]:
         """Rollbacks and undos, newest first."""
         return await list_rollbacks(database, limit)
 
-    @router.post("/rollbacks")
+    @router.post("/rollbacks", dependencies=needs(Scope.MODERATE))
     async def new_rollback(asked: NewRollback) -> Outcome:
         """Take back the matching edits, skipping cells that have a later one. Inventories are left as they are."""
         selection, scope = await resolve(asked, database, galaxy)
         return _logged(await roll_back(database, selection, scope, announce, dry_run=asked.dry_run))
 
-    @router.post("/rollbacks/{rollback_id}/undo")
+    @router.post("/rollbacks/{rollback_id}/undo", dependencies=needs(Scope.MODERATE))
     async def undo_rollback(rollback_id: Annotated[int, Path(ge=1, lt=2**63)], asked: NewUndo) -> Outcome:
         """Take back a rollback, skipping cells that have a later edit."""
         return _logged(await undo(database, rollback_id, announce, dry_run=asked.dry_run))

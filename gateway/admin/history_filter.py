@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from shared.durations import duration_s
 from shared.errors import StarshardError
 from shared.geometry import MAX_Y, MIN_Y, Torus
 from shared.names import clean_name, name_key
@@ -14,8 +15,6 @@ from shared.store.history import find_accounts
 from shared.store.selection import Area, Selection
 from worldgen.galaxy import Galaxy
 
-_UNITS_S = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_SPAN = r"(\d+(?:\.\d+)?) *([smhdw]) *"
 Typed = Annotated[str, Field(max_length=256)]
 
 
@@ -38,8 +37,8 @@ class HistoryFilter(BaseModel):
 def parse_time(typed: str, now: datetime) -> datetime:
     text = typed.strip().lower()
     try:
-        if re.fullmatch(f"(?:{_SPAN})+(?:ago)?", text):
-            return now - timedelta(seconds=sum(float(n) * _UNITS_S[unit] for n, unit in re.findall(_SPAN, text)))
+        if (seconds := duration_s(text.removesuffix("ago"))) is not None:
+            return now - timedelta(seconds=seconds)
         moment = datetime.fromisoformat(text.removesuffix("utc").strip().upper())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):

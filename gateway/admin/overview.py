@@ -6,7 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
+from gateway.admin.access import Scope, needs
 from gateway.roster import Roster
+from shared.store.backups import unsaved_for_s
 from shared.store.database import Database
 from shared.store.ownership import active_worlds
 from shared.store.pools import list_pools, read_orders
@@ -29,6 +31,8 @@ class WorldStatus(BaseModel):
     chunks: int = 0
     terrain_backlog: int = 0
     ticks: int = 0
+    edits: int = 0
+    commit_backlog: int = 0
     system_s: dict[str, float] = Field(description="Spent in each system during those ticks.")
 
 
@@ -62,6 +66,10 @@ class CrashingWorld(BaseModel):
 
 class Status(BaseModel):
     players: int
+    queued: int
+    waiting_worlds: list[str] = Field(description="Those that players wait for, and that have no shard.")
+    redis_answers: bool
+    backup_age_s: float = Field(description="Since the last backup, or since the galaxy was made.")
     worlds: list[WorldStatus]
     shards: list[ShardStatus]
     pools: list[PoolStatus]
@@ -78,12 +86,22 @@ class BodySummary(BaseModel):
     name: str
     kind: str
     planet_type: str
+    system: str
+    parent: str | None
+    orbit: float
+
+
+class SystemSummary(BaseModel):
+    id: str
+    name: str
+    x: int
+    y: int
 
 
 def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRouter:
-    router = APIRouter()
+    router = APIRouter(tags=["overview"])
 
-    @router.get("/status")
+    @router.get("/status", dependencies=needs(Scope.READ))
     async def status() -> Status:
         """The open worlds as of their last heartbeats, and the shards of every pool."""
         rows, pools, orders = (
@@ -93,9 +111,18 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
         )
         return Status(
             players=len(roster),
+            queued=len(roster.queued_here) + len(roster.queued_elsewhere),
+            waiting_worlds=[row.id for row in rows if row.wanted and not row.owned],
+            redis_answers=roster.redis_answers,
+            backup_age_s=await unsaved_for_s(database),
             worlds=[
                 WorldStatus.model_validate(
-                    {**row.stats, **row._asdict(), "name": galaxy.bodies[row.id].name, "system_s": row.system_s}
+                    {
+                        **row.stats,
+                        **row._asdict(),
+                        "name": galaxy.bodies[row.id].name,
+                        "system_s": row.breakdown("system_s"),
+                    }
                 )
                 for row in rows
                 if row.owned
@@ -113,16 +140,21 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
             crashing=[CrashingWorld.model_validate(row._asdict()) for row in rows if row.crashes],
         )
 
-    @router.get("/players")
+    @router.get("/players", dependencies=needs(Scope.READ))
     async def players(
         prefix: Annotated[str, Query(max_length=256)] = "", limit: Annotated[int, Query(ge=1, le=100_000)] = 1_000
     ) -> list[PlayerOnline]:
         """Those online whose name starts with the prefix, in any case."""
         return [PlayerOnline(name=name, world=world) for name, world in islice(roster.everyone(prefix), limit)]
 
-    @router.get("/bodies")
+    @router.get("/bodies", dependencies=needs(Scope.READ))
     async def bodies() -> list[BodySummary]:
         """Every body of the galaxy."""
         return [BodySummary.model_validate(body, from_attributes=True) for body in galaxy.bodies.values()]
+
+    @router.get("/systems", dependencies=needs(Scope.READ))
+    async def systems() -> list[SystemSummary]:
+        """Every star system, on a map of 1000 by 1000."""
+        return [SystemSummary.model_validate(system, from_attributes=True) for system in galaxy.systems]
 
     return router

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
+from gateway.admin.access import Scope, needs
 from shared.presence import Presence, Topic
 from shared.store.database import Database
 from shared.store.ownership import active_worlds
@@ -53,7 +54,7 @@ def _find(target: str, pools: list[PoolReport]) -> Drained:
 
 
 def placement_routes(database: Database, presence: Presence) -> APIRouter:
-    router = APIRouter()
+    router = APIRouter(tags=["placement"])
 
     async def open_nodes(pools: list[PoolReport]) -> list[tuple[str, str]]:
         """Pool and node, of all that may take a world."""
@@ -65,7 +66,7 @@ def placement_routes(database: Database, presence: Presence) -> APIRouter:
             if pool.name not in orders.drained_pools and node["id"] not in orders.drained_nodes
         ]
 
-    @router.post("/moves", status_code=202)
+    @router.post("/moves", status_code=202, dependencies=needs(Scope.OPERATE))
     async def move(new: NewMove) -> OrderedMove:
         """Give an open world a new shard. It has moved when its epoch has risen."""
         world = next((row for row in await active_worlds(database) if row.id == new.world and row.owned), None)
@@ -85,7 +86,7 @@ def placement_routes(database: Database, presence: Presence) -> APIRouter:
         await presence.publish(Topic.WANTS)
         return OrderedMove(world=world.id, from_epoch=world.epoch)
 
-    @router.post("/drains", status_code=202)
+    @router.post("/drains", status_code=202, dependencies=needs(Scope.OPERATE))
     async def drain(new: NewDrain) -> Drained:
         """Place nothing new on a pool or node, and move its worlds off it."""
         pools = await list_pools(database)
@@ -102,7 +103,7 @@ def placement_routes(database: Database, presence: Presence) -> APIRouter:
         await presence.publish(Topic.WANTS)
         return target
 
-    @router.delete("/drains/{target}")
+    @router.delete("/drains/{target}", dependencies=needs(Scope.OPERATE))
     async def lift(target: Name) -> Drained:
         """Let a pool or node take worlds again."""
         # By name alone: a drained pool may have been stopped, and its name be wanted for a new one.

@@ -31,9 +31,11 @@ _CHAT_MARGIN_S = 0.1
 class Client:
     """Every call that waits raises `Disconnected` if the client ends first; none is upset by a resume or a failover."""
 
-    def __init__(self, urls: str | Sequence[str], session: Session, lag: Lag | None = None) -> None:
+    def __init__(
+        self, urls: str | Sequence[str], session: Session, lag: Lag | None = None, load_test_token: str | None = None
+    ) -> None:
         self.session = session
-        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag)
+        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None
@@ -307,10 +309,13 @@ async def connect(
     cache: BlobCache | None = None,
     prefetch: bool = True,
     patience_s: float = PATIENCE_S,
+    password: str = "",
+    jwt: str = "",
+    load_test_token: str | None = None,
 ) -> AsyncIterator[Client]:
     """Log in, and give the client once it has entered a world. `start_world` and `start_at` are for a new name."""
-    hello = intents.Hello(limits.VERSION, name, token, radius, terrain, 0, start_world, start_at)
-    client = Client(urls, Session(hello, cache, prefetch=prefetch))
+    hello = intents.Hello(limits.VERSION, name, token, radius, terrain, 0, start_world, start_at, password, jwt)
+    client = Client(urls, Session(hello, cache, prefetch=prefetch), load_test_token=load_test_token)
     await client.open(patience_s)
     try:
         yield client

@@ -12,7 +12,7 @@ from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTrans
 from loadtest.client.errors import Disconnected
 from loadtest.client.lag import Lag, OneWay
 from loadtest.client.session import Session
-from shared.protocol import codec
+from shared.protocol import codec, limits
 from shared.protocol.reasons import Reason
 
 _DIAL_S = 10.0
@@ -65,7 +65,15 @@ class _Socket(WSListener):
 
 
 class Line:
-    def __init__(self, urls: Sequence[str], session: Session, on_change: Callable[[], None], lag: Lag | None) -> None:
+    def __init__(
+        self,
+        urls: Sequence[str],
+        session: Session,
+        on_change: Callable[[], None],
+        lag: Lag | None,
+        load_test_token: str | None = None,
+    ) -> None:
+        self._headers = {limits.LOAD_TEST_HEADER: load_test_token} if load_test_token else None
         self._lag, self._outward = lag, OneWay(lag) if lag else None
         self._urls, self._session, self._on_change = urls, session, on_change
         self._transport: WSTransport | None = None
@@ -152,6 +160,7 @@ class Line:
                 auto_ping_reply_timeout=_PONG_WITHIN_S,
                 max_frame_size=_MAX_FRAME_BYTES,
                 max_redirects=0,
+                extra_headers=self._headers,
             )
         self._transport = transport
         try:

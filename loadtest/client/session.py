@@ -46,6 +46,8 @@ class Session:
         self.watch = watch
         self._prefetch = prefetch and hello.terrain in ("mixed", "pulled")
         self.welcome: state.Welcome | None = None
+        self.rules = state.Rules(flight=False, free_travel=False)
+        """As the world last gave them."""
         self.goodbye: state.Goodbye | None = None
         """Of the latest socket."""
         self.catalogue = Catalogue()
@@ -56,6 +58,8 @@ class Session:
         self.journey: Travel | None = None
         """The travel that has neither been refused nor arrived."""
         self.waiting: state.Waiting | None = None
+        self.queue_place: int | None = None
+        self.announcements: deque[state.Announcement] = deque(maxlen=_LINES_KEPT)
 
         self.world = ""
         self.visit = self.epoch = self.entity = self.entries = 0
@@ -77,6 +81,9 @@ class Session:
         self._now_s = 0.0
         self._reactions: dict[type[Message], Callable[[Any], None]] = {
             state.Welcome: self._on_welcome,
+            state.Queued: self._on_queued,
+            state.Announcement: self.announcements.append,
+            state.Rules: self._on_rules,
             state.Goodbye: self._on_goodbye,
             state.Waiting: self._on_waiting,
             state.Entered: self._on_entered,
@@ -103,7 +110,9 @@ class Session:
 
     def greeting(self) -> bytes:
         self.goodbye = None
-        return codec.encode(replace(self.hello, resume=self.welcome.login if self.welcome else 0))
+        if self.welcome is None:
+            return codec.encode(replace(self.hello, resume=0))
+        return codec.encode(replace(self.hello, name=self.welcome.name, resume=self.welcome.login))
 
     def on_lost(self) -> None:
         self.is_online = self.in_world = False
@@ -161,8 +170,14 @@ class Session:
             if isinstance(intent, Travel):
                 self.journey = intent
 
+    def _on_queued(self, queued: state.Queued) -> None:
+        self.queue_place = queued.place
+
+    def _on_rules(self, rules: state.Rules) -> None:
+        self.rules = rules
+
     def _on_welcome(self, welcome: state.Welcome) -> None:
-        self.welcome, self.is_online = welcome, True
+        self.welcome, self.is_online, self.queue_place = welcome, True, None
         self._outgoing.drop_world_intents()
 
     def _on_goodbye(self, goodbye: state.Goodbye) -> None:

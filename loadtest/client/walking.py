@@ -37,7 +37,7 @@ def step_towards(
         # A diagonal step passes through one of the two cells beside it.
         corner = terrain.height(cell_x, floor(z))
         ground = None if corner is None else max(ground, corner)
-    flight = session.welcome is not None and session.welcome.flight
+    flight = session.rules.flight
     highest = y + (FLY_SPEED if flight else JUMP_SPEED) * elapsed_s
     if ground is None or ground > highest:
         session.move((x, y if ground is None else highest, z), yaw)

@@ -43,7 +43,7 @@ async def audit_bots(plan: Plan, bots: Sequence[Bot], audit: Audit) -> None:
 async def _audit_bot(plan: Plan, bot: Bot, audit: Audit) -> None:
     await bot.client.close()  # only now, so that its window has kept up with what others build
     hello = Hello(limits.VERSION, plan.name(bot.index), plan.token(bot.index), RADIUS, "pulled")
-    fresh = Client(plan.urls_for(bot.index), Session(hello, prefetch=False, watch=False))
+    fresh = Client(plan.urls_for(bot.index), Session(hello, prefetch=False, watch=False), None, plan.load_test_token)
     # A server that has failed one audit is not waited for by each of the rest.
     await fresh.open(plan.patience_s, await_server=not audit.unaudited)
     try:

@@ -51,6 +51,7 @@ class Plan:
     jitter_ms: float = 0.0
     first_world: str | None = None
     """Unless it is named, wherever the server puts a newcomer."""
+    load_test_token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not self.urls or min(self.count, self.worlds, self.processes) < 1:
@@ -58,6 +59,8 @@ class Plan:
         times = self.duration_s, self.patience_s, self.ramp_s, self.warm_up_s, self.delay_ms, self.jitter_ms
         if not all(0 <= time < math.inf for time in times):
             raise StarshardError("a run's times must be finite numbers, of 0 or more")
+        if self.load_test_token and not (self.load_test_token.isascii() and self.load_test_token.isprintable()):
+            raise StarshardError("the load-test token holds a line break or a character outside ASCII")
         for url in self.urls:
             if not _is_websocket_url(url):
                 raise StarshardError(f"{url!r} is not a URL like ws://HOST:PORT/play")

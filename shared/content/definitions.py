@@ -1,6 +1,7 @@
 """The fields of blocks, items and presets, with the checks that need no other entry."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
@@ -102,3 +103,7 @@ class Preset(Entry):
     free_travel: bool
     kit: tuple[Amount, ...] = Field(max_length=KIT_SLOTS)
     """What a new player carries, one inventory slot each."""
+
+    def with_rules(self, rules: Mapping[str, bool]) -> "Preset":
+        """A rule that only a newer release has is passed over."""
+        return self.model_copy(update={name: rules[name] for name in ("flight", "free_travel") if name in rules})

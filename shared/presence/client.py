@@ -1,7 +1,7 @@
 """One galaxy's keys and channels in Redis."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
@@ -15,6 +15,7 @@ from shared.errors import StarshardError
 from shared.settings import Settings
 
 EXPIRY_S = 6
+TAIL_LINES, _TAIL_S = 5_000, 24 * 3600
 _TIMEOUT_S = 1.0
 _QUIET_S = 2.0
 
@@ -29,7 +30,9 @@ class Topic(StrEnum):
     """Wakes directors, which otherwise poll."""
     ROUTES = auto()
     """A world has changed hands. Wakes gateways, which otherwise poll."""
-    BANS = auto()
+    MODERATION = auto()
+    """A ban, a player's standing or the policy has changed."""
+    ANNOUNCEMENTS = auto()
     KICKS = auto()
 
 
@@ -38,6 +41,8 @@ class GatewayRoster(NamedTuple):
     """World by name."""
     url: str | None = None
     """Where clients of other gateways can resume."""
+    queued: Sequence[float] = ()
+    """Since when each of those in its queue has waited."""
 
 
 class Presence:
@@ -78,12 +83,22 @@ class Presence:
             found = await self._redis.mget([f"{self._prefix}roster:{name}" for name in others]) if others else []
             if dead := [name for name, packed in zip(others, found, strict=True) if packed is None]:
                 await self._redis.srem(index, *dead)
-        return [GatewayRoster(*msgpack.unpackb(packed)[:2]) for packed in found if packed is not None]
+        return [GatewayRoster(*msgpack.unpackb(packed)[:3]) for packed in found if packed is not None]
 
     async def withdraw_roster(self, gateway: str) -> None:
         async with self._trying():
             await self._redis.delete(f"{self._prefix}roster:{gateway}")
             await self._redis.srem(f"{self._prefix}gateways", gateway)
+
+    async def append_logs(self, lines: Sequence[str]) -> None:
+        key = f"{self._prefix}logs"
+        async with self._trying():
+            pipeline = self._redis.pipeline(transaction=False)
+            await pipeline.rpush(key, *lines).ltrim(key, -TAIL_LINES, -1).expire(key, _TAIL_S).execute()
+
+    async def read_logs(self) -> list[bytes]:
+        async with self._trying():
+            return list(await self._redis.lrange(f"{self._prefix}logs", 0, -1))
 
     async def publish(self, topic: Topic, content: object = None) -> bool:
         """Whether Redis took it. Nothing may depend on its arriving."""

@@ -37,6 +37,8 @@ class Hello(Intent, frozen=True):
     start_at: Annotated[
         tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there, given free travel; else a pad.")
     ] = None
+    password: Annotated[str, Meta(max_length=256, description="The server's, if it has one.")] = ""
+    jwt: Annotated[str, Meta(max_length=16_384, description="From the server's identity provider, if it has one.")] = ""
 
 
 @message(2)

@@ -11,6 +11,7 @@ MESSAGE_UNIT_BYTES = 512
 WHO_COST, ESCAPE_COST, COMPLAIN_COST = 50, 100, 100
 """In further messages: the first takes a walk through the roster, the others a transaction."""
 HELLO_TIMEOUT_S = 10
+LOAD_TEST_HEADER = "Starshard-Load-Test"
 MAX_UNANSWERED = 64
 
 MAX_RADIUS = 10

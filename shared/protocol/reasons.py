@@ -28,6 +28,7 @@ class Reason(StrEnum):
     UNSUPPORTED = auto()
     NOT_STRANDED = auto()
     NOT_REPORTABLE = auto()
+    MUTED = auto()
 
     # A move is undone.
     BLOCKED = auto()
@@ -57,6 +58,14 @@ class Reason(StrEnum):
     TOO_MANY_MESSAGES = auto()
     SLOW_READER = auto()
     SHUTTING_DOWN = auto()
+    NEEDS_PASSWORD = auto()
+    WRONG_PASSWORD = auto()
+    NEEDS_SIGN_IN = auto()
+    NOT_ALLOWED = auto()
+    MAINTENANCE = auto()
+
+
+FAREWELLS = tuple(Reason)[tuple(Reason).index(Reason.MALFORMED) :]
 
 
 def read_reason(code: str) -> Reason:

@@ -146,6 +146,28 @@ class ComplaintFiled(State, frozen=True):
     name: str
 
 
+@message(141)
+class Queued(State, frozen=True):
+    """The server is full. It comes every few seconds, until `welcome` does; send nothing meanwhile."""
+
+    place: Annotated[int, Meta(description="1 is next.")]
+
+
+@message(142)
+class Announcement(State, frozen=True):
+    """The operators' words, to everybody or as a greeting. Show them as text."""
+
+    text: str
+
+
+@message(143)
+class Rules(State, frozen=True):
+    """The rules as they are now, in place of those in `welcome`."""
+
+    flight: bool
+    free_travel: bool
+
+
 @message(144)
 class Entered(State, frozen=True):
     """A visit begins. Forget terrain, entities and inventory, all of which follow; resend what is unanswered."""

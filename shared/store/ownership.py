@@ -42,10 +42,9 @@ class WorldRow(NamedTuple):
     held_s: float = 0.0
     """Until it may be opened again."""
 
-    @property
-    def system_s(self) -> dict[str, float]:
-        """What its shard has spent in each system."""
-        return {key.partition(".")[2]: total for key, total in self.stats.items() if key.startswith("system_s.")}
+    def breakdown(self, stat: str) -> dict[str, float]:
+        """The parts of a figure that its shard keeps by system or by reason."""
+        return {key.partition(".")[2]: total for key, total in self.stats.items() if key.startswith(f"{stat}.")}
 
 
 async def want_world(database: Database, world: str) -> None:

@@ -51,6 +51,16 @@ async def list_pools(database: Database) -> list[PoolReport]:
     return [PoolReport(*row) for row in rows]
 
 
+async def silences_s(database: Database) -> dict[str, float]:
+    """Since each director's last report. Pools that were drained or closed are left out, and all after an hour."""
+    rows = await database.fetch(
+        """SELECT name, extract(epoch FROM now() - seen_at)::float FROM pools
+        WHERE seen_at > now() - interval '1h' AND nodes <> '[]'
+        AND name NOT IN (SELECT name FROM drains WHERE kind = 'pool')"""
+    )
+    return {row[0]: row[1] for row in rows}
+
+
 async def read_orders(database: Database) -> Orders:
     ((living, pools, nodes, moves),) = await database.fetch(
         f"""SELECT ARRAY (SELECT name FROM pools WHERE {_LIVING}),

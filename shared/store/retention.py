@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from shared.store.admin_acts import KEPT_DAYS
 from shared.store.database import Database
 from shared.store.selection import WINDOW_START
 
@@ -45,3 +46,16 @@ async def prune_step(database: Database, most: int = STEP_ROWS) -> bool:
         for table in ("history", "item_history", "marks", "rollbacks")
     ]
     return most in deleted
+
+
+async def prune_records(database: Database, logins_s: float) -> None:
+    """One step through the records that have no part in rollbacks."""
+    kept_s = KEPT_DAYS * 86_400
+    for table, keep_s in (("login_history", logins_s), ("admin_acts", kept_s), ("backups", kept_s)):
+        await database.value(
+            f"""DELETE FROM {table} WHERE ctid = ANY (ARRAY (
+                SELECT ctid FROM {table} WHERE at < now() - make_interval(secs => $1)
+                LIMIT {10 * STEP_ROWS} FOR UPDATE SKIP LOCKED
+            ))""",
+            keep_s,
+        )

@@ -1,7 +1,7 @@
 """What a world's owner reads and writes: deltas, players and the commit."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any
 
@@ -10,6 +10,7 @@ from shared.geometry import ColumnKey
 from shared.protocol.reasons import read_reason
 from shared.records import Batch, Claim, Delta, Holdings, Place, PlayerRow, PlayerSave
 from shared.store.database import Database
+from shared.store.policy import read_policy
 
 _DELTA = struct.Struct(">hhiq")
 
@@ -48,6 +49,9 @@ class WorldStore:
             )
         )
 
+    async def load_rules(self) -> Mapping[str, bool]:
+        return (await read_policy(self._database)).rules
+
     async def load_deltas(self, columns: Sequence[ColumnKey]) -> dict[ColumnKey, list[Delta]]:
         """The deltas of those columns that have any."""
         rows = await self._database.fetch(
@@ -65,7 +69,7 @@ class WorldStore:
     async def load_players(self, ids: Sequence[int]) -> dict[int, PlayerRow]:
         """Wherever they are: an entry is refused by what the row says."""
         rows = await self._database.fetch(
-            """SELECT p.*, a.name, l.login AS newest_login, l.ticket,
+            """SELECT p.*, a.name, a.role, l.login AS newest_login, l.ticket,
                 extract(epoch FROM now() - saved_at)::float AS age_s,
                 extract(epoch FROM now() - acted_at)::float AS idle_s
             FROM players p JOIN accounts a USING (id) JOIN logins l ON l.player = p.id WHERE p.id = ANY ($1)""",
@@ -86,6 +90,7 @@ class WorldStore:
                 ),
                 row["age_s"],
                 row["idle_s"],
+                row["role"],
             )
             for row in rows
         }

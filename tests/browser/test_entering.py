@@ -5,8 +5,10 @@ import asyncio
 import httpx
 import msgpack
 
+from loadtest import connect
 from shared.protocol import codec, state
-from tests.wire import admin, fresh_name
+from tests.admin.hosting import Provider, gateway_with
+from tests.wire import TOKEN, admin, fresh_name
 
 
 async def test_a_recovery_code_carries_a_player_to_a_german_browser(cluster, open_tab):
@@ -71,3 +73,29 @@ def test_the_page_may_load_nothing_from_elsewhere(cluster):
     assert page.headers["content-security-policy"].startswith("default-src 'none'; script-src 'self';")
     assert (page.headers["content-encoding"], page.headers["cache-control"]) == ("gzip", "no-cache")
     assert "//" not in page.text
+
+
+async def test_a_hosted_server_has_its_player_sign_in_give_the_password_and_queue(cluster, open_tab):
+    flags = "--jwt-required", "--server-password=sesame", "--max-players=1"
+    with (
+        Provider() as provider,
+        gateway_with(cluster, *provider.flags, f"--sign-in-url={provider.url}/sign-in", *flags) as url,
+    ):
+        provider.subject, provider.return_url = "ada", url.replace("ws", "http", 1).removesuffix("play")
+        tab, name = await open_tab(url), fresh_name()
+        await tab.page.goto("about:blank")
+        await tab.page.goto(f"{provider.return_url}#id_token={provider.token('stranger')}&state=")
+        await tab.page.get_by_role("button", name="Sign in").click()
+        await tab.page.wait_for_selector(":text('You are signed in')")
+        assert "id_token" not in tab.page.url
+        await tab.page.fill("[name=password]", "barley")
+        await tab.log_in(name)
+        await tab.page.wait_for_selector('.status:has-text("not the server\'s password")')
+        await tab.page.fill("[name=password]", "sesame")
+        async with connect(url, fresh_name(), TOKEN, password="sesame", jwt=provider.token("ben")):
+            await tab.log_in(name)
+            await tab.page.wait_for_selector(".status:has-text('number 1 in the queue')")
+        await tab.until("game.session.inWorld")
+        await tab.page.reload()
+        await tab.until(f"game.session.inWorld && game.session.welcome.name === '{name}'")
+        await tab.page.close()

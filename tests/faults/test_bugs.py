@@ -33,7 +33,7 @@ BUGS = [
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bugs")
     flags = "--seed=1", "--max-shards=3", "--linger-s=0", "--world-players=2", "--max-players=4"
-    flags += ("--address-connections=8",)
+    flags += "--address-connections=8", "--max-queue=0"
     with LocalCluster(folder / "data", *flags, env=make_build(folder / "build", BUGS)) as running:
         yield running
 

@@ -22,14 +22,14 @@ def fetched(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> list[int]:
     """The majors that were fetched, on a machine whose PATH starts with Postgres 15."""
     majors = []
 
-    async def fetch(program: programs.Program, shelf: Path) -> None:
-        majors.append(program.fetched_major)
+    async def fetch(specs: list[str], prefix: Path, advice: str) -> None:
+        majors.append(major := int(specs[0].removeprefix("postgresql ").removesuffix(".*")))
         await asyncio.sleep(0.1)
-        fake_postgres(shelf / f"postgresql-{program.fetched_major}", program.fetched_major)
+        fake_postgres(prefix, major)
 
     fake_postgres(tmp_path / "old", 15)
     monkeypatch.setenv("PATH", f"{tmp_path}/old/bin:{tmp_path}/new/bin")
-    monkeypatch.setattr(programs, "_fetch", fetch)
+    monkeypatch.setattr(programs, "fetch", fetch)
     return majors
 
 

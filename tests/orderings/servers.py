@@ -10,6 +10,8 @@ from picows import WSMsgType
 
 from gateway.connection import Connection
 from gateway.login import Doorkeeper
+from gateway.login_queue import LoginQueue
+from gateway.moderation import Moderation
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
@@ -60,7 +62,7 @@ class FaultyStore:
     @contextmanager
     def standing_in(self):
         def for_claim(_, claim):
-            names = "commit", "load_deltas", "load_players"
+            names = "commit", "load_deltas", "load_players", "load_rules"
             return SimpleNamespace(**{name: partial(self.call, name, claim) for name in names})
 
         async def want(_, world):
@@ -71,6 +73,7 @@ class FaultyStore:
             "world_shard.shard.start_logging": lambda *_: None,
             "world_shard.shard.gc": SimpleNamespace(collect=lambda: None),
             "gateway.login.find_ban": lambda *_: asyncio.sleep(0),
+            "gateway.login.read_standings": lambda *_: asyncio.sleep(0, {}),
             "gateway.routing.want_world": want,
             "gateway.routing.why_waiting": lambda *_: asyncio.sleep(0, Reason.WORLD_OPENING),
             "time.monotonic": self._loop.time,
@@ -127,8 +130,9 @@ class Gateway:
         self.process, self.unflushed, self.port = Process(loop), set(), None
         router = Router(None, SimpleNamespace(publish=lambda _: asyncio.sleep(0)), self.unflushed, ())
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
-        doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, _PRESET, roster, router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, None, None, _PRESET, CATALOGUE).greet
+        moderation = Moderation(None, None, roster, _PRESET)
+        doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, moderation, LoginQueue(_SETTINGS, roster), router.guests_in)
+        self.opened = Reception(doorkeeper, router, roster, None, None, moderation, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):

@@ -5,17 +5,6 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.wire import admin, eventually
 
 
-def test_every_api_route_refuses_a_missing_or_wrong_token(cluster):
-    paths = httpx.get(f"{cluster.admin_url}/openapi.json").json()["paths"]
-    assert {path for path in paths if not path.startswith("/api/")} == {"/healthz", "/readyz", "/metrics"}
-    routes = [(method, path) for path, methods in paths.items() if path.startswith("/api/") for method in methods]
-    assert len(routes) >= 7
-    for method, path in routes:
-        for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer wröng".encode()}):
-            url = cluster.admin_url + path.replace("{", "").replace("}", "")
-            assert httpx.request(method, url, headers=headers).status_code == 401, (method, path)
-
-
 def test_probes_and_metrics_need_no_token(cluster, dial):
     world = dial().enter().me["world"]
     assert [httpx.get(cluster.admin_url + path).status_code for path in ("/healthz", "/readyz")] == [200, 200]

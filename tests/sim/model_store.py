@@ -32,7 +32,7 @@ class ModelStore:
         self.history = []
         """World and change, in the order of their commits."""
 
-    def open_account(self, name, token, newcomer):
+    def open_account(self, name, token, newcomer, subject=None):
         if name not in self.ids and newcomer:
             self.ids[name] = player = len(self.ids) + 1
             holdings = Holdings(newcomer.inventory, 0, 0, {})
@@ -46,6 +46,9 @@ class ModelStore:
             return None
         row = self.players[account.player] = row._replace(login=row.login + (not is_resume), ticket=row.ticket + 1)
         return Login(account.player, account.name, row.login, row.ticket, account.world)
+
+    def load_rules(self, claim):
+        return {}
 
     def read_route(self, world):
         return self.worlds.get(world, WorldRecord()).route

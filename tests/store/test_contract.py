@@ -142,4 +142,4 @@ async def test_a_login_that_arrives_after_its_retry_changes_nothing(store):
         held_up = await store.open_account("ada", "token", Newcomer(Place("w"), KIT))
         retry = await sign_up(store, is_resume)
         assert await store.begin_login(held_up, "127.0.0.1", is_resume) is None
-        assert (await store.open_account("ada", "token", None))[3:] == (retry.login, retry.ticket)
+        assert (await store.open_account("ada", "token", None))[3:5] == (retry.login, retry.ticket)

@@ -31,7 +31,7 @@ def check_access(world: World, player: Player, spot: Spot, below: int = 0) -> Ve
         return Reason.OUT_OF_REACH
     if not MIN_Y <= y < MAX_Y:
         return Reason.OUT_OF_BOUNDS
-    if is_protected(world, spot):
+    if is_protected(world, spot) and not player.is_admin:
         return Reason.PROTECTED
     return None if world.terrain.ensure((x >> 4, z >> 4), max(y - below, MIN_Y) >> 4) else LATER
 
@@ -47,7 +47,7 @@ def is_protected(world: World, spot: Spot) -> bool:
 def _reach(world: World, player: Player) -> float:
     """What is resent after a failover was done somewhere along a way that no shard saw."""
     unseen_s = world.now_s - player.hands.earliest_s(world.now_s)
-    return REACH_BLOCKS + LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.rules.preset.flight else WALK_SPEED)
+    return REACH_BLOCKS + LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
 
 
 def _gap(world: World, player: Player, spot: Spot) -> float:

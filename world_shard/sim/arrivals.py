@@ -14,6 +14,7 @@ from world_shard.sim.departures import dismiss
 from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
 from world_shard.sim.ordering import changed_slots
 from world_shard.sim.player import Hands, Numbering, Player
+from world_shard.sim.rule_changes import current_rules
 from world_shard.sim.world import World
 
 ADMISSIONS_PER_TICK = 20
@@ -107,6 +108,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         inventory=holdings.inventory,
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
         hands=Hands(),
+        is_admin=row.role == "admin",
     )
     if continued:
         player.hands.unseen_s = world.now_s - min(row.idle_s, LONGEST_ABSENCE_S), world.now_s + _CATCH_UP_S
@@ -121,4 +123,4 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
     facts = world.facts
     entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, place.yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
-    outbox.send_encoded(slot, codec.encode_all([entered, *slots]))
+    outbox.send_encoded(slot, codec.encode_all([entered, *slots]) + codec.encode(current_rules(world)))

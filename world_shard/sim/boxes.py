@@ -1,6 +1,7 @@
 """What goes into one tick, and what comes out of it."""
 
 from array import array
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -47,6 +48,8 @@ class Inbox:
     slabs: list[Slab] = field(default_factory=list)
     committed: bool = False
     """The batch in flight is in Postgres."""
+    rules: Mapping[str, bool] | None = None
+    """Those that operators have set, if they have just been read."""
 
     def take(self, gateway: int, requests: Requests) -> None:
         self.entries += [Entry(read_packet(Enter, enter), gateway) for enter in requests.enters]

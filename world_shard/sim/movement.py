@@ -57,7 +57,7 @@ def apply_late_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 def _apply(world: World, moves: Records, outbox: Outbox) -> None:
     occupancy = world.terrain.occupancy
-    if world.rules.preset.flight:
+    if world.preset.flight:
         speeds, gravity = (limits.FLY_SPEED, limits.FLY_SPEED, limits.FALL_SPEED), 0.0
     else:
         speeds, gravity = (
@@ -75,4 +75,6 @@ def _apply(world: World, moves: Records, outbox: Outbox) -> None:
             world.stalled_moves[slot] = move
             world.terrain.ensure(world.torus.wrap_column(*column_of(x, z)), max(int(y // 16), MIN_SECTION))
         else:
-            outbox.send(slot, state.Snap(*world.entities.position(slot), snaps + 1, _REASONS[int(verdicts[n])]))
+            reason = _REASONS[int(verdicts[n])]
+            world.tally[f"snaps.{reason}"] += 1
+            outbox.send(slot, state.Snap(*world.entities.position(slot), snaps + 1, reason))

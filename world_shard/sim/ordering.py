@@ -105,6 +105,7 @@ def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) 
     numbering.refusals.pop(intent.seq - MAX_UNANSWERED, None)
     if verdict is not None:
         numbering.refusals[intent.seq] = verdict
+        world.tally[f"refusals.{verdict}"] += 1
     slots = changed_slots(before, player.inventory)
     note_items(world, player, before, slots, intent.NAME)
     messages = [*slots, state.Answer(intent.seq, verdict)]

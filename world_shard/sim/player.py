@@ -54,6 +54,7 @@ class Player:
     inventory: Inventory
     numbering: Numbering
     hands: Hands
+    is_admin: bool = False
     queue: deque[WorldIntent] = field(default_factory=deque)
     final_place: Place | None = None
     """Set when they travel or leave. From then on they do nothing here."""

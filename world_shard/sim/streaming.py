@@ -56,6 +56,8 @@ def report(world: World, player: Player, intent: Report, outbox: Outbox) -> None
     found = take_reported(
         world.entities.records, player.slot, world.views.offered, shelf.hashes, reported[order], order
     )
+    world.tally["blob_hits"] += len(intent.hits) // HASH_BYTES
+    world.tally["blob_misses"] += len(intent.misses) // HASH_BYTES
     missed = found[: len(intent.misses) // HASH_BYTES].tolist()
     if blobs := b"".join(map(shelf.messages.__getitem__, missed)):
         outbox.send_encoded(player.slot, blobs)

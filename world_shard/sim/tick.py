@@ -13,6 +13,7 @@ from world_shard.sim import (
     movement,
     ordering,
     placing,
+    rule_changes,
     saving,
     stacks,
     streaming,
@@ -51,6 +52,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
     for system in (
         saving.release_committed,  # first, so that terrain sent in this tick already holds these edits
         streaming.install_slabs,
+        rule_changes.change_rules,
         movement.apply_early_moves,
         apply_intents,
         movement.apply_late_moves,

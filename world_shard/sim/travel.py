@@ -11,7 +11,7 @@ from world_shard.sim.world import World
 def travel(world: World, player: Player, intent: Travel) -> Verdict:
     if intent.to_world not in world.rules.worlds:
         return Reason.UNKNOWN_WORLD
-    if not world.rules.preset.free_travel:
+    if not world.preset.free_travel:
         return Reason.TRAVEL_FORBIDDEN
     if world.now_s < player.hands.travel_s:
         return LATER

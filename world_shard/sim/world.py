@@ -1,5 +1,6 @@
 """The whole state of one world."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -59,6 +60,8 @@ class World:
     def __init__(self, facts: Facts, rules: Rules) -> None:
         self.facts = facts
         self.rules = rules
+        self.preset = rules.preset
+        """With the operators' changes."""
         self.torus = facts.torus
         self.tick = 0
         self.now_s = 0.0
@@ -75,6 +78,8 @@ class World:
         """By slot, those with queued intents."""
         self.stalled_moves: dict[int, tuple[float, ...]] = {}
         """By slot, the latest move into terrain that is still loading."""
+        self.tally: Counter[str] = Counter()
+        """For metrics."""
         self.unsaved = ChangeSet()
         self.in_flight: ChangeSet | None = None
 

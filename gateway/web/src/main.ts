@@ -2,6 +2,7 @@
 
 import { Mixer } from "./audio/mixer";
 import { Game } from "./game";
+import { type Demands, keep, recall, takeSignIn } from "./net/entry";
 import { VERSION } from "./protocol/messages.gen";
 import { createRenderer } from "./render/view";
 import { BlobCache } from "./store/blobCache";
@@ -17,11 +18,13 @@ import { loadWords, say } from "./ui/words";
 const PLAYING = "#play";
 
 async function start(): Promise<void> {
-  await Promise.all([loadWords(), learnLayout()]);
+  takeSignIn();
+  const asking: Promise<Demands> = fetch("login.json").then((response) => response.json());
+  const [demands] = await Promise.all([asking, loadWords(), learnLayout()]);
   const renderer = attempt(createRenderer);
   if (!renderer) throw new Error(say("ui.no_webgl"));
   const [settings, cache] = [loadSettings(), new BlobCache()];
-  const [mixer, login] = [new Mixer(settings), new Login(play)];
+  const [mixer, login] = [new Mixer(settings), new Login(demands, play)];
   const url = new URL("play", location.href).href.replace(/^http/, "ws");
   let trying: Game | null = null;
 
@@ -30,18 +33,23 @@ async function start(): Promise<void> {
     const greeting = {
       type: "hello",
       protocol: VERSION,
-      name,
       token,
+      password: recall("password"),
+      jwt: recall("jwt"),
       terrain: "mixed",
       start_world: null,
       start_at: null,
     } as const;
-    const game = new Game(url, () => ({ ...greeting, radius: settings.distance }), cache);
+    // One who has signed in has their own name, whichever they gave.
+    const hello = () => ({ ...greeting, name: game.session.welcome?.name ?? name, radius: settings.distance });
+    const game: Game = new Game(url, hello, cache);
     trying = game;
     game.line.onLost = (goodbye, willRetry) => {
+      if (goodbye?.reason === "needs_sign_in") keep("jwt", "");
       const cause = goodbye ? farewell(goodbye) : say("ui.login.unreachable");
       login.tell(willRetry ? `${cause} ${say("ui.login.retrying")}` : cause, true);
     };
+    game.session.dispatch.on("queued", ({ place }) => login.tell(say("ui.queued", { place }), false));
     game.session.dispatch.on("welcome", (welcome) => {
       if (!renderer || !login.isShown) return;
       const isSaved = remember({ name: welcome.name, token });

@@ -26,6 +26,9 @@ export class Session {
     dispatch.on("welcome", (welcome) => {
       [this.welcome, this.isVisiting] = [welcome, false];
     });
+    dispatch.on("rules", ({ flight, free_travel }) => {
+      this.welcome &&= { ...this.welcome, flight, free_travel };
+    });
     dispatch.on("waiting", (waiting) => {
       [this.waiting, this.isVisiting] = [waiting, false];
     });

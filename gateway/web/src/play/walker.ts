@@ -42,6 +42,9 @@ export class Walker {
     private readonly streaming: Streaming,
   ) {
     session.dispatch.on("entered", (entered) => this.enter(entered));
+    session.dispatch.on("rules", ({ flight }) => {
+      this.body.isFlying &&= flight;
+    });
     session.dispatch.on("snap", ({ x, y, z, snaps }) => {
       [this.visitSnaps, this.snaps] = [snaps, this.snaps + 1];
       this.putAt([x, y, z], true);

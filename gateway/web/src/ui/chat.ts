@@ -23,6 +23,10 @@ export class Chat {
     this.input.placeholder = this.input.ariaLabel = say("ui.chat.prompt");
     this.root = el("section.chat", {}, this.log, this.input);
     session.dispatch.on("chat", (line) => this.hear(line));
+    session.dispatch.on("announcement", ({ text }) => {
+      this.add(el("li.note", {}, el("strong", {}, say("ui.chat.server")), " ", el("bdi", {}, text)));
+      this.onHeard();
+    });
     session.dispatch.on("complaint_filed", ({ name }) => this.note(say("ui.player.reported", { name })));
     session.dispatch.on("notice", ({ reason }) => this.note(nameOf("reason", reason)));
     // A click on a name must not take the focus, which would close the chat under it.

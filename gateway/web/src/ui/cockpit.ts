@@ -178,6 +178,7 @@ export function farewell({ reason, detail }: Goodbye): string {
     wrong_token: say("ui.advice.recover"),
     banned: detail,
     kicked: detail,
+    maintenance: detail,
   };
   return `${nameOf("reason", reason)} ${advice[reason as keyof typeof advice] ?? ""}`.trim();
 }

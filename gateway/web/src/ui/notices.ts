@@ -16,6 +16,9 @@ export class Notices {
   constructor(private readonly game: Game) {
     const { session } = game;
     let world = "";
+    session.dispatch.on("queued", () => {
+      this.goodbye = { type: "goodbye", reason: "server_full", detail: "", retry_after_s: 0 };
+    });
     session.dispatch.on("entered", (entered) => {
       if (entered.continued && entered.world === world) this.resumedMs = performance.now();
       [world, this.goodbye] = [entered.world, null];
@@ -36,7 +39,7 @@ export class Notices {
     const { session } = this.game;
     if (!session.isOnline && this.goodbye?.reason === "shutting_down") return say("ui.notice.sent_on");
     if (!session.isOnline || session.isQuiet)
-      return `${this.goodbye ? nameOf("reason", this.goodbye.reason) : ""} ${say("ui.notice.reconnecting")}`;
+      return `${this.goodbye ? nameOf("reason", this.goodbye.reason) : ""} ${this.goodbye?.reason === "maintenance" ? this.goodbye.detail : ""} ${say("ui.notice.reconnecting")}`;
     if (session.waiting?.reason === "world_crashing") return say("ui.notice.crashing");
     if (session.waiting) return nameOf("reason", session.waiting.reason);
     if (session.numbered.longestWaitMs > SLOW_MS) return say("ui.notice.saving", { count: session.numbered.size });
