@@ -99,7 +99,8 @@ def _backup() -> Schema:
 def render() -> str:
     pulling = {"enum": ["Always", "IfNotPresent", "Never"]}
     postgres = _closed(image=_IMAGE, size=_SIZE, storageClass=_NAME, maxConnections=_whole(50), resources=_RESOURCES)
-    pool = {**_closed(name=_text("[a-z0-9]([a-z0-9-]{0,14}[a-z0-9])?"), tag=_TAG, **_WORKERS), "required": ["name"]}
+    pool_name = _text("[a-z0-9]([a-z0-9-]{0,14}[a-z0-9])?")
+    pool = {**_closed(name=pool_name, repository=_IMAGE, tag=_TAG, **_WORKERS), "required": ["name"]}
     ingress = _closed(
         enabled=_SWITCH, className=_NAME, host=_NAME, tlsSecret=_NAME, timeoutSeconds=_whole(60), annotations=_TEXTS
     )

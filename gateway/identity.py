@@ -44,6 +44,8 @@ class IdentityProvider:
         return f"{self._settings.jwt_issuer} {subject}"
 
     async def _key(self, key_id: str | None) -> jwt.PyJWK:
+        if key_id in self._keys and self._fetching.locked():
+            return self._keys[key_id]
         async with self._fetching:
             now_s = time.monotonic()
             if (key_id not in self._keys or now_s - self._fetched_s > _FRESH_S) and now_s - self._tried_s > _RETRY_S:

@@ -17,7 +17,7 @@ from shared.protocol.intents import Hello
 from shared.protocol.reasons import Reason
 from shared.records import Place
 from shared.settings import Settings
-from shared.store.accounts import Account, Login, Newcomer, begin_login, bind_account, name_of_subject, open_account
+from shared.store.accounts import Account, Login, Newcomer, begin_login, name_of_subject, open_account, tie_account
 from shared.store.bans import find_ban
 from shared.store.database import Database, StoreAwayError
 from shared.store.standing import Standing, read_standings
@@ -63,7 +63,8 @@ class Doorkeeper:
             raise DeniedError(Reason.UNKNOWN_WORLD, str(hello.start_world))
         if connection.load_test is False:
             raise DeniedError(Reason.WRONG_TOKEN, "this is not the server's load-test token")
-        subject, doubt = await self._sign_in(hello)
+        is_asked = bool(hello.jwt) and not await self._is_playing(name, hello)
+        subject, doubt = await self._sign_in(hello) if is_asked else (None, None)
         async with self._at_store():
             applicant = await self._screen(name, subject, hello, connection)
         is_exempt = applicant.is_playing or bool(connection.load_test)
@@ -90,8 +91,16 @@ class Doorkeeper:
         finally:
             self._waiting -= 1
 
+    async def _is_playing(self, name: str, hello: Hello) -> bool:
+        """Such a resume must not wait for the identity provider."""
+        if not hello.resume:
+            return False
+        async with self._at_store():
+            found = await open_account(self._database, name, hello.token, None)
+        return isinstance(found, Account) and found.is_recent
+
     async def _sign_in(self, hello: Hello) -> tuple[str | None, DeniedError | None]:
-        """The subject, or what is wrong with the JWT. That does not matter to one who is playing already."""
+        """The subject, or what is wrong with the JWT."""
         try:
             return await self._provider.subject_of(hello.jwt) if self._provider and hello.jwt else None, None
         except DeniedError as doubt:
@@ -108,7 +117,8 @@ class Doorkeeper:
             raise DeniedError(Reason.BANNED, ban.note)
         found = await open_account(self._database, name, hello.token, None, subject)
         if found is Reason.WRONG_TOKEN:
-            raise DeniedError(Reason.NEEDS_SIGN_IN if self._must_sign_in(None) and subject is None else found)
+            could_help = subject is None and self._provider and (hello.jwt or self._settings.jwt_required)
+            raise DeniedError(Reason.NEEDS_SIGN_IN if could_help else found)
         account = found if isinstance(found, Account) else None
         if hello.resume and (account is None or hello.resume != account.login):
             raise DeniedError(Reason.REPLACED)
@@ -127,8 +137,8 @@ class Doorkeeper:
         )
         if isinstance(account, Reason):
             raise DeniedError(account)
-        if subject is not None:  # so that this client can resume when its JWT has run out
-            await bind_account(self._database, account.player, account.name, hello.token, subject)
+        if subject is not None and not await tie_account(self._database, account, hello.token, subject):
+            raise DeniedError(Reason.WRONG_TOKEN)
         if not connection.is_open:  # its client may be in through another gateway by now
             raise busy()
         if (login := await begin_login(self._database, account, str(connection.address), bool(hello.resume))) is None:

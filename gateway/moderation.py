@@ -1,6 +1,7 @@
 """Keeps this gateway's copy of the policy, and puts it, kicks, bans and mutes into effect on those who are online."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import NoReturn
 
@@ -16,6 +17,8 @@ from shared.store.standing import Standing, read_standings
 
 _POLL_S = 10.0
 """All is read this often even with no word through Redis."""
+_FRESH_S = 4 * _POLL_S
+"""A ban is applied for this long, for the login that had been checked but was not yet online."""
 
 
 class Moderation:
@@ -24,8 +27,7 @@ class Moderation:
         self.policy, self.rules = Policy(), preset
         self._changed = asyncio.Event()
         self._enforcing = asyncio.Lock()
-        self._bans_applied: tuple[set[int], set[int]] = set(), set()
-        """Once, and twice."""
+        self._bans_seen_s: dict[int, float] = {}
 
     async def kick(self, name: str, note: str) -> bool:
         """Whether the player was online, here or on a gateway that has now been told."""
@@ -64,13 +66,13 @@ class Moderation:
             await self._apply_standings()
 
     async def _apply_bans(self) -> None:
-        """Each is applied twice, for the login that had been checked but was not yet online the first time."""
-        bans, (once, twice) = await list_bans(self._database), self._bans_applied
-        fresh = [ban for ban in bans if ban.id not in twice]
-        self._bans_applied = {ban.id for ban in bans}, once
+        bans, now_s = await list_bans(self._database), time.monotonic()
+        self._bans_seen_s = {ban.id: self._bans_seen_s.get(ban.id, now_s) for ban in bans}
+        fresh = [ban for ban in bans if now_s - self._bans_seen_s[ban.id] < _FRESH_S]
+        by_name, by_network = {ban.name: ban for ban in fresh}, {ban.network: ban for ban in fresh if ban.network}
         for key, guest in self._roster.guests_by_key().items() if fresh else ():
-            address = guest.connection.address
-            if ban := next((b for b in fresh if b.name == key or (b.network and address in b.network)), None):
+            covering = (ban for network, ban in by_network.items() if guest.connection.address in network)
+            if ban := by_name.get(key) or next(covering, None):
                 guest.connection.goodbye(Reason.BANNED, ban.note)
 
     async def _apply_standings(self) -> None:

@@ -26,7 +26,7 @@ async def _has_more_to_give(database: Database, pool: str) -> bool:
     with suppress(StoreAwayError):
         pools, orders = await list_pools(database), await read_orders(database)
         others = [each for each in pools if each.name != pool and each.name not in orders.drained_pools]
-        if not any(node["id"] not in orders.drained_nodes for each in others for node in each.nodes):
+        if not any(node["cpus"] and node["id"] not in orders.drained_nodes for each in others for node in each.nodes):
             return False
         # By node, since the pool's name may be started again, with new nodes.
         for node in [node["id"] for each in pools if each.name == pool for node in each.nodes]:

@@ -1,6 +1,7 @@
 """Who may call which admin route. Every request under /api is refused before it is read unless its token is known."""
 
 import hmac
+from datetime import datetime
 from enum import StrEnum, auto
 from typing import Annotated, Any, NamedTuple
 
@@ -30,6 +31,7 @@ class Scope(StrEnum):
 class Caller(NamedTuple):
     name: str
     scopes: frozenset[str]
+    until: datetime | None = None
 
 
 class TokenCheck:
@@ -55,7 +57,7 @@ class TokenCheck:
         if hmac.compare_digest(secret.encode("latin-1"), self._root_token):
             return Caller(ROOT, frozenset(Scope))
         token = await find_token(self._database, secret)
-        return Caller(token.name, frozenset(token.scopes)) if token else None
+        return Caller(token.name, frozenset(token.scopes), token.until) if token else None
 
 
 async def _checked_caller(

@@ -1,7 +1,9 @@
 """Writes every admin act into the audit log: before it is carried out, so that none goes unnoted, and with its end."""
 
+import asyncio
 import re
 import uuid
+from collections.abc import Awaitable
 from contextlib import suppress
 
 import msgspec
@@ -9,11 +11,11 @@ import structlog
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from shared.names import name_key
+from shared.names import clean_name, name_key
 from shared.store.admin_acts import Attempt, note_attempt, note_status
 from shared.store.database import Database, StoreAwayError
 
-_KEPT_CHARACTERS = 2_000
+_WAIT_S = 2.0
 _TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export)")
 _NAME_IN_PATH = re.compile(r"/api/(?:players|allowed)/([^/]+)")
 log = structlog.get_logger()
@@ -22,6 +24,19 @@ log = structlog.get_logger()
 class Auditing:
     def __init__(self, app: ASGIApp, database: Database) -> None:
         self._app, self._database = app, database
+        self._writes: set[asyncio.Task[None]] = set()
+
+    async def _note(self, write: Awaitable[None]) -> None:
+        """A kick must work while Postgres is away, so the write may finish late or never. The log then has to do."""
+
+        async def attempt() -> None:
+            with suppress(StoreAwayError):
+                await write
+
+        self._writes.add(task := asyncio.create_task(attempt()))
+        task.add_done_callback(self._writes.discard)
+        if (await asyncio.wait([task], timeout=_WAIT_S))[0]:
+            task.result()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if "caller" not in scope or (scope["method"] == "GET" and not _TELLING_READS.fullmatch(scope["path"])):
@@ -41,27 +56,24 @@ class Auditing:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                if status != 503:
-                    with suppress(StoreAwayError):
-                        await note_status(self._database, attempt, status)
+                await self._note(note_status(self._database, attempt, status))
             await send(message)
 
-        # A kick must work while Postgres is away, and then the process's own log has to do.
-        with suppress(StoreAwayError):
-            await note_attempt(self._database, attempt)
+        await self._note(note_attempt(self._database, attempt))
         try:
             await self._app(scope, replay, watch)
         finally:
-            log.info("admin act", token=attempt.token, method=attempt.method, path=attempt.path, status=status)
+            told = {key: getattr(attempt, key) for key in ("token", "address", "method", "path", "about")}
+            log.info("admin act", **told, status=status)
 
 
 def _attempt_of(request: Request, body: bytes) -> Attempt:
     path, client, query = request.scope["path"], request.client, request.scope["query_string"].decode("latin-1")
-    name = found[1] if (found := _NAME_IN_PATH.match(path)) else None
+    names = [found[1]] if (found := _NAME_IN_PATH.match(path)) else []
     if path in ("/api/kicks", "/api/bans", "/api/rollbacks"):
         with suppress(msgspec.DecodeError, UnicodeError):
             named = msgspec.json.decode(body, type=_Naming)
-            name = named.name or next(iter(named.player), None)
+            names = [named.name] if named.name else named.player
     return Attempt(
         uuid.uuid4(),
         request.scope["caller"].name,
@@ -69,7 +81,7 @@ def _attempt_of(request: Request, body: bytes) -> Attempt:
         request.method,
         _storable(f"{path}?{query}" if query else path),
         _storable(body.decode(errors="replace")),
-        name and _storable(name_key(name)),
+        [_storable(name_key(clean_name(name) or name)) for name in names],
     )
 
 
@@ -79,4 +91,4 @@ class _Naming(msgspec.Struct):
 
 
 def _storable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text[:_KEPT_CHARACTERS])
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -14,7 +14,7 @@ from gateway.moderation import Moderation
 from shared.names import name_key
 from shared.presence import Presence, Topic
 from shared.records import Place, Role
-from shared.store.accounts import bind_account
+from shared.store.accounts import reset_account
 from shared.store.database import Database
 from shared.store.dossiers import AccountSummary, Dossier, export_player, read_dossier, search_accounts
 from shared.store.history import find_accounts
@@ -105,7 +105,7 @@ def player_routes(database: Database, presence: Presence, moderation: Moderation
     async def reset_token(name: Name) -> NewCode:
         """Replace a lost token, untie the account from the identity provider, and close its connection."""
         token = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-        await bind_account(database, await id_of(name), name, token, subject=None)
+        await reset_account(database, await id_of(name), name, token)
         await moderation.kick(name, "")
         return NewCode(name=name, token=token)
 

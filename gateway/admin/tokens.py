@@ -44,12 +44,11 @@ def token_routes(database: Database) -> APIRouter:
 
     @router.post("/tokens", status_code=201, dependencies=needs(Scope.ADMIN))
     async def make(new: NewToken, caller: AnyCaller) -> MadeToken:
-        """Make a token, with no scope that the asking one lacks."""
+        """Make a token, with no scope that the asking one lacks, which ends with it at the latest."""
         if lacking := new.scopes - caller.scopes:
             raise HTTPException(403, f"the token {caller.name} lacks the scope {min(lacking)}")
-        secret = (
-            None if new.name.casefold() == ROOT else await add_token(database, new.name, new.scopes, new.duration_s)
-        )
+        is_root = new.name.casefold() == ROOT
+        secret = None if is_root else await add_token(database, new.name, new.scopes, new.duration_s, caller.until)
         if secret is None:
             raise HTTPException(409, f"there is a token called {new.name} already")
         return MadeToken(name=new.name, token=secret)

@@ -82,7 +82,7 @@ ingress:
   annotations: {}
 
 # Each is one RayCluster with its director. A pool keeps the pods that it began with, so a new image is a new pool.
-# An entry may have its own tag, minWorkers and maxWorkers.
+# An entry may have its own repository, tag, minWorkers and maxWorkers.
 pools:
   - name: main
 

@@ -70,7 +70,7 @@ async def open_account(
             )
         row = await connection.fetchrow(
             f"""SELECT token_hash, id, name, world, coalesce(l.login, 0), coalesce(ticket, 0), subject,
-                present OR greatest(saved_at, l.at) > now() - interval '{RETURN_S}s'
+                greatest(saved_at, l.at) > now() - interval '{RETURN_S}s'
             FROM accounts JOIN players USING (id) LEFT JOIN logins l ON player = id WHERE name_key = $1""",
             key,
         )
@@ -87,10 +87,21 @@ async def name_of_subject(database: Database, subject: str) -> str | None:
     return name
 
 
-async def bind_account(database: Database, player: int, name: str, token: str, subject: str | None) -> None:
-    await database.value(
-        "UPDATE accounts SET token_hash = $2, subject = $3 WHERE id = $1", player, _hashed(name, token), subject
+async def tie_account(database: Database, account: Account, token: str, subject: str) -> bool:
+    """False if it has been reset since it was opened. The token lets this client resume when its JWT has run out."""
+    tied = await database.value(
+        """UPDATE accounts SET token_hash = $2, subject = $3
+        WHERE id = $1 AND coalesce(subject = $3, token_hash = $2) RETURNING true""",
+        account.player,
+        _hashed(account.name, token),
+        subject,
     )
+    return bool(tied)
+
+
+async def reset_account(database: Database, player: int, name: str, token: str) -> None:
+    statement = "UPDATE accounts SET token_hash = $2, subject = NULL WHERE id = $1"
+    await database.value(statement, player, _hashed(name, token))
 
 
 async def begin_login(database: Database, account: Account, address: str, is_resume: bool) -> Login | None:

@@ -17,7 +17,7 @@ class Attempt(NamedTuple):
     method: str
     path: str
     body: str
-    about: str | None
+    about: list[str]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Act:
 
 async def note_attempt(database: Database, attempt: Attempt) -> None:
     await database.value(
-        "INSERT INTO admin_acts (id, token, address, method, path, body, about) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        """INSERT INTO admin_acts (id, token, address, method, path, body, about)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING""",
         *attempt,
     )
 
@@ -52,7 +53,7 @@ async def list_acts(database: Database, token: str | None, about: str | None, mo
     """Newest first."""
     rows = await database.fetch(
         """SELECT at, token, address, method, path, body, status FROM admin_acts
-        WHERE token = coalesce($1, token) AND ($2::text IS NULL OR about = $2) ORDER BY at DESC LIMIT $3""",
+        WHERE token = coalesce($1, token) AND ($2::text IS NULL OR $2 = ANY (about)) ORDER BY at DESC LIMIT $3""",
         token,
         about,
         most,

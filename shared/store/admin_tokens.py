@@ -25,16 +25,19 @@ def _hashed(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
 
 
-async def add_token(database: Database, name: str, scopes: Collection[str], for_s: float | None) -> str | None:
+async def add_token(
+    database: Database, name: str, scopes: Collection[str], for_s: float | None, latest: datetime | None
+) -> str | None:
     """Its secret, or None if the name is taken."""
     secret = _PREFIX + secrets.token_hex(24)
     added = await database.value(
-        """INSERT INTO admin_tokens (name, hash, scopes, until) VALUES ($1, $2, $3, now() + make_interval(secs => $4))
-        ON CONFLICT DO NOTHING RETURNING true""",
+        """INSERT INTO admin_tokens (name, hash, scopes, until)
+        VALUES ($1, $2, $3, least(now() + make_interval(secs => $4), $5)) ON CONFLICT DO NOTHING RETURNING true""",
         name,
         _hashed(secret),
         sorted(scopes),
         for_s,
+        latest,
     )
     return secret if added else None
 

@@ -86,7 +86,8 @@ _SHORT_LISTS = {
     "reports_made": "SELECT at, note FROM complaints WHERE reporter = $1 ORDER BY at",
     # Without the reporter and their words, which are another person's.
     "chat_reported": "SELECT at, lines FROM complaints WHERE accused = $1 ORDER BY at",
-    "admin_acts": f"SELECT at, method, path, body FROM admin_acts WHERE about = {_NAME_KEY} ORDER BY at",
+    "admin_acts": f"""SELECT at, method, path, CASE WHEN cardinality(about) = 1 THEN body END AS body
+        FROM admin_acts WHERE {_NAME_KEY} = ANY (about) ORDER BY at""",
 }
 _LONG_LISTS = {
     "block_edits": (

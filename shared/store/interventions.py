@@ -48,16 +48,12 @@ async def erase_some(database: Database, players: Sequence[int]) -> str | None:
         if (found := await _seize_world_of(connection, players)) is None:
             return None
         await connection.execute(
-            f"""WITH gone AS (DELETE FROM accounts WHERE id = ANY ($1) RETURNING name, name_key),
+            f"""WITH gone AS (DELETE FROM accounts WHERE id = ANY ($1) RETURNING name_key),
             unlisted AS (DELETE FROM allowed WHERE name_key IN (SELECT name_key FROM gone)),
-            unnamed AS (
-                UPDATE rollbacks SET scope = 'by {_ERASED}' WHERE EXISTS (
-                    SELECT FROM gone WHERE starts_with(scope, 'by ')
-                    AND strpos(replace(scope, ',', ' ') || ' ', ' ' || name || ' ') > 0
-                )
-            ) UPDATE admin_acts SET about = NULL, body = '',
+            unnamed AS (UPDATE rollbacks SET scope = 'by {_ERASED}' WHERE players && $1 AND starts_with(scope, 'by '))
+            UPDATE admin_acts SET body = '', about = ARRAY (SELECT unnest(about) EXCEPT SELECT name_key FROM gone),
                 path = regexp_replace(split_part(path, '?', 1), '^(/api/(players|allowed))/[^/]+', '\\1/{_ERASED}')
-            WHERE about IN (SELECT name_key FROM gone)""",
+            WHERE about && ARRAY (SELECT name_key FROM gone)""",
             found[1],
         )
         return found[0]

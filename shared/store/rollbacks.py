@@ -127,9 +127,9 @@ async def _carry_out(
 ) -> Outcome:
     if plan.steps and not outcome.dry_run:
         outcome.id = await database.value(
-            "INSERT INTO rollbacks (scope, undoes, reaches) VALUES ($1, $2, $3) RETURNING id",
+            "INSERT INTO rollbacks (scope, undoes, players, reaches) VALUES ($1, $2, $3, $4) RETURNING id",
             outcome.scope,
-            None if isinstance(target, Selection) else target,
+            *((None, target.players) if isinstance(target, Selection) else (target, ())),
             plan.reaches,
         )
     try:

@@ -23,9 +23,8 @@ def routes(cluster):
 
 
 def call(cluster, token, method, path, gateway=0, **options):
-    return httpx.request(
-        method, cluster.admin_urls[gateway] + path, headers={"Authorization": f"Bearer {token}"}, **options
-    )
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    return httpx.request(method, cluster.admin_urls[gateway] + path, headers=headers, **options)
 
 
 @pytest.fixture
@@ -76,7 +75,11 @@ def test_a_token_is_stored_hashed_and_ends_everywhere_when_revoked_or_run_out(cl
     eventually(lambda: call(cluster, brief, "GET", "/api/status").status_code == 401)
 
 
-def test_a_token_cannot_make_a_stronger_one(cluster, token):
+def test_a_token_cannot_make_a_stronger_or_a_longer_lived_one(cluster, token, act):
+    brief = token("admin", name="brief", duration_s=3_600)
+    call(cluster, brief, "POST", "/api/tokens", json={"name": "heir", "scopes": ["admin"]})
+    ends = {each["name"]: each["until"] for each in act("GET", "tokens")}
+    assert ends["heir"] == ends["brief"]
     asked = {"name": "stronger", "scopes": ["backup"]}
     assert call(cluster, token("admin"), "POST", "/api/tokens", json=asked).status_code == 403
 
@@ -84,7 +87,7 @@ def test_a_token_cannot_make_a_stronger_one(cluster, token):
 def test_the_audit_log_has_acts_refusals_and_downloads_but_no_looks(cluster, act, token):
     secret = token("read", "moderate", "backup", name="night-shift")
     call(cluster, secret, "GET", "/api/status")
-    call(cluster, secret, "POST", "/api/bans", json={"name": "Vandal", "note": "lava"})
+    call(cluster, secret, "POST", "/api/bans", content=" " * 9_000 + '{"name": "Vandal", "note": "lava"}')
     call(cluster, secret, "PATCH", "/api/policy", content=b'{"greeting": "\0\xff"}')
     call(cluster, secret, "GET", "/api/backup", timeout=60)
     acts = act("GET", "audit?token=night-shift")

@@ -44,7 +44,7 @@ def test_a_password_is_asked_of_all_but_a_prompt_resume_and_cannot_be_guessed_at
 
 
 _A_DAY_AGO = """WITH aged AS (
-    UPDATE players SET saved_at = now() - interval '1d'
+    UPDATE players SET saved_at = now() - interval '1d', present = true
     WHERE id = (SELECT id FROM accounts WHERE name = $1) AND NOT present RETURNING id
 ) UPDATE logins SET at = now() - interval '1d' WHERE player IN (SELECT id FROM aged) RETURNING 1"""
 
@@ -61,6 +61,7 @@ def test_a_subject_keeps_its_player_on_any_device_and_nobody_else_has_it(cluster
         expired = provider.token("ada", exp=time.time() - 600)
         assert fate(dial(url), name, token="y" * 20, jwt=expired, resume=phone.welcome["login"]) == "in"
         assert fate(dial(url), name, token="y" * 20, jwt=expired) == "needs_sign_in"
+        assert fate(dial(url), name, jwt=expired) == "needs_sign_in"  # on the first device
         ban = act("POST", "bans", name=name)
         assert fate(dial(url), "Third Name", jwt=ada) == "banned"
         act("DELETE", f"bans/{ban['id']}")

@@ -79,7 +79,7 @@ async def test_a_player_is_exported_and_then_erased_but_for_what_they_built(clus
     async with connect(cluster.urls[1], name, TOKEN, start_world="s1p1", start_at=(400, 200)) as ada:
         x, y, z = ada.spot
         await ada.place((x, y + 5, z), "glass")
-        act("POST", "rollbacks", player=[name])
+        act("POST", "rollbacks", player=[ben.name, name])
         await ada.until(lambda: ada.session.entries > 1)
         await ada.place((x, y + 6, z), "brick")
         ben.send("complain", name=name, note="a tower").take("complaint_filed")

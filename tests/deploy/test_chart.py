@@ -169,6 +169,15 @@ def test_settings_reach_the_pods_as_they_were_written(tmp_path):
     assert values == ["2000000", "9007199254740991", "$$(HOME)"]
 
 
+def test_the_autoscaler_is_started_again_and_ends_on_sigterm(tmp_path):
+    script = render()["RayCluster", "galaxy-starshard-main"]["spec"]["autoscalerOptions"]["args"]
+    environment = os.environ | {"KUBERAY_GEN_AUTOSCALER_START_CMD": f"mktemp -p {tmp_path} start.XXXX"}
+    with serving(["bash", "-c", "--", *script], tmp_path / "log", env=environment) as shell:
+        eventually(lambda: len(list(tmp_path.glob("start.*"))) == 2)
+        shell.terminate()
+        assert shell.wait(60) == 0
+
+
 def test_the_longest_names_fit_kuberay_and_differ():
     names = [
         next(
@@ -195,13 +204,14 @@ def test_an_upgrade_keeps_the_secrets_and_never_changes_a_live_pool(namespace):
     assert "keeps the pods" not in namespace.helm("--set=image.tag=v1").stdout
 
     both = "--set=image.tag=v2,settings.warm_shards=5,pools[0].name=main,pools[0].tag=v1,pools[1].name=next"
+    both += ",pools[0].repository=starshard,image.repository=elsewhere"
     assert "Pool main keeps the pods and settings" in namespace.helm(both).stdout
     pools = namespace.get("rayclusters")
     assert pools["galaxy-starshard-main"]["spec"] == before["spec"]
     assert pools["galaxy-starshard-main"]["metadata"]["uid"] == before["metadata"]["uid"]
-    assert pod_templates(pools["galaxy-starshard-next"])[1]["spec"]["containers"][0]["image"] == "starshard:v2"
+    assert pod_templates(pools["galaxy-starshard-next"])[1]["spec"]["containers"][0]["image"] == "elsewhere:v2"
 
-    namespace.helm("--set=image.tag=v2,pools[0].name=next")
+    namespace.helm("--set=image.tag=v2,image.repository=elsewhere,pools[0].name=next")
     assert list(namespace.get("rayclusters")) == ["galaxy-starshard-next"]
     assert namespace.get("secrets")["galaxy-starshard"]["data"] == kept
     assert "admin token show" in told

@@ -24,6 +24,12 @@ def test_places_are_saved_every_five_seconds(game):
     assert game.store.players[1].place[1:4] == (43.25, GROUND, 41.5)
 
 
+def test_one_who_stands_still_is_noted_as_seen_each_minute(game):
+    player = game.join("ada").key[0]
+    game.wait(130)
+    assert game.store.load_players(game.shard(game.world.facts.id).claim, [player])[player].age_s <= 60
+
+
 def test_a_new_login_replaces_the_old_one_and_sees_its_unsaved_work(game):
     old = game.join("ada", carrying={"stone": 2})
     game.is_storing = False

@@ -16,13 +16,17 @@ from world_shard.sim.world import ChangeSet, World
 
 _PLACE_TICKS, _PLACE_ROUNDS = 20, 5
 """A fifth of the players' places are saved each second."""
+_IDLE_ROUNDS = 60
+"""One who stands still is saved each minute, since that is how gateways know when a player was last seen."""
 
 
 def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if world.tick % _PLACE_TICKS:
         return
-    first = world.tick // _PLACE_TICKS % _PLACE_ROUNDS
+    first = (round_number := world.tick // _PLACE_TICKS) % _PLACE_ROUNDS
     records = world.entities.records[first::_PLACE_ROUNDS]
+    if round_number % _IDLE_ROUNDS >= _IDLE_ROUNDS - _PLACE_ROUNDS:
+        records["unsaved"] = True
     due = np.flatnonzero(records["unsaved"] & (records["handle"] != 0) & ~records["frozen"])
     records["unsaved"] = False
     for slot in (first + due * _PLACE_ROUNDS).tolist():

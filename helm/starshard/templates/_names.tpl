@@ -23,10 +23,11 @@ app.kubernetes.io/name: starshard
 app.kubernetes.io/managed-by: {{ (first .).Release.Service }}
 {{- end }}
 
-{{/* Given the root and a tag, which may be empty. */}}
+{{/* Given the root and an entry of `pools`, which may be empty. */}}
 {{- define "starshard.image" -}}
 {{- $root := first . -}}
-{{ $root.Values.image.repository }}:{{ last . | default $root.Values.image.tag | default $root.Chart.AppVersion }}
+{{- $own := last . | default dict -}}
+{{ $own.repository | default $root.Values.image.repository }}:{{ $own.tag | default $root.Values.image.tag | default $root.Chart.AppVersion }}
 {{- end }}
 
 {{- define "starshard.secret" -}}

@@ -22,6 +22,16 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 
+{{/* Given the root and a component. */}}
+{{- define "starshard.spread" -}}
+topologySpreadConstraints:
+  - maxSkew: 1
+    topologyKey: kubernetes.io/hostname
+    whenUnsatisfiable: ScheduleAnyway
+    labelSelector:
+      matchLabels: {{- include "starshard.selector" . | nindent 8 }}
+{{- end }}
+
 {{- define "starshard.restricted" -}}
 securityContext:
   allowPrivilegeEscalation: false
@@ -29,7 +39,7 @@ securityContext:
   capabilities: {drop: [ALL]}
 {{- end }}
 
-{{/* Given the root and a tag. */}}
+{{/* Given the root and an entry of `pools`, which may be empty. */}}
 {{- define "starshard.container" -}}
 image: {{ include "starshard.image" . | quote }}
 imagePullPolicy: {{ (first .).Values.image.pullPolicy }}

@@ -25,12 +25,14 @@ livenessProbe:
 {{- $root := first . }}
 {{- $pool := last . }}
 {{- $values := $root.Values.pool }}
-{{- $image := list $root ($pool.tag | default "") }}
+{{- $image := list $root $pool }}
 {{- $grace := add $values.handOverSeconds 45 }}
 upgradeStrategy: {type: None}
 enableInTreeAutoscaling: true
 autoscalerOptions:
   version: v2
+  # KubeRay never restarts this container, and as process 1 the autoscaler would ignore SIGTERM and hold up a new head.
+  args: ['trap "exit 0" TERM; while true; do $KUBERAY_GEN_AUTOSCALER_START_CMD & wait $!; sleep 5 & wait $!; done']
   idleTimeoutSeconds: {{ $values.idleSeconds }}
   {{- include "starshard.restricted" . | nindent 2 }}
   env:
@@ -57,6 +59,7 @@ headGroupSpec:
         {{- with $values.head.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       {{- include "starshard.pod" (list $root $values.head) | nindent 6 }}
+      {{- include "starshard.spread" (list $root "head") | nindent 6 }}
       terminationGracePeriodSeconds: {{ $grace }}
       containers:
         - name: head
@@ -92,6 +95,7 @@ workerGroupSpecs:
           {{- with $values.worker.podAnnotations }}{{ toYaml . | nindent 10 }}{{ end }}
       spec:
         {{- include "starshard.pod" (list $root $values.worker) | nindent 8 }}
+        {{- include "starshard.spread" (list $root "worker") | nindent 8 }}
         automountServiceAccountToken: false
         terminationGracePeriodSeconds: {{ $grace }}
         {{- include "starshard.copyKernels" $image | nindent 8 }}

@@ -25,12 +25,7 @@ spec:
       {{- include "starshard.pod" (list . .Values.gateway) | nindent 6 }}
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: {{ add .Values.gateway.preStopSeconds 30 }}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels: {{- include "starshard.selector" $us | nindent 14 }}
+      {{- include "starshard.spread" $us | nindent 6 }}
       {{- include "starshard.copyKernels" (list . "") | nindent 6 }}
       containers:
         - name: gateway

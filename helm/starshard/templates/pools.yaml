@@ -21,7 +21,7 @@
 {{- $old := (first $running.spec.headGroupSpec.template.spec.containers).image }}
 {{- $new := (first $spec.headGroupSpec.template.spec.containers).image }}
 {{- if ne $old $new }}
-{{- fail (printf "pool %s runs %s, and a new image is a new pool. Give this pool `tag: %s`, and add another for %s" .name $old (regexReplaceAll "^.*?:([^:/]+(@.*)?)$" $old "${1}") $new) }}
+{{- fail (printf "pool %s runs %s, and a new image is a new pool. Give this pool `tag: %s`, with its `repository` if that changes, and add another for %s. If it never ran, delete the RayCluster %s instead" .name $old (regexReplaceAll "^.*?:([^:/]+(@.*)?)$" $old "${1}") $new $name) }}
 {{- end }}
 {{- $spec = $running.spec }}
 {{- $digest = dig "annotations" "starshard/made-from" "" $running.metadata }}
@@ -29,7 +29,7 @@
 {{- $workers := first $spec.workerGroupSpecs }}
 {{- $least := dig "minWorkers" $.Values.pool.minWorkers $pool | int }}
 {{- $most := dig "maxWorkers" $.Values.pool.maxWorkers $pool | int }}
-{{- if gt $least $most }}{{ fail (printf "pool %s has more minWorkers than maxWorkers" .name) }}{{ end }}
+{{- if ge $least $most }}{{ fail (printf "pool %s needs maxWorkers above minWorkers, so that an evicted worker's worlds have somewhere to go" .name) }}{{ end }}
 {{- $_ := set $workers "minReplicas" $least }}
 {{- $_ := set $workers "maxReplicas" $most }}
 {{- $_ := set $workers "replicas" (max $least ($workers.replicas | default 0) | min $most) }}
@@ -45,4 +45,17 @@ metadata:
     ray.io/overwrite-container-cmd: "true"
     starshard/made-from: {{ quote $digest }}
 spec: {{- toYaml $spec | nindent 2 }}
+{{- end }}
+{{- if gt (len .Values.pools) 1 }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ include "starshard.name" . }}-head
+  labels: {{- include "starshard.labels" (list . "head") | nindent 4 }}
+spec:
+  minAvailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "starshard.selector" (list . "head") | nindent 6 }}
 {{- end }}

@@ -5,6 +5,9 @@ ALTER TABLE accounts
     ADD load_test boolean NOT NULL DEFAULT false,
     ADD muted_until timestamptz;
 
+-- Those whom its scope names.
+ALTER TABLE rollbacks ADD players bigint[] NOT NULL DEFAULT '{}';
+
 CREATE TABLE login_history (
     player bigint NOT NULL REFERENCES accounts ON DELETE CASCADE,
     at timestamptz NOT NULL DEFAULT now(),
@@ -47,8 +50,8 @@ CREATE TABLE admin_acts (
     method text NOT NULL,
     path text NOT NULL,
     body text NOT NULL,
-    -- The folded name of the player whom it concerns, by which an erasure finds it.
-    about text,
+    -- The folded names of the players whom it concerns, by which an erasure finds it.
+    about text[] NOT NULL,
     -- Null if its gateway died before it had answered.
     status smallint
 );

@@ -75,7 +75,7 @@ export class Login {
   tell(text: string, isTrouble: boolean): void {
     this.status.textContent = text;
     this.signedIn.hidden = !recall("jwt");
-    this.signIn.hidden = !this.signedIn.hidden || !this.demands.sign_in_url;
+    this.signIn.hidden = !this.demands.sign_in_url;
     this.status.classList.toggle("trouble", isTrouble);
   }
 
