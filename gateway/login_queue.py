@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from bisect import bisect_left
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ from shared.protocol.reasons import Reason
 from shared.settings import Settings
 
 _ROUND_S = 0.25
+_FREE_ROUNDS = 12
+"""A place must be free this long, since a player who changes gateway is for a moment on no roster."""
 _REMIND_S = 5.0
 """So that a client whose place does not change still hears from us."""
 
@@ -71,9 +74,11 @@ class LoginQueue:
                 del self._waiters[key]
 
     async def keep_moving(self) -> NoReturn:
+        rooms: deque[int] = deque(maxlen=_FREE_ROUNDS)
         while True:
             await asyncio.sleep(_ROUND_S)
-            room, now_s = self._room, time.monotonic()
+            rooms.append(self._room)
+            room, now_s = min(rooms), time.monotonic()
             self._roster.queued_here = [waiter.since for waiter in self._waiters.values()]
             for index, waiter in enumerate(self._waiters.values()):
                 place = 1 + index + bisect_left(self._roster.queued_elsewhere, waiter.since)

@@ -57,10 +57,14 @@ SABOTAGES = {
     "held-answers": [
         Patch(
             "world_shard/open_world.py",
-            "await self._store_batch(await self._batches.get())\n            self._inbox.committed = True",
-            "batch = await self._batches.get()\n            self._inbox.committed = True\n"
-            "            await self._store_batch(batch)",
-        )
+            "self._batches.get())\n            self._inbox.committed = True",
+            "self._batches.get())",
+        ),
+        Patch(
+            "world_shard/open_world.py",
+            "self._batches.put_nowait(batch)",
+            "self._batches.put_nowait(batch)\n        self._inbox.committed = True",
+        ),
     ],
 }
 """Each takes away one safeguard, to show that a fault run notices."""

@@ -19,6 +19,8 @@ class Numbered:
         self._unanswered = Unanswered()
         self._backlog: deque[tuple[Make, OnAnswer]] = deque()
         self._listeners: dict[int, tuple[OnAnswer, ...]] = {}
+        self._early: dict[int, Reason | None] = {}
+        """Answers that have overtaken one which was lost with its shard."""
         self._unsent_seq: int | None = None
         """All from this one on are still to be sent, or to be sent again."""
         self.due_s: float | None = None
@@ -30,7 +32,7 @@ class Numbered:
         return len(self._unanswered) + len(self._backlog)
 
     def awaits(self, seq: int) -> bool:
-        return seq in self._listeners
+        return seq in self._listeners and seq not in self._early
 
     def submit(self, make: Make, on_answer: OnAnswer) -> list[NumberedIntent]:
         """Returns the intents that got their number by this."""
@@ -48,8 +50,12 @@ class Numbered:
         return numbered
 
     def settle(self, seq: int, refusal: Reason | None) -> None:
+        """Listeners hear the answers in order."""
         if self._unanswered.settle(seq) is not None:
-            for listener in self._listeners.pop(seq):
+            self._early[seq] = refusal
+        while self._early and (first := next(iter(self._listeners))) in self._early:
+            refusal = self._early.pop(first)
+            for listener in self._listeners.pop(first):
                 listener(refusal)
 
     def resend(self, from_seq: int = 0, at_s: float = 0.0) -> None:

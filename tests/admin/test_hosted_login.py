@@ -30,10 +30,12 @@ def test_a_password_is_asked_of_all_but_a_prompt_resume_and_cannot_be_guessed_at
         assert [fate(dial(url), name, password=each) for each in ("", "sesam")] == ["needs_password", "wrong_password"]
         assert admin(cluster, "GET", f"/api/players/{name}").status_code == 404
         ada = dial(url).enter(name, password="Sesam öffne ")
-        again = dial(url).enter(name, resume=ada.welcome["login"])
-        again.close()
-        eventually(lambda: query(cluster.postgres_url, _A_DAY_AGO, name))
-        assert fate(dial(url), name, resume=ada.welcome["login"]) == "needs_password"
+        assert fate(dial(url), name, resume=ada.welcome["login"]) == "in"
+        ben = dial(url).enter(password="Sesam öffne")
+        ben.send("move_stack", seq=1, world=ben.me["world"], slot=0, to_slot=0, amount=1).take("answer")
+        ben.close()
+        eventually(lambda: query(cluster.postgres_url, _A_DAY_AGO, ben.name))
+        assert fate(dial(url), ben.name, resume=ben.welcome["login"]) == "needs_password"
         assert fate(dial(url, LOAD_TEST)) == "in"
 
         def guess(password, address):

@@ -154,4 +154,4 @@ def test_the_other_commands_do_what_they_say(dial, command):
     assert "DELETE  /api/tokens/helper" in command("audit", "--limit=1")
     line = json.loads(eventually(lambda: command("logs", "world opened", "--limit=1")))
     assert (line["role"], line["epoch"] > 0, "world" in line) == ("shard", True, True)
-    assert json.loads(eventually(lambda: command("logs", ben.name)))["player"] == ben.name
+    assert json.loads(eventually(lambda: command("logs", ben.name)).splitlines()[0])["player"] == ben.name

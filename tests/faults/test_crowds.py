@@ -124,7 +124,10 @@ async def test_a_storm_of_reconnects_is_paced_and_all_get_in(cluster):
         await asyncio.sleep(0.5)
         os.kill(survivor, signal.SIGCONT)
 
-        await asyncio.gather(*(bot.move_stack(0, 0, 1) for bot in [*bots, other]))
+        moves = {asyncio.ensure_future(bot.move_stack(0, 0, 1)): bot.session for bot in [*bots, other]}
+        _, late = await asyncio.wait(moves, timeout=150)
+        assert [(each.is_online, each.in_world, each.waiting, each.visit) for each in map(moves.get, late)] == []
+        await asyncio.gather(*moves)
         assert {bot.disconnects for bot in bots} == {1}
         assert (await asyncio.to_thread(metrics, cluster, 1))[busy] > earlier
         assert (other.disconnects, other.session.entries) == (0, 1)
@@ -144,7 +147,7 @@ async def test_redis_is_whole_after_a_flush_and_keeps_nothing_of_the_dead(cluste
         def is_whole():
             with suppress(httpx.HTTPError):
                 counts = [admin(cluster, "GET", "/api/status", gateway).json()["players"] for gateway in (0, 1)]
-                return counts == [6, 6] and keys.dbsize() == 3  # two rosters and their index
+                return counts == [6, 6] and len(keys.keys("*roster:*")) == 2 and keys.keys("*:gateways")
 
         await soon(is_whole)
         keys.flushall()

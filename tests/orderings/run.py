@@ -97,7 +97,7 @@ class Run:
             player_id, session = self.model.ids[player.name], player.session
             row = self.model.players[player_id]
             assert player.faults == []
-            assert sorted(player.answered) == list(range(1, player.submitted + 1)), "not one answer each"
+            assert player.answered == list(range(1, player.submitted + 1)), "not one answer each"
             assert player.stored_edits() == player.edits, "stored edits differ from accepted ones"
             kinds = Counter(kind for _, _, kind in player.edits)
             held = sum(stack.amount for stack in filter(None, row.holdings.inventory))

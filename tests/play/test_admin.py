@@ -47,7 +47,8 @@ def test_banning_one_address_behind_a_proxy_spares_the_other(cluster, dial):
 
 def test_a_kick_reaches_the_other_gateway(cluster, dial):
     ada = dial(1).enter()
-    eventually(lambda: admin(cluster, "POST", "/api/kicks", json={"name": ada.name}).status_code == 204)
+    eventually(lambda: ada.name in admin(cluster, "GET", "/api/players", params={"prefix": ada.name}).text)
+    assert admin(cluster, "POST", "/api/kicks", json={"name": ada.name}).status_code == 204
     ada.take("goodbye", reason="kicked")
     assert admin(cluster, "POST", "/api/kicks", json={"name": "nobody"}).status_code == 404
 

@@ -42,7 +42,8 @@ def bystander(cluster):
 @pytest.mark.parametrize(("frame", "named"), BAD_FRAMES.values(), ids=BAD_FRAMES)
 def test_a_malformed_frame_is_named_and_ends_that_connection_alone(dial, bystander, frame, named):
     wire = dial().enter()
-    wire.socket.send(frame)
+    with suppress(ConnectionClosed):  # it may end before the last fragment
+        wire.socket.send(frame)
     goodbye = wire.take("goodbye")
     assert goodbye["reason"] == "malformed"
     assert named in goodbye["detail"]
