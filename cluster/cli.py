@@ -11,6 +11,7 @@ from cluster.commands.bench import bench
 from cluster.commands.bots import bots
 from cluster.commands.chaos import chaos
 from cluster.commands.check import check
+from cluster.commands.content import content
 from cluster.commands.deploying import migrate, node, prepare
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
@@ -37,6 +38,7 @@ for command in (profile, move, drain, backup, restore, history, rollback, bots, 
 for command in (check, node, migrate, prepare):
     app.command()(command)
 app.add_typer(admin, name="admin")
+app.add_typer(content, name="content")
 app.command("map")(map_body)
 app.add_typer(reports, name="reports")
 

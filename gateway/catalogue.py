@@ -1,8 +1,8 @@
 """What a client is told about the galaxy and its content, encoded once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from shared.content import Content
+from shared.content import Amount, Content
 from shared.protocol import codec, state
 from worldgen.galaxy import Galaxy
 
@@ -13,7 +13,7 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
     blocks = [
         state.BlockType(
             id=block_ids[block.key],
-            drops=tuple((drop.item, drop.count) for drop in block.drops),
+            drops=_pairs(block.drops),
             **{name: getattr(block, name) for name in state.BlockType.__struct_fields__ if name not in ("id", "drops")},
         )
         for block in content.blocks.values()
@@ -25,8 +25,17 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
             item.stack,
             None if item.block is None else block_ids[item.block],
             *((item.tool.kind, item.tool.tier, item.tool.power) if item.tool else (None, 0, 0.0)),
+            **item.model_dump(include={"scan", "groups", "icon", "colour"}),
         )
         for item in content.items.values()
+    ]
+    recipes = [
+        state.RecipeType(r.key, r.output.item, r.output.count, _pairs(r.inputs), r.station, r.blueprint, r.reversible)
+        for r in content.recipes.values()
+    ]
+    blueprints = [
+        state.BlueprintType(b.key, b.category, b.knowledge, _pairs(b.cost), b.needs)
+        for b in content.blueprints.values()
     ]
     systems = [state.StarSystem(system.id, system.name, system.x, system.y) for system in galaxy.systems]
     bodies = [
@@ -36,7 +45,11 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
         )
         for b in galaxy.bodies.values()
     ]
-    return codec.encode_all([*blocks, *items, *systems, *bodies])
+    return codec.encode_all([*blocks, *items, *recipes, *blueprints, *systems, *bodies])
+
+
+def _pairs(amounts: Iterable[Amount]) -> tuple[tuple[str, int], ...]:
+    return tuple((amount.item, amount.count) for amount in amounts)
 
 
 def _looks_of(content: Content, planet_type: str) -> tuple[str, tuple[int, int], tuple[int, int]]:

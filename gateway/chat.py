@@ -2,14 +2,13 @@
 
 import asyncio
 import time
-import unicodedata
 from collections import deque
 from typing import NoReturn
 
 from gateway import metrics
 from gateway.guest import Guest
 from gateway.roster import Roster
-from shared.names import name_key
+from shared.names import is_printable, name_key
 from shared.presence import Presence, Topic
 from shared.protocol import codec, limits, state
 from shared.protocol.intents import Say
@@ -19,14 +18,9 @@ LINES_PER_TICK = 10
 _BACKLOG_LINES = 400
 _REMEMBERED_LINES, _QUOTED_LINES = 2_000, 10
 _LAG_SLACK_S = 0.3
-_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 Line = tuple[str, str, str]
 """Name, world, text."""
-
-
-def is_printable(text: str) -> bool:
-    return not any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_OVERRIDES for c in text)
 
 
 class Chat:

@@ -2,9 +2,9 @@
 
 import asyncio
 
-from gateway.chat import Chat, is_printable
+from gateway.chat import Chat
 from gateway.guest import Guest
-from shared.names import clean_name, name_key
+from shared.names import clean_name, is_printable, name_key
 from shared.protocol import limits, state
 from shared.protocol.intents import Complain
 from shared.protocol.reasons import Reason

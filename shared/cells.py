@@ -9,6 +9,7 @@ SHAPES = (
 )  # fmt: skip
 CUBE = 0
 INVENTORY_SLOTS = 24
+MAX_CONTAINER_SLOTS = 54
 GLOW_ITEM = "crystal"
 """What a new glow costs, one for each item."""
 

@@ -1,4 +1,4 @@
-"""What a player may be called, and when two names are the same."""
+"""What players may be called or write, and when two names are the same."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from shared.protocol.limits import NAME_CHARACTERS
 _NO_KEY_IN_JAVASCRIPT = "__proto__"
 """Names are keys in `whereabouts`, and decoders refuse a map with this one."""
 _PUNCTUATION = "_-. "
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _BLANK_LETTERS = "\u115f\u1160\u034f"
 
 
@@ -22,3 +23,7 @@ def clean_name(typed: str) -> str | None:
 def name_key(name: str) -> str:
     """Equal for names that differ only in case or in how their letters are composed."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def is_printable(text: str) -> bool:
+    return not any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in _DIRECTION_OVERRIDES for c in text)

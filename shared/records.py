@@ -36,6 +36,12 @@ class Holdings(NamedTuple):
     """Among the last `MAX_UNANSWERED` intents. The others among those were accepted."""
 
 
+class Progress(NamedTuple):
+    knowledge: int = 0
+    scanned: tuple[str, ...] = ()
+    blueprints: tuple[str, ...] = ()
+
+
 class PlayerSave(NamedTuple):
     player: int
     place: Place
@@ -43,6 +49,8 @@ class PlayerSave(NamedTuple):
     """False once they have left, when the place is known to be their last."""
     holdings: Holdings | None
     """None where only the place has changed."""
+    progress: Progress | None = None
+    """None where it has not."""
 
 
 class PlayerRow(NamedTuple):
@@ -58,6 +66,7 @@ class PlayerRow(NamedTuple):
     idle_s: float = 0.0
     """Since its last numbered intent was."""
     role: str = "player"
+    progress: Progress = Progress()
 
 
 class Change(NamedTuple):
@@ -83,6 +92,16 @@ class ItemChange(NamedTuple):
     intent: str
 
 
+class Landmark(NamedTuple):
+    """A base or a beacon."""
+
+    kind: str
+    block: int
+    owner: int
+    owner_name: str
+    label: str
+
+
 class Delta(NamedTuple):
     section: int
     cell_index: int
@@ -98,6 +117,8 @@ class Batch:
     stats: dict[str, float] | None = None
     closing: bool = False
     items: list[ItemChange] = field(default_factory=list)
+    containers: dict[Spot, Inventory] = field(default_factory=dict)
+    landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
 
 
 class Claim(NamedTuple):

@@ -11,6 +11,10 @@ import httpx
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from shared.cells import INVENTORY_SLOTS, Stack
+from shared.records import Place
+from shared.store.accounts import Newcomer, open_account
+from shared.store.database import Database
 from tests.stack import run_aside
 
 TOKEN = "a-token-of-enough-length"
@@ -44,6 +48,17 @@ def query(postgres_url, sql, *arguments):
 
     with ThreadPoolExecutor() as thread:  # the caller may be in an event loop
         return thread.submit(run_aside, fetch()).result()
+
+
+async def equipped(cluster, kit, world, at, token=TOKEN):
+    """The name of a new player who carries the kit."""
+    name, database = fresh_name(), Database(cluster.postgres_url, size=1)
+    slots = [*(Stack(*entry) for entry in kit.items()), *[None] * (INVENTORY_SLOTS - len(kit))]
+    try:
+        await open_account(database, name, token, Newcomer(Place.arriving(world, at), slots))
+    finally:
+        await database.close()
+    return name
 
 
 class Wire:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
+from shared.geometry import Spot
 from shared.protocol.limits import TICK_S
 from shared.records import Batch
 from shared.store.worlds import Committed, WorldStore
@@ -44,6 +45,7 @@ class OpenWorld:
         self._batch_numbers = itertools.count(1)
         self._batches: asyncio.Queue[Batch] = asyncio.Queue()
         self._rows_wanted: asyncio.Queue[Entry] = asyncio.Queue()
+        self._containers_wanted: asyncio.Queue[list[Spot]] = asyncio.Queue()
         self._terrain_wanted = asyncio.Event()
         self._replied = asyncio.Event()
         self._closing = False
@@ -65,7 +67,7 @@ class OpenWorld:
     async def run(self) -> None:
         """Returns once the world is saved and has no owner. Anything raised means that its memory is worthless."""
         async with asyncio.TaskGroup() as group:
-            chores = self._commit, self._load_rules, self._load_rows, self._load_terrain
+            chores = self._commit, self._load_rules, self._load_rows, self._load_containers, self._load_terrain
             loops = [group.create_task(chore()) for chore in chores]
             await self._keep_time()
             await self._batches.join()
@@ -111,6 +113,8 @@ class OpenWorld:
         entries, outbox.rows_wanted = outbox.rows_wanted, []
         for entry in entries:
             self._rows_wanted.put_nowait(entry)
+        if spots := self.world.containers.take_wanted():
+            self._containers_wanted.put_nowait(spots)
         if self.world.terrain.backlog:
             self._terrain_wanted.set()
         return len(entries)
@@ -180,13 +184,22 @@ class OpenWorld:
             await asyncio.sleep(_RULES_S)
 
     async def _load_rows(self) -> NoReturn:
-        await self._has_rules.wait()  # nobody plays by outdated rules
+        self.world.landmarks.load(await until_answered(self._store.load_landmarks))  # nobody plays before these
+        await self._has_rules.wait()  # nor by outdated rules
         while True:
             entries = [await self._rows_wanted.get()]
             entries += [self._rows_wanted.get_nowait() for _ in range(self._rows_wanted.qsize())]
             rows = await until_answered(partial(self._store.load_players, [e.request.player for e in entries]))
             self._inbox.rows += [(entry, rows.get(entry.request.player)) for entry in entries]
             self._replied.set()
+
+    async def _load_containers(self) -> NoReturn:
+        while True:
+            spots = await self._containers_wanted.get()
+            for _ in range(self._containers_wanted.qsize()):
+                spots += self._containers_wanted.get_nowait()
+            loaded = await until_answered(partial(self._store.load_containers, spots))
+            self._inbox.containers |= loaded
 
     async def _load_terrain(self) -> NoReturn:
         while True:

@@ -26,6 +26,7 @@ async def warm_up_store(database: Database, connections: int) -> None:
     store = WorldStore(database, Claim("", 0, str(uuid.uuid4())))
     await asyncio.gather(*(store.commit(1, Batch([], [])) for _ in range(connections)))
     await asyncio.gather(*(store.load_players([]) for _ in range(connections)))
+    await asyncio.gather(*(store.load_landmarks() for _ in range(connections)))
     await asyncio.gather(*(store.load_deltas([]) for _ in range(connections)))
 
 

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from gateway.chat import is_printable
-from shared.names import clean_name
+from shared.names import clean_name, is_printable
 
 
 class Body(BaseModel):

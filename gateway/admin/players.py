@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Body, Duration, Name
-from gateway.chat import is_printable
 from gateway.moderation import Moderation
-from shared.names import name_key
+from shared.names import is_printable, name_key
 from shared.presence import Presence, Topic
 from shared.records import Place, Role
 from shared.store.accounts import reset_account

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from shared.cells import Stack
 from shared.geometry import Torus
 from shared.protocol.mining import mining_pace
-from shared.protocol.state import BlockType, Body, ItemType, StarSystem
+from shared.protocol.state import BlockType, BlueprintType, Body, ItemType, RecipeType, StarSystem
 
-Entry = BlockType | ItemType | StarSystem | Body
+Entry = BlockType | ItemType | RecipeType | BlueprintType | StarSystem | Body
 
 
 class Grip(NamedTuple):
@@ -24,6 +24,8 @@ class Catalogue:
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
         self.blocks = {entry.id: entry for entry in entries if isinstance(entry, BlockType)}
         self.items = {entry.key: entry for entry in entries if isinstance(entry, ItemType)}
+        self.recipes = {entry.key: entry for entry in entries if isinstance(entry, RecipeType)}
+        self.blueprints = {entry.key: entry for entry in entries if isinstance(entry, BlueprintType)}
         self.systems = {entry.id: entry for entry in entries if isinstance(entry, StarSystem)}
         self.bodies = {entry.id: entry for entry in entries if isinstance(entry, Body)}
         self.block_ids = {block.key: block.id for block in self.blocks.values()}

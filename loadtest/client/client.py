@@ -22,6 +22,7 @@ from shared.cells import AIR, CUBE, NO_COLOUR, Cell, Stack
 from shared.geometry import MAX_Y, MIN_Y, SECTION, Point, Spot
 from shared.protocol import codec, intents, limits, state
 from shared.protocol.reasons import Reason
+from shared.protocol.registry import NumberedIntent
 
 PATIENCE_S = 120.0
 _SNAPS_PER_WALK = 3
@@ -268,6 +269,11 @@ class Client:
     async def move_stack(self, item: str | int, to_slot: int, amount: int) -> None:
         slot, world = self.slot_of(item), self.world
         await self._do(lambda seq: intents.MoveStack(seq, world, slot, to_slot, amount))
+
+    async def do(self, kind: Callable[..., NumberedIntent], *fields: object) -> None:
+        """Any numbered intent, given its fields after `seq` and `world`."""
+        world = self.world
+        await self._do(lambda seq: kind(seq, world, *fields))
 
     async def travel(self, world: str, at: tuple[int, int] | None = None) -> None:
         """Returns once the player has entered there."""

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from loadtest.client.belongings import Belongings
 from loadtest.client.blobs import BlobCache
 from loadtest.client.catalogue import Catalogue, Entry, catalogue_of
 from loadtest.client.numbered import Make, Numbered, OnAnswer
@@ -69,6 +70,7 @@ class Session:
         self._visit_snaps = 0
         self.snaps: Counter[Reason] = Counter()
         self.inventory: list[Stack | None] = [None] * INVENTORY_SLOTS
+        self.belongings = Belongings()
         self.others = Others()
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
@@ -97,6 +99,7 @@ class Session:
             state.Gateways: self._on_gateways,
             state.Movers: self._on_movers,
             state.Edit: self._on_edit,
+            **self.belongings.reactions,
         }
         if watch:
             self._reactions[state.Appear] = self.others.on_appear
@@ -201,6 +204,7 @@ class Session:
         self.entries, self.entered_s = self.entries + 1, self._now_s
         self.in_world, self.waiting, self._visit_snaps = True, None, 0
         self.inventory = [None] * INVENTORY_SLOTS
+        self.belongings.begin_visit()
         self.others.clear()
         self._earlier_columns = self.columns_filled
         self._clear_terrain(self.catalogue.torus(entered.world))

@@ -1,19 +1,23 @@
-"""What the game is made of: blocks, items, planet types, presets and their text, read from validated JSON."""
+"""What the game is made of: blocks, items, recipes, planet types, presets and their text, read from validated JSON."""
 
-from shared.content.catalogue import Content, load_content
-from shared.content.definitions import SHAPES, Amount, Block, Item, Preset, Tool
+from shared.cells import SHAPES
+from shared.content.catalogue import load_content
+from shared.content.definitions import Amount, Block, Blueprint, Item, Preset, Recipe, Tool
 from shared.content.files import ContentError
 from shared.content.planets import PlanetType
+from shared.content.whole import Content
 
 __all__ = [
     "SHAPES",
     "Amount",
     "Block",
+    "Blueprint",
     "Content",
     "ContentError",
     "Item",
     "PlanetType",
     "Preset",
+    "Recipe",
     "Tool",
     "load_content",
 ]

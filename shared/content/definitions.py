@@ -1,4 +1,4 @@
-"""The fields of blocks, items and presets, with the checks that need no other entry."""
+"""The fields of blocks, items, recipes, blueprints and presets, with the checks that need no other entry."""
 
 import re
 from collections.abc import Mapping
@@ -6,20 +6,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
-SHAPES = (
-    "cube", "slab", "pyramid", "dome", "sphere", "ramp", "stairs",
-    "cone", "cylinder", "panel", "post", "beam", "low_ramp", "quarter_cube",
-)  # fmt: skip
-"""The forms that a shapeable block can take."""
-KIT_SLOTS = 24
+from shared.cells import INVENTORY_SLOTS, MAX_CONTAINER_SLOTS
 
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Texture = Literal[
     "soil", "turf", "sand", "rock", "strata", "ore", "log", "leaves", "cap", "crystal", "ice", "liquid",
     "tuft", "flower", "bush", "mushroom",
     "panel", "plate", "planks", "brick", "cobbles", "tile", "smooth", "grate", "stripe", "cloth", "lamp",
-    "glass", "frosted",
+    "glass", "frosted", "machine", "crate", "core",
 ]  # fmt: skip
+Icon = Literal["nugget", "ingot", "plate", "coil", "chip", "cell", "cog", "lens", "drill", "scanner"]
 
 
 def _read_colour(value: object, info: ValidationInfo) -> object:
@@ -46,7 +42,7 @@ class Entry(Definition):
 
 class Amount(Definition):
     item: Key
-    count: int = Field(1, ge=1)
+    count: int = Field(1, ge=1, le=9_999)
 
 
 class Block(Entry):
@@ -63,6 +59,9 @@ class Block(Entry):
     tintable: bool = False
     shapeable: bool = False
     hosts: tuple[Key, ...] = ()
+    station: Key | None = None
+    slots: int = Field(0, ge=0, le=MAX_CONTAINER_SLOTS)
+    landmark: Literal["base", "beacon"] | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -74,6 +73,8 @@ class Block(Entry):
             raise ValueError("a block that cannot be mined has no drops")
         if (self.tool is None) != (self.tier == 0):
             raise ValueError("a tool and a tier above 0 go together")
+        if sum(map(bool, (self.station, self.slots, self.landmark))) > 1:
+            raise ValueError('a block has at most one of "station", "slots" and "landmark"')
         return self
 
 
@@ -84,24 +85,49 @@ class Tool(Definition):
 
 
 class Item(Entry):
-    category: Literal["block", "material", "tool"]
+    category: Literal["block", "material", "component", "tool"]
     stack: int = Field(99, ge=1, le=999)
     block: Key | None = None
     tool: Tool | None = None
+    scan: int = Field(0, ge=0, le=10)
+    groups: tuple[Key, ...] = ()
+    icon: Icon = "nugget"
+    colour: Colour = 0xA0A0A0
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.category == "block") != (self.block is not None):
             raise ValueError('the category "block" and the field "block" go together')
-        if (self.category == "tool") != (self.tool is not None):
-            raise ValueError('the category "tool" and the field "tool" go together')
+        if (self.category == "tool") != bool(self.tool or self.scan):
+            raise ValueError('the category "tool" and the field "tool" or "scan" go together')
         return self
+
+
+class Recipe(Entry):
+    output: Amount
+    inputs: tuple[Amount, ...] = Field(min_length=1, max_length=8)
+    station: Key | None = None
+    blueprint: Key | None = None
+    reversible: bool = True
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({part.item for part in self.inputs}) < len(self.inputs):
+            raise ValueError("an input is listed twice")
+        return self
+
+
+class Blueprint(Entry):
+    category: Key
+    knowledge: int = Field(0, ge=0, le=1_000_000)
+    cost: tuple[Amount, ...] = Field((), max_length=8)
+    needs: tuple[Key, ...] = ()
 
 
 class Preset(Entry):
     flight: bool
     free_travel: bool
-    kit: tuple[Amount, ...] = Field(max_length=KIT_SLOTS)
+    kit: tuple[Amount, ...] = Field(max_length=INVENTORY_SLOTS)
     """What a new player carries, one inventory slot each."""
 
     def with_rules(self, rules: Mapping[str, bool]) -> "Preset":

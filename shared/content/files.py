@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -24,48 +25,62 @@ class ContentError(Exception):
         return ": ".join(part for part in (str(self.file), self.entry, self.cause) if part)
 
 
+@contextmanager
+def _noting(problems: list[ContentError]) -> Iterator[None]:
+    try:
+        yield
+    except ContentError as problem:
+        problems.append(problem)
+
+
 class Table(Generic[E]):
     """The entries of one kind, each with the file that it came from."""
 
-    def __init__(self, model: type[E], source: Path) -> None:
+    def __init__(self, model: type[E], source: Path, problems: list[ContentError]) -> None:
         """`source` is a file that holds a list of entries, or a folder of files that hold one each."""
         self.source = source
         self.entries: dict[str, E] = {}
         self._files: dict[str, Path] = {}
-        for file, number, raw in _raw_entries(source):
-            entry = _validate(model, file, number, raw)
-            if entry.key in self.entries:
-                raise ContentError(file, entry.key, f"duplicate key, first used in {self._files[entry.key].name}")
-            self.entries[entry.key], self._files[entry.key] = entry, file
+        for file, number, raw in _raw_entries(source, problems):
+            with _noting(problems):
+                entry = _validate(model, file, number, raw)
+                if entry.key in self.entries:
+                    raise ContentError(file, entry.key, f"duplicate key, first used in {self._files[entry.key].name}")
+                self.entries[entry.key], self._files[entry.key] = entry, file
 
     def error(self, key: str, cause: str) -> ContentError:
         return ContentError(self._files.get(key, self.source), key, cause)
 
 
-def read_texts(folder: Path, known: Iterable[str] | None = None) -> dict[str, str]:
-    """Merge one language's files. With `known`, any other key is an error."""
+def read_texts(folder: Path, problems: list[ContentError], known: Iterable[str] | None = None) -> dict[str, str]:
+    """Merge one language's files. With `known`, any other key is a problem."""
     allowed = None if known is None else set(known)
     texts: dict[str, str] = {}
     for file in sorted(folder.glob("*.json")):
-        if not isinstance(document := _read_json(file), dict):
-            raise ContentError(file, None, "expected an object from key to text")
-        for key, text in document.items():
-            if not isinstance(text, str) or not text.strip():
-                raise ContentError(file, key, "expected some text")
-            if key in texts:
-                raise ContentError(file, key, "duplicate key, already in another file of this language")
-            if allowed is not None and key not in allowed:
-                raise ContentError(file, key, "missing English text")
-            texts[key] = text
+        with _noting(problems):
+            if not isinstance(document := _read_json(file), dict):
+                raise ContentError(file, None, "expected an object from key to text")
+            for key, text in document.items():
+                if not isinstance(text, str) or not text.strip():
+                    problems.append(ContentError(file, key, "expected some text"))
+                elif key in texts:
+                    problems.append(ContentError(file, key, "duplicate key, already in another file of this language"))
+                elif allowed is not None and key not in allowed:
+                    problems.append(ContentError(file, key, "missing English text"))
+                else:
+                    texts[key] = text
     return texts
 
 
-def _raw_entries(source: Path) -> list[tuple[Path, int, object]]:
-    if source.is_dir():
-        return [(file, 1, _read_json(file)) for file in sorted(source.glob("*.json"))]
-    if not isinstance(document := _read_json(source), list):
-        raise ContentError(source, None, "expected a list of entries")
-    return [(source, number, raw) for number, raw in enumerate(document, 1)]
+def _raw_entries(source: Path, problems: list[ContentError]) -> list[tuple[Path, int, object]]:
+    found: list[tuple[Path, int, object]] = []
+    for file in sorted(source.glob("*.json")) if source.is_dir() else [source]:
+        with _noting(problems):
+            document = _read_json(file)
+            if not isinstance(entries := document if file == source else [document], list):
+                raise ContentError(source, None, "expected a list of entries")
+            found += [(file, number, raw) for number, raw in enumerate(entries, 1)]
+    return found
 
 
 def _read_json(file: Path) -> object:
@@ -83,6 +98,8 @@ def _read_json(file: Path) -> object:
         raise ContentError(file, None, "not UTF-8 text; save it as UTF-8") from None
     except json.JSONDecodeError as error:
         raise ContentError(file, f"line {error.lineno}", f"not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise ContentError(file, None, "nested too deeply") from None
 
 
 def _validate(model: type[E], file: Path, number: int, raw: object) -> E:

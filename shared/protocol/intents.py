@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from shared.cells import INVENTORY_SLOTS, NO_COLOUR, SHAPES
+from shared.cells import INVENTORY_SLOTS, MAX_CONTAINER_SLOTS, NO_COLOUR, SHAPES
 from shared.protocol import limits
 from shared.protocol.registry import Counter, Intent, NumberedIntent, VisitIntent, WorldId, message
 
@@ -14,6 +14,9 @@ SlotIndex = Annotated[int, Meta(ge=0, lt=INVENTORY_SLOTS)]
 Amount = Annotated[int, Meta(ge=1, le=9_999)]
 Colour = Annotated[int, Meta(ge=NO_COLOUR, le=0xFFFFFF)]
 Hashes = Annotated[bytes, Meta(max_length=limits.MAX_UNREPORTED * limits.HASH_BYTES)]
+Key = Annotated[str, Meta(max_length=40)]
+Station = tuple[Coordinate, Coordinate, Coordinate]
+Most = Annotated[Amount | None, Meta(description="Of each stack; null for all of it.")]
 TerrainMode = Literal["mixed", "inline", "announced", "pulled"]
 
 
@@ -170,6 +173,92 @@ class Travel(NumberedIntent, frozen=True):
     at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there; else its first pad.")] = (
         None
     )
+
+
+@message(37)
+class Discard(NumberedIntent, frozen=True):
+    """Destroy items."""
+
+    slot: SlotIndex
+    amount: Amount
+
+
+@message(38)
+class Craft(NumberedIntent, frozen=True):
+    """Follow a `recipe_type`. Items with a shape, tint or glow are never used up."""
+
+    recipe: Key
+    times: Annotated[int, Meta(ge=1, le=limits.MAX_CRAFTS)] = 1
+    at: Annotated[Station | None, Meta(description="The x, y and z of its station, if it needs one.")] = None
+
+
+@message(39)
+class Disassemble(NumberedIntent, frozen=True):
+    """Get back half the inputs of the item's first reversible recipe, rounded down, and nothing for a group."""
+
+    slot: SlotIndex
+    amount: Amount
+    at: Annotated[Station, Meta(description="The x, y and z of a workshop.")]
+
+
+@message(40)
+class Scan(NumberedIntent, frozen=True):
+    """Gain knowledge from a kind of block that is new to the player."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    slot: Annotated[SlotIndex, Meta(description="Of a scanner.")]
+
+
+@message(41)
+class Research(NumberedIntent, frozen=True):
+    """Pay for a `blueprint_type`. Knowledge is needed, but not spent."""
+
+    blueprint: Key
+
+
+@message(42)
+class Open(NumberedIntent, frozen=True):
+    """Be sent a container's `contents`, now and as they change, until another is used or the visit ends."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+
+@message(43)
+class Stow(NumberedIntent, frozen=True):
+    """Put into a container as much as fits. It counts as an `open` too."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    slot: Annotated[SlotIndex | None, Meta(description="Null for all materials and components.")] = None
+    amount: Most = None
+
+
+@message(44)
+class Loot(NumberedIntent, frozen=True):
+    """Take out of a container as much as fits. It counts as an `open` too."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    slot: Annotated[
+        Annotated[int, Meta(ge=0, lt=MAX_CONTAINER_SLOTS)] | None, Meta(description="The container's; null for all.")
+    ] = None
+    amount: Most = None
+
+
+@message(45)
+class Label(NumberedIntent, frozen=True):
+    """Name a base or a beacon. One that has no owner becomes the player's."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    text: Annotated[str, Meta(max_length=256, description=f"Up to {limits.NAME_CHARACTERS} characters.")]
 
 
 @message(95)

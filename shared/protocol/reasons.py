@@ -29,6 +29,18 @@ class Reason(StrEnum):
     NOT_STRANDED = auto()
     NOT_REPORTABLE = auto()
     MUTED = auto()
+    UNKNOWN_RECIPE = auto()
+    NEEDS_STATION = auto()
+    NEEDS_BLUEPRINT = auto()
+    NEEDS_KNOWLEDGE = auto()
+    ALREADY_KNOWN = auto()
+    NOT_REVERSIBLE = auto()
+    CONTAINER_FULL = auto()
+    ONE_BASE_ONLY = auto()
+    BASE_TOO_NEAR = auto()
+    TOO_MANY_BEACONS = auto()
+    NOT_YOURS = auto()
+    BAD_LABEL = auto()
 
     # A move is undone.
     BLOCKED = auto()

@@ -7,6 +7,8 @@ from msgspec import Meta
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import State, message
 
+Amounts = Annotated[tuple[tuple[str, int], ...], Meta(description="Each is an item or a group, and an amount.")]
+
 
 @message(128)
 class Goodbye(State, frozen=True):
@@ -19,7 +21,7 @@ class Goodbye(State, frozen=True):
 
 @message(129)
 class Welcome(State, frozen=True):
-    """The login is accepted. The same frame lists every `block_type`, `item_type`, `star_system` and `body`."""
+    """The login is accepted. The same frame has every message that ends in `_type`, `star_system` and `body`."""
 
     protocol: int
     name: Annotated[str, Meta(description="As it was spelt at the first login.")]
@@ -48,6 +50,9 @@ class BlockType(State, frozen=True):
     shapeable: bool
     hosts: Annotated[tuple[str, ...], Meta(description="For a plant, the blocks that it may be placed on.")]
     texture: Annotated[str, Meta(description="The pattern to paint it in; see [Content](content.md#blocks).")] = "soil"
+    station: Annotated[str | None, Meta(description="What recipes call it.")] = None
+    slots: Annotated[int, Meta(description="Above 0 for a container.")] = 0
+    landmark: Annotated[str | None, Meta(description="`base` or `beacon`.")] = None
 
 
 @message(131)
@@ -61,6 +66,10 @@ class ItemType(State, frozen=True):
     tool: str | None
     tier: int
     power: float
+    scan: Annotated[int, Meta(description="For a scanner, the knowledge that a first scan gives.")] = 0
+    groups: Annotated[tuple[str, ...], Meta(description="Further names under which recipes ask for it.")] = ()
+    icon: str = "nugget"
+    colour: int = 0
 
 
 @message(132)
@@ -170,7 +179,7 @@ class Rules(State, frozen=True):
 
 @message(144)
 class Entered(State, frozen=True):
-    """A visit begins. Forget terrain, entities and inventory, all of which follow; resend what is unanswered."""
+    """A visit begins. Forget terrain, entities, landmarks and inventory, which follow; resend what is unanswered."""
 
     world: str
     visit: int
@@ -224,6 +233,73 @@ class Snap(State, frozen=True):
     z: float
     snaps: Annotated[int, Meta(description="Put it in every later `move` of this visit.")]
     reason: Reason
+
+
+@message(149)
+class RecipeType(State, frozen=True):
+    """One way to make an item."""
+
+    key: str
+    item: str
+    amount: int
+    inputs: Amounts
+    station: Annotated[str | None, Meta(description="Null if it is made by hand.")]
+    blueprint: str | None
+    reversible: bool
+
+
+@message(150)
+class BlueprintType(State, frozen=True):
+    """Something to research."""
+
+    key: str
+    category: str
+    knowledge: int
+    cost: Amounts
+    needs: Annotated[tuple[str, ...], Meta(description="Blueprints that come first.")]
+
+
+@message(151)
+class Progress(State, frozen=True):
+    """What the player has learnt. It follows `entered`, and every change."""
+
+    knowledge: int
+    scanned: Annotated[tuple[str, ...], Meta(description="Each is a text key, such as `block.stone`.")]
+    blueprints: tuple[str, ...]
+
+
+@message(152)
+class Contents(State, frozen=True):
+    """What the open container holds. It has no slots once it has been mined."""
+
+    x: int
+    y: int
+    z: int
+    slots: Annotated[
+        tuple[tuple[str, int, int, int, int] | None, ...],
+        Meta(description="Each is null, or item, amount, shape, tint and glow."),
+    ]
+
+
+@message(153)
+class Landmark(State, frozen=True):
+    """A beacon of this world, or the player's own base. Show its words as text."""
+
+    x: int
+    y: int
+    z: int
+    kind: Annotated[str, Meta(description="`base` or `beacon`.")]
+    owner: str
+    label: str
+
+
+@message(154)
+class LandmarkGone(State, frozen=True):
+    """Forget the landmark there. If it has only changed, a `landmark` follows."""
+
+    x: int
+    y: int
+    z: int
 
 
 @message(160)

@@ -83,6 +83,7 @@ _NAME_KEY = "(SELECT name_key FROM accounts WHERE id = $1)"
 _SHORT_LISTS = {
     "logins": "SELECT at, host(address) AS address FROM login_history WHERE player = $1 ORDER BY at",
     "bans": f"SELECT created_at AS at, until, note FROM bans WHERE name_key = {_NAME_KEY} ORDER BY id",
+    "landmarks": "SELECT kind, world, x, y, z, label FROM landmarks WHERE owner = $1",
     "reports_made": "SELECT at, note FROM complaints WHERE reporter = $1 ORDER BY at",
     # Without the reporter and their words, which are another person's.
     "chat_reported": "SELECT at, lines FROM complaints WHERE accused = $1 ORDER BY at",
@@ -103,7 +104,7 @@ async def export_player(database: Database, player: int) -> AsyncIterator[str]:
     """The pieces of one JSON object."""
     yield '{"account": ' + await database.value(
         """SELECT coalesce((SELECT to_json(found)::text FROM (
-            SELECT a.name, role, subject, created_at, muted_until, load_test, world, x, y, z, inventory,
+            SELECT a.name, role, subject, created_at, muted_until, load_test, world, x, y, z, inventory, progress,
                 EXISTS (SELECT FROM allowed WHERE name_key = a.name_key) AS on_allow_list,
                 l.at AS connected_at, host(l.address) AS address
             FROM accounts a JOIN players USING (id) LEFT JOIN logins l ON player = id WHERE id = $1

@@ -49,6 +49,7 @@ async def erase_some(database: Database, players: Sequence[int]) -> str | None:
             return None
         await connection.execute(
             f"""WITH gone AS (DELETE FROM accounts WHERE id = ANY ($1) RETURNING name_key),
+            unmarked AS (DELETE FROM landmarks WHERE owner = ANY ($1)),
             unlisted AS (DELETE FROM allowed WHERE name_key IN (SELECT name_key FROM gone)),
             unnamed AS (UPDATE rollbacks SET scope = 'by {_ERASED}' WHERE players && $1 AND starts_with(scope, 'by '))
             UPDATE admin_acts SET body = '', about = ARRAY (SELECT unnest(about) EXCEPT SELECT name_key FROM gone),

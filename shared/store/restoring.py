@@ -80,6 +80,6 @@ def closing_script() -> str:
     -- Far past any login made since the backup: a client that resumed one would resend intents into the past.
     UPDATE logins SET login = login + random(100000, 1000000);
     TRUNCATE wants, pools, drains, moves;
-    ANALYZE deltas, history, players, accounts;
+    ANALYZE deltas, history, containers, landmarks, players, accounts;
     COMMIT;
     """

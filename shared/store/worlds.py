@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any
 
-from shared.cells import Cell, Stack
-from shared.geometry import ColumnKey
+from shared.cells import Cell, Inventory
+from shared.geometry import ColumnKey, Spot
 from shared.protocol.reasons import read_reason
-from shared.records import Batch, Claim, Delta, Holdings, Place, PlayerRow, PlayerSave
+from shared.records import Batch, Claim, Delta, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
+from shared.store import objects
 from shared.store.database import Database
 from shared.store.policy import read_policy
 
@@ -37,7 +38,7 @@ class WorldStore:
         ]
         return Committed(
             await self._database.value(
-                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8)",
+                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
                 self.claim.world,
                 self.claim.id,
                 number,
@@ -46,11 +47,19 @@ class WorldStore:
                 changes,
                 [_columns_of(save) for save in batch.players],
                 batch.items,
+                [_row_at(spot, {"slots": slots} if any(slots) else {}) for spot, slots in batch.containers.items()],
+                [_row_at(spot, mark._asdict() if mark else {}) for spot, mark in batch.landmarks.items()],
             )
         )
 
     async def load_rules(self) -> Mapping[str, bool]:
         return (await read_policy(self._database)).rules
+
+    async def load_containers(self, spots: Sequence[Spot]) -> dict[Spot, Inventory]:
+        return await objects.load_containers(self._database, self.claim.world, spots)
+
+    async def load_landmarks(self) -> dict[Spot, Landmark]:
+        return await objects.load_landmarks(self._database, self.claim.world)
 
     async def load_deltas(self, columns: Sequence[ColumnKey]) -> dict[ColumnKey, list[Delta]]:
         """The deltas of those columns that have any."""
@@ -83,7 +92,7 @@ class WorldStore:
                 Place(*(row[column] for column in Place._fields)),
                 row["present"],
                 Holdings(
-                    tuple(None if stack is None else Stack(*stack) for stack in row["inventory"]),
+                    objects.read_inventory(row["inventory"]),
                     row["login"],
                     row["seq"],
                     {int(seq): read_reason(reason) for seq, reason in row["refusals"].items()},
@@ -91,6 +100,7 @@ class WorldStore:
                 row["age_s"],
                 row["idle_s"],
                 row["role"],
+                _read_progress(row["progress"]),
             )
             for row in rows
         }
@@ -98,7 +108,17 @@ class WorldStore:
 
 def _columns_of(save: PlayerSave) -> dict[str, Any]:
     holdings = {} if save.holdings is None else save.holdings._asdict()
+    if save.progress is not None:
+        holdings["progress"] = save.progress._asdict()
     return {"id": save.player, "present": save.present, **save.place._asdict(), **holdings}
+
+
+def _row_at(spot: Spot, columns: dict[str, Any]) -> dict[str, Any]:
+    return dict(zip("xyz", spot, strict=True)) | columns
+
+
+def _read_progress(stored: Mapping[str, Any]) -> Progress:
+    return Progress(stored.get("knowledge", 0), tuple(stored.get("scanned", ())), tuple(stored.get("blueprints", ())))
 
 
 def _unpack_deltas(packed: bytes) -> list[Delta]:

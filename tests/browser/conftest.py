@@ -4,11 +4,14 @@ import secrets
 import shutil
 
 import pytest
+from playwright.async_api import expect
 
 from loadtest import connect
 from loadtest.browser import Tab, chromium
 from loadtest.own_cluster import LocalCluster
-from tests.wire import fresh_name
+from tests.wire import equipped, fresh_name
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -37,8 +40,10 @@ async def open_tab():
 def join(cluster, open_tab):
     """A player who stands at a given place, with the mouse in the game."""
 
-    async def join(at):
+    async def join(at, kit=None):
         name, token = fresh_name(), secrets.token_hex(12).upper()
+        if kit:
+            name = await equipped(cluster, kit, "s1p1", at, token)
         async with connect(cluster.url, name, token, start_world="s1p1", start_at=at):
             pass
         tab = await open_tab(cluster.url, identities=[{"name": name, "token": token}])

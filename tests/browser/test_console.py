@@ -10,7 +10,6 @@ from loadtest import Disconnected, connect
 from tests.wire import TOKEN, Wire, admin, fresh_name, query
 
 MARKUP = "<img src=x onerror=alert(1)>"
-expect.set_options(timeout=30_000)
 
 
 class Console:

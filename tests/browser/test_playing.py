@@ -120,7 +120,7 @@ async def test_a_refused_block_is_undone_with_the_reason_and_the_galaxy_map_trav
     await ada.page.locator(".inventory .slots").nth(1).locator(".slot").nth(1).click()
     await ada.page.click(".shapes [title=Ramp]")
     await ada.page.fill(".details [type=number]", "9")
-    await ada.page.get_by_role("button", name="Make").click()
+    await ada.page.get_by_role("button", name="Restyle").click()
     await ada.until("game.inventory.all.some((stack) => stack?.shape === 5 && stack.amount === 9)")
     await ada.page.keyboard.press("KeyE")
 

@@ -1,12 +1,14 @@
 import json
 import shutil
+import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from loadtest.own_cluster import STARSHARD
 from shared.content import SHAPES, ContentError, load_content
-from shared.content.catalogue import PACKAGED
+from shared.content.catalogue import PACKAGED, check_content
 
 CONTENT = load_content()
 MEADOW = "data/planet_types/meadow.json"
@@ -130,7 +132,53 @@ def test_the_packaged_planet_types_keep_to_the_rules() -> None:
             assert CONTENT.items[drop.item].block
 
 
-def test_every_item_has_a_use_or_a_source() -> None:
-    generated = {key for kind in CONTENT.planet_types.values() for key in kind.block_keys()} | {"data_cache"}
-    found = {drop.item for key in generated for drop in CONTENT.blocks[key].drops}
-    assert [key for key, item in CONTENT.items.items() if not (item.block or item.tool or key in found)] == []
+def test_all_can_be_reached_from_each_kit_and_nothing_comes_from_nothing() -> None:
+    assert check_content(PACKAGED) == []
+
+
+def test_every_material_and_component_has_a_use() -> None:
+    prices = [*(recipe.inputs for recipe in CONTENT.recipes.values()), *(b.cost for b in CONTENT.blueprints.values())]
+    used = {item for price in prices for part in price for item in CONTENT.choices[part.item]}
+    assert [
+        key for key, item in CONTENT.items.items() if item.category not in ("block", "tool") and key not in used
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "key", "fields", "found"),
+    [
+        ("recipes", "sand", {"output": {"item": "stone", "count": 3}}, "recipes.json: sand: is in, or fed by, a loop"),
+        (
+            "recipes",
+            "refined_iron",
+            {"output": {"item": "iron_ingot", "count": 2}},
+            "recipes.json: refined_iron: is in",
+        ),
+        ("blocks", "dirt", {"drops": [{"item": "dirt", "count": 2}]}, "blocks.json: dirt: is in"),
+        ("recipes", "workshop", {"station": "workshop"}, 'items.json: wire: cannot be reached from the kit of "coop"'),
+        ("blueprints", "refining", {"needs": ["steelwork"]}, "blueprints.json: steelwork: cannot be reached"),
+        ("blueprints", "optics", {"knowledge": 500}, "items.json: lens: cannot be reached"),
+        ("recipes", "drill_2", {"inputs": [{"item": "titanium_ore"}]}, "items.json: titanium_ore: cannot be reached"),
+    ],
+)
+def test_a_broken_economy_is_found(folder: Path, file: str, key: str, fields: dict, found: str) -> None:
+    edit(folder / f"data/{file}.json", key, fields)
+    assert found in "".join(map(str, check_content(folder)))
+
+
+def test_the_command_lists_every_problem(folder: Path) -> None:
+    def check() -> tuple[int, list[str]]:
+        done = subprocess.run([*STARSHARD, "content", "check", folder], capture_output=True, text=True)
+        return done.returncode, [line.removeprefix(f"{folder}/data/") for line in done.stdout.splitlines()]
+
+    assert check()[0] == 0
+    edit(folder / "data/recipes.json", "wire", {"station": "forge", "inputs": [{"item": "cake"}]})
+    edit(folder / "data/blueprints.json", "optics", {"needs": ["magic"]})
+    assert check() == (
+        1,
+        [
+            'recipes.json: wire: takes the unknown item or group "cake"',
+            'recipes.json: wire: no block is the station "forge"',
+            'blueprints.json: optics: needs the unknown blueprint "magic"',
+        ],
+    )

@@ -62,7 +62,7 @@ class FaultyStore:
     @contextmanager
     def standing_in(self):
         def for_claim(_, claim):
-            names = "commit", "load_deltas", "load_players", "load_rules"
+            names = "commit", "load_deltas", "load_players", "load_rules", "load_containers", "load_landmarks"
             return SimpleNamespace(**{name: partial(self.call, name, claim) for name in names})
 
         async def want(_, world):

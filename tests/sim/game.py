@@ -90,6 +90,7 @@ class _Shard:
         epoch = game.store.worlds[world_id].epoch if world_id in game.store.worlds else 0
         self.claim = game.store.claim_world(world_id, epoch, f"claim-{epoch}", Owner("", "", "", 0))
         self.world, self._generator = game.cosmos.set_up(world_id, epoch + 1, *game.limits)
+        self.world.landmarks.load(game.store.load_landmarks(self.claim))
         self._numbers = itertools.count(1)
 
     @property
@@ -105,6 +106,7 @@ class _Shard:
         self._deliver(outbox)
         rows = store.load_players(self.claim, [entry.request.player for entry in outbox.rows_wanted])
         self.inbox.rows += [(entry, rows.get(entry.request.player)) for entry in outbox.rows_wanted]
+        self.inbox.containers |= store.load_containers(self.claim, world.containers.take_wanted())
         for load in world.terrain.take_loads(500 if game.is_loading else 0):
             deltas = store.load_deltas(self.claim, [load.key]).get(load.key, ())
             self.inbox.slabs.append(build_slab(self._generator, world.rules.solid, load, deltas))

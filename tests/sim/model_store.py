@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from shared.cells import AIR
 from shared.geometry import cell_index
 from shared.protocol.reasons import Reason
 from shared.records import Claim, Delta, Holdings, PlayerRow
@@ -29,6 +30,7 @@ class ModelStore:
         self._saved_s, self._acted_s = {}, {}
         self.cells = {}
         """By world and spot."""
+        self.containers, self.landmarks = {}, {}
         self.history = []
         """World and change, in the order of their commits."""
 
@@ -79,13 +81,27 @@ class ModelStore:
             self.cells[claim.world, change.spot] = change.after
             if change.generated:
                 del self.cells[claim.world, change.spot]
-        for player, place, present, holdings in batch.players:
+        self.containers |= {(claim.world, spot): slots for spot, slots in batch.containers.items()}
+        self.landmarks |= {(claim.world, spot): landmark for spot, landmark in batch.landmarks.items()}
+        for player, place, present, holdings, progress in batch.players:
             row = self.players[player]
+            row = row._replace(progress=progress or row.progress)
             self.players[player] = row._replace(place=place, present=present, holdings=holdings or row.holdings)
             self._saved_s[player] = self._clock()
             if holdings and holdings[1:3] != row.holdings[1:3]:
                 self._acted_s[player] = self._clock()
         return Committed.APPLIED
+
+    def load_containers(self, claim, spots):
+        found = {spot: self.containers.get((claim.world, spot), ()) for spot in spots}
+        return {spot: slots if any(slots) else () for spot, slots in found.items()}
+
+    def load_landmarks(self, claim):
+        return {
+            spot: landmark
+            for (world, spot), landmark in self.landmarks.items()
+            if world == claim.world and landmark and landmark.block == self.cells.get((world, spot), AIR).block
+        }
 
     def load_deltas(self, claim, columns):
         found = {}

@@ -7,7 +7,7 @@ import pytest
 
 from shared.cells import AIR, Cell, Stack
 from shared.protocol.reasons import Reason
-from shared.records import Batch, Change, Delta, Holdings, Place, PlayerSave
+from shared.records import Batch, Change, Delta, Holdings, Landmark, Place, PlayerSave, Progress
 from shared.store import accounts, ownership
 from shared.store.accounts import Newcomer
 from shared.store.database import StoreRejectedError
@@ -143,3 +143,18 @@ async def test_a_login_that_arrives_after_its_retry_changes_nothing(store):
         retry = await sign_up(store, is_resume)
         assert await store.begin_login(held_up, "127.0.0.1", is_resume) is None
         assert (await store.open_account("ada", "token", None))[3:5] == (retry.login, retry.ticket)
+
+
+async def test_containers_landmarks_and_progress_are_kept_until_they_are_changed(store):
+    ada, owner, here, there = await sign_up(store), await claim(store), (17, -2, -3), (1, 2, 3)
+    base, learnt = Landmark("base", 7, ada.player, "ada", "Höhle"), Progress(3, ("block.ice",), ("optics",))
+    saves = [PlayerSave(ada.player, Place("w"), True, None, learnt)]
+    batch = Batch([edit(Cell(7), here)], saves, containers={here: KIT, there: KIT}, landmarks={here: base, there: base})
+    await store.commit(owner, 1, batch)
+    await store.commit(owner, 2, Batch(players=[saves[0]._replace(progress=None)], containers={there: (None, None)}))
+    assert (await store.load_players(owner, [ada.player]))[ada.player].progress == learnt
+    assert await store.load_containers(owner, [here, there, (0, 0, 0)]) == {here: KIT, there: (), (0, 0, 0): ()}
+    assert await store.load_landmarks(owner) == {here: base}  # the other has no block
+    assert await store.load_landmarks(await claim(store, "elsewhere")) == {}
+    await store.commit(owner, 3, Batch(landmarks={here: None}))
+    assert await store.load_landmarks(owner) == {}

@@ -23,31 +23,42 @@ LATER = Later.LATER
 Verdict = Reason | Later | None
 
 
-def check_access(world: World, player: Player, spot: Spot, below: int = 0) -> Verdict:
-    """spot: wrapped. below: how many cells under it must be loaded as well."""
+def check_access(
+    world: World, player: Player, spot: Spot, below: int = 0, reach_blocks: float = REACH_BLOCKS
+) -> Verdict:
+    """For whatever changes or uses a cell. spot: wrapped. below: how many cells under it must be loaded as well."""
+    verdict = check_reach(world, player, spot, below, reach_blocks)
+    if not isinstance(verdict, Reason) and is_protected(world, player, spot):
+        return Reason.PROTECTED
+    return verdict
+
+
+def check_reach(
+    world: World, player: Player, spot: Spot, below: int = 0, reach_blocks: float = REACH_BLOCKS
+) -> Verdict:
+    """Enough for what only looks at a cell."""
     x, y, z = spot
     # Reach comes first, so that a refusal neither loads nor reveals anything far away.
-    if _gap(world, player, spot) > _reach(world, player):
+    if _gap(world, player, spot) > reach_blocks + _slack(world, player):
         return Reason.OUT_OF_REACH
     if not MIN_Y <= y < MAX_Y:
         return Reason.OUT_OF_BOUNDS
-    if is_protected(world, spot) and not player.is_admin:
-        return Reason.PROTECTED
     return None if world.terrain.ensure((x >> 4, z >> 4), max(y - below, MIN_Y) >> 4) else LATER
 
 
-def is_protected(world: World, spot: Spot) -> bool:
+def is_protected(world: World, player: Player, spot: Spot) -> bool:
     x, y, z = spot
-    return any(
+    on_pad = any(
         -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
         for pad in world.facts.pads
     )
+    return (on_pad or any(base.owner != player.id for base in world.landmarks.bases_near(spot))) and not player.is_admin
 
 
-def _reach(world: World, player: Player) -> float:
+def _slack(world: World, player: Player) -> float:
     """What is resent after a failover was done somewhere along a way that no shard saw."""
     unseen_s = world.now_s - player.hands.earliest_s(world.now_s)
-    return REACH_BLOCKS + LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
+    return LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
 
 
 def _gap(world: World, player: Player, spot: Spot) -> float:

@@ -108,6 +108,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         inventory=holdings.inventory,
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
         hands=Hands(),
+        progress=row.progress,
         is_admin=row.role == "admin",
     )
     if continued:
@@ -123,4 +124,5 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
     facts = world.facts
     entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, place.yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
-    outbox.send_encoded(slot, codec.encode_all([entered, *slots]) + codec.encode(current_rules(world)))
+    told = codec.encode_all([entered, *slots, current_rules(world), state.Progress(*player.progress)])
+    outbox.send_encoded(slot, told + world.landmarks.shown_to(player.id))

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.cells import Inventory
+from shared.geometry import Spot
 from shared.link import MOVE_DTYPE, SLOT_MASK, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
 from shared.protocol import codec
 from shared.protocol.intents import Pull, Report
@@ -46,6 +48,7 @@ class Inbox:
     intents: list[Received] = field(default_factory=list)
     rows: list[tuple[Entry, PlayerRow | None]] = field(default_factory=list)
     slabs: list[Slab] = field(default_factory=list)
+    containers: dict[Spot, Inventory] = field(default_factory=dict)
     committed: bool = False
     """The batch in flight is in Postgres."""
     rules: Mapping[str, bool] | None = None

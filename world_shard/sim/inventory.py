@@ -1,6 +1,9 @@
 """Inventories as values: each function returns a new one, so an intent that is refused halfway has changed nothing."""
 
+from collections.abc import Iterable
+
 from shared.cells import Inventory, Stack
+from shared.content import Amount
 from world_shard.sim.rules import Rules
 
 
@@ -27,8 +30,22 @@ def take(inventory: Inventory, wanted: Stack) -> Inventory | None:
     return None if missing else inventory
 
 
-def give(inventory: Inventory, given: Stack, rules: Rules) -> Inventory | None:
-    """Top up its like, then use empty slots. None unless all of it fits."""
+def pay(inventory: Inventory, price: Iterable[Amount], times: int, rules: Rules) -> Inventory | None:
+    """With plain items only, last slots first. None if there are too few."""
+    for part in price:
+        missing, choices = part.count * times, rules.content.choices[part.item]
+        for slot in reversed(range(len(inventory))):
+            if missing and (stack := inventory[slot]) and stack.item in choices and stack == Stack(*stack[:2]):
+                taken = min(missing, stack.amount)
+                inventory = with_slot(inventory, slot, stack._replace(amount=stack.amount - taken))
+                missing -= taken
+        if missing:
+            return None
+    return inventory
+
+
+def give_some(inventory: Inventory, given: Stack, rules: Rules) -> tuple[Inventory, int]:
+    """Top up its like, then use empty slots. Also returns how many did not fit."""
     limit, left = rules.stack_limit(given.item), given.amount
     alike = [slot for slot, stack in enumerate(inventory) if stack is not None and stack.is_like(given)]
     for slot in alike + [slot for slot, stack in enumerate(inventory) if stack is None]:
@@ -37,5 +54,14 @@ def give(inventory: Inventory, given: Stack, rules: Rules) -> Inventory | None:
             inventory = with_slot(inventory, slot, given._replace(amount=held + added))
             left -= added
         if not left:
-            return inventory
-    return None
+            break
+    return inventory, left
+
+
+def give_all(inventory: Inventory, stacks: Iterable[Stack], rules: Rules) -> Inventory | None:
+    """None unless all of it fits."""
+    for stack in stacks:
+        inventory, left = give_some(inventory, stack, rules)
+        if left:
+            return None
+    return inventory

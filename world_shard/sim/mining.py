@@ -1,12 +1,12 @@
 """Mining: the right tool, for long enough, with room for what drops."""
 
-from shared.cells import AIR, Cell, Inventory, Stack
-from shared.content import Block, Tool
+from shared.cells import AIR, Cell, Stack
+from shared.content import Block
 from shared.protocol.intents import Mine, StartMining
 from shared.protocol.mining import mining_pace
 from shared.protocol.reasons import Reason
-from world_shard.sim.access import Verdict, check_access
-from world_shard.sim.inventory import give
+from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.inventory import give_all
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.world import World
@@ -31,7 +31,8 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
         return Reason.NOTHING_THERE
     if block is None or not block.mineable:
         return Reason.UNBREAKABLE
-    tool = _held_tool(world.rules, player.inventory[intent.slot])
+    held = world.rules.item_in(player.inventory[intent.slot])
+    tool = None if held is None else held.tool
     if (tool.tier if tool else 0) < block.tier or (block.tool and (tool is None or tool.kind != block.tool)):
         return Reason.WRONG_TOOL
 
@@ -43,25 +44,26 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
     last_hit_s = first_hit_s + (hits - 1) * hit_s
     if world.now_s < last_hit_s:
         return Reason.TOO_FAST
-    if (inventory := _with_drops(world.rules, player.inventory, block, cell)) is None:
+    if (contents := world.containers.get(spot) if block.slots else ()) is None:
+        return LATER
+    gains = [*_drops(world.rules, block, cell), *filter(None, contents)]
+    if (inventory := give_all(player.inventory, gains, world.rules)) is None:
         return Reason.INVENTORY_FULL
 
     hands.free_s = max(last_hit_s, earliest_s - LAG_SLACK_S) + hit_s
     hands.target = None
     player.inventory = inventory
     world.set_cell(spot, AIR, player)
+    if block.slots:
+        world.fill_container(spot, ())
+    if spot in world.landmarks.by_spot:
+        world.set_landmark(spot, None)
     return None
 
 
-def _held_tool(rules: Rules, stack: Stack | None) -> Tool | None:
-    item = None if stack is None else rules.items.get(stack.item)
-    return None if item is None else item.tool
-
-
-def _with_drops(rules: Rules, inventory: Inventory, block: Block, cell: Cell) -> Inventory | None:
-    for drop in block.drops:
-        style = (cell.shape, cell.tint, cell.glow) if rules.placed_by(drop.item) == cell.block else ()
-        if (filled := give(inventory, Stack(drop.item, drop.count, *style), rules)) is None:
-            return None
-        inventory = filled
-    return inventory
+def _drops(rules: Rules, block: Block, cell: Cell) -> list[Stack]:
+    style = cell.shape, cell.tint, cell.glow
+    return [
+        Stack(drop.item, drop.count, *(style if rules.placed_by(drop.item) == cell.block else ()))
+        for drop in block.drops
+    ]

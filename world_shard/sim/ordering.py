@@ -85,7 +85,7 @@ def act(world: World, actions: Actions) -> None:
 def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) -> bool:
     if not isinstance(intent, NumberedIntent):
         return actions[type(intent)](world, player, intent) is not LATER
-    before = player.inventory
+    before, learnt = player.inventory, player.progress
     verdict: Verdict
     if intent.world != world.facts.id:
         verdict = Reason.WRONG_WORLD
@@ -108,7 +108,10 @@ def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) 
         world.tally[f"refusals.{verdict}"] += 1
     slots = changed_slots(before, player.inventory)
     note_items(world, player, before, slots, intent.NAME)
-    messages = [*slots, state.Answer(intent.seq, verdict)]
+    messages: list[Message] = [*slots, state.Answer(intent.seq, verdict)]
+    if player.progress is not learnt:
+        messages.insert(0, state.Progress(*player.progress))
+        world.unsaved.learners.add(player)
     world.unsaved.held.append((player, codec.encode_all(messages)))
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = intent.seq

@@ -7,6 +7,7 @@ from shared.geometry import MIN_Y, Spot
 from shared.protocol.intents import Place
 from shared.protocol.limits import PLACES_PER_S
 from shared.protocol.reasons import Reason
+from world_shard.sim import landmarks
 from world_shard.sim.access import Verdict, check_access
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
@@ -29,8 +30,11 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
     x, y, z = world.entities.position(player.slot)
     if spot == (math.floor(x), math.floor(y + _HEAD_HEIGHT), math.floor(z)):
         return Reason.IN_THE_WAY
-    if (hosts := world.rules.blocks[block].hosts) and _key_below(world, spot) not in hosts:
+    kind = world.rules.blocks[block]
+    if kind.hosts and _key_below(world, spot) not in kind.hosts:
         return Reason.NEEDS_HOST
+    if kind.landmark and (refusal := landmarks.check_founding(world, player, spot, kind)):
+        return refusal
     placed_s = max(player.hands.placed_s, player.hands.earliest_s(world.now_s) - BURST_S) + 1 / PLACES_PER_S
     if placed_s > world.now_s + 1e-6:
         return Reason.TOO_FAST
@@ -39,10 +43,12 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
     player.inventory = with_slot(player.inventory, intent.slot, stack._replace(amount=stack.amount - 1))
     facing = 0 if stack.shape == CUBE else 4 * intent.up + intent.turn
     world.set_cell(spot, Cell(block, stack.shape, facing, stack.tint, stack.glow), player)
+    if kind.landmark:
+        landmarks.found(world, player, spot, kind)
     return None
 
 
 def _key_below(world: World, spot: Spot) -> str | None:
     x, y, z = spot
-    block = world.rules.blocks.get(world.terrain.cell((x, y - 1, z)).block) if y > MIN_Y else None
+    block = world.block_at((x, y - 1, z)) if y > MIN_Y else None
     return None if block is None else block.key

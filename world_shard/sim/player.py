@@ -9,7 +9,7 @@ from shared.geometry import Spot
 from shared.link import Enter
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import WorldIntent
-from shared.records import Place
+from shared.records import Place, Progress
 
 
 @dataclass(slots=True)
@@ -36,6 +36,7 @@ class Hands:
     """Of mining the target."""
     placed_s: float = -math.inf
     travel_s: float = -math.inf
+    label_s: float = -math.inf
     unseen_s: tuple[float, float] = (0.0, -math.inf)
     """Since when the player may have been at work unseen by this shard, and until when that work may come in."""
 
@@ -54,7 +55,10 @@ class Player:
     inventory: Inventory
     numbering: Numbering
     hands: Hands
+    progress: Progress
     is_admin: bool = False
+    container: Spot | None = None
+    """The one whose contents they are shown."""
     queue: deque[WorldIntent] = field(default_factory=deque)
     final_place: Place | None = None
     """Set when they travel or leave. From then on they do nothing here."""

@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from shared.cells import Stack
 from shared.content import Block, Content, Item
 
 
 class Rules:
     def __init__(self, content: Content, preset: str, block_ids: Mapping[str, int], worlds: Collection[str]) -> None:
+        self.content = content
         self.preset = content.presets[preset]
         self.block_ids = block_ids
         self.worlds = worlds
@@ -17,6 +19,9 @@ class Rules:
         """An id that is missing here has left the content, or is a newer release's. It is solid and unbreakable."""
         self.solid = np.ones(1 << 16, np.bool_)
         self.solid[[number for number, block in self.blocks.items() if not block.solid]] = False
+
+    def item_in(self, stack: Stack | None) -> Item | None:
+        return None if stack is None else self.items.get(stack.item)
 
     def placed_by(self, item_key: str) -> int | None:
         """The id of the block that an item places."""

@@ -44,7 +44,7 @@ def take_batch(world: World) -> Batch:
     taken = world.in_flight = world.unsaved
     world.unsaved = ChangeSet()
     saves = [_save_of(world, taken, player) for player in taken.players.values()]
-    return Batch(taken.changes, saves, items=taken.items)
+    return Batch(taken.changes, saves, items=taken.items, containers=taken.containers, landmarks=taken.landmarks)
 
 
 def take_last_batch(world: World) -> Batch:
@@ -62,7 +62,8 @@ def _save_of(world: World, taken: ChangeSet, player: Player) -> PlayerSave:
     numbering, holdings = player.numbering, None
     if player in taken.numbers:
         holdings = Holdings(player.inventory, numbering.login, numbering.applied, dict(numbering.refusals))
-    return PlayerSave(player.id, place, place.y is not None and player.id not in taken.left, holdings)
+    progress = player.progress if player in taken.learners else None
+    return PlayerSave(player.id, place, place.y is not None and player.id not in taken.left, holdings, progress)
 
 
 def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -73,6 +74,7 @@ def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if stored.changes:
         world.terrain.settle(stored.changes)
         _show_changes(world, stored.changes, outbox)
+    _show_objects(world, stored, outbox)
     for player, seq in stored.numbers.items():
         player.numbering.stored = seq
     for player, messages in stored.held:
@@ -90,3 +92,15 @@ def _show_changes(world: World, changes: list[Change], outbox: Outbox) -> None:
         edits[x >> 4, z >> 4].append(codec.encode(state.Edit(x, y, z, *change.after)))
     counts, audience = watchers(world.grid, world.entities.records, list(edits))
     outbox.publish([b"".join(messages) for messages in edits.values()], counts, audience)
+
+
+def _show_objects(world: World, stored: ChangeSet, outbox: Outbox) -> None:
+    for player in world.players.values() if stored.shown else ():
+        if player.container is not None and player.container in stored.shown:
+            outbox.send(player.slot, state.Contents(*player.container, stored.shown[player.container]))
+    for spot, landmark in stored.landmarks.items():
+        for audience, news in world.landmarks.settle(spot, landmark):
+            if audience is None:
+                outbox.publish([news], np.array([len(world.players)], np.uint32), np.array([*world.players], np.uint16))
+            elif (owner := world.players_by_id.get(audience)) is not None:
+                outbox.send_encoded(owner.slot, news)

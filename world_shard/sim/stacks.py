@@ -1,10 +1,10 @@
-"""What a player can do within their inventory: move stacks about, and give them a shape, a tint and a glow."""
+"""What a player can do within their inventory: move, restyle and destroy stacks."""
 
 from shared.cells import CUBE, GLOW_ITEM, NO_COLOUR, Inventory, Stack
-from shared.protocol.intents import MoveStack, Restyle
+from shared.protocol.intents import Discard, MoveStack, Restyle
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict
-from world_shard.sim.inventory import give, take, take_from, with_slot
+from world_shard.sim.inventory import give_all, take, take_from, with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
 
@@ -44,7 +44,14 @@ def restyle(world: World, player: Player, intent: Restyle) -> Verdict:
     styled = Stack(stack.item, intent.amount, intent.shape, intent.tint, intent.glow)
     if inventory[intent.slot] is None:  # a whole stack keeps its place in the hotbar
         inventory = with_slot(inventory, intent.slot, styled)
-    elif (inventory := give(inventory, styled, world.rules)) is None:
+    elif (inventory := give_all(inventory, [styled], world.rules)) is None:
         return Reason.INVENTORY_FULL
     player.inventory = inventory
+    return None
+
+
+def discard(world: World, player: Player, intent: Discard) -> Verdict:
+    if (rest := take_from(player.inventory, intent.slot, intent.amount)) is None:
+        return Reason.NOT_IN_INVENTORY
+    player.inventory = rest
     return None

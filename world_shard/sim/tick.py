@@ -7,12 +7,16 @@ from shared.protocol import intents
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
+    containers,
+    crafting,
     departures,
     interest,
+    landmarks,
     mining,
     movement,
     ordering,
     placing,
+    research,
     rule_changes,
     saving,
     stacks,
@@ -31,6 +35,15 @@ ACTIONS: ordering.Actions = {
     intents.Place: placing.place,
     intents.MoveStack: stacks.move_stack,
     intents.Restyle: stacks.restyle,
+    intents.Discard: stacks.discard,
+    intents.Craft: crafting.craft,
+    intents.Disassemble: crafting.disassemble,
+    intents.Scan: research.scan,
+    intents.Research: research.research,
+    intents.Open: containers.open_container,
+    intents.Stow: containers.stow,
+    intents.Loot: containers.loot,
+    intents.Label: landmarks.label,
     intents.Travel: travel.travel,
     intents.Unsupported: lambda *_: Reason.UNSUPPORTED,
 }
@@ -52,6 +65,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
     for system in (
         saving.release_committed,  # first, so that terrain sent in this tick already holds these edits
         streaming.install_slabs,
+        containers.install_containers,
         rule_changes.change_rules,
         movement.apply_early_moves,
         apply_intents,

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from shared.cells import Cell
+from shared.cells import Cell, Inventory
+from shared.content import Block
 from shared.geometry import Spot, Torus
 from shared.link import SLOT_MASK
-from shared.records import Change, ItemChange
+from shared.records import Change, ItemChange, Landmark
 from world_shard.sim.boxes import Entry
+from world_shard.sim.container_cache import ContainerCache
 from world_shard.sim.entities import Entities
 from world_shard.sim.grid import Grid
+from world_shard.sim.landmark_register import LandmarkRegister
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.terrain import TerrainCache
@@ -54,6 +57,12 @@ class ChangeSet:
     """Ids of those who went of their own accord."""
     held: list[tuple[Player, bytes]] = field(default_factory=list)
     travellers: list[Player] = field(default_factory=list)
+    learners: set[Player] = field(default_factory=set)
+    """Those whose progress is to be written too."""
+    containers: dict[Spot, Inventory] = field(default_factory=dict)
+    shown: dict[Spot, Inventory] = field(default_factory=dict)
+    """The containers that have been looked into or changed."""
+    landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
 
 
 class World:
@@ -66,6 +75,8 @@ class World:
         self.tick = 0
         self.now_s = 0.0
         self.terrain = TerrainCache(facts.torus, rules.solid)
+        self.containers = ContainerCache()
+        self.landmarks = LandmarkRegister(facts.torus)
         self.entities = Entities()
         self.views = Views()
         self.grid = Grid(facts.torus)
@@ -90,3 +101,15 @@ class World:
 
     def set_cell(self, spot: Spot, cell: Cell, player: Player) -> None:
         self.unsaved.changes.append(self.terrain.edit(spot, cell, player.id))
+
+    def block_at(self, spot: Spot) -> Block | None:
+        """Of a loaded cell. None if the content no longer has it."""
+        return self.rules.blocks.get(self.terrain.cell(spot).block)
+
+    def fill_container(self, spot: Spot, slots: Inventory) -> None:
+        self.containers.put(spot, slots)
+        self.unsaved.containers[spot] = self.unsaved.shown[spot] = slots
+
+    def set_landmark(self, spot: Spot, landmark: Landmark | None) -> None:
+        self.landmarks.put(spot, landmark)
+        self.unsaved.landmarks[spot] = landmark

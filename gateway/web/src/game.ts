@@ -3,6 +3,7 @@
 import { Dispatch } from "./net/dispatch";
 import { Line } from "./net/line";
 import { Session } from "./net/session";
+import { Belongings } from "./play/belongings";
 import { type Buttons, Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
 import type { Steering } from "./play/physics";
@@ -20,6 +21,7 @@ export class Game {
   readonly streaming: Streaming;
   readonly others: Others;
   readonly inventory: Inventory;
+  readonly belongings: Belongings;
   readonly walker: Walker;
   readonly hands: Hands;
 
@@ -31,6 +33,7 @@ export class Game {
     this.streaming = new Streaming(this.session, this.catalogue, cache);
     this.others = new Others(this.session, () => this.streaming.terrain.torus);
     this.inventory = new Inventory(this.session);
+    this.belongings = new Belongings(dispatch);
     this.walker = new Walker(this.session, this.catalogue, this.streaming);
     this.hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
   }

@@ -28,6 +28,9 @@ const IDLE = {
 
 const plain = {
   type: "block_type",
+  station: null,
+  slots: 0,
+  landmark: null,
   solid: true,
   liquid: false,
   mineable: true,
@@ -76,7 +79,18 @@ export class Scene {
   readonly hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
 
   constructor(at: Point = [8.5, GROUND, 8.5], gravity = 1) {
-    const item = { type: "item_type", category: "", stack: 99, tool: null, tier: 0, power: 0 } as const;
+    const item = {
+      type: "item_type" as const,
+      category: "",
+      stack: 99,
+      tool: null,
+      tier: 0,
+      power: 0,
+      scan: 0,
+      groups: [],
+      icon: "",
+      colour: 0,
+    };
     this.hear(...BLOCKS, { type: "body", id: "flat", width: 64, depth: 64, gravity } as Body);
     this.hear(
       { ...item, key: "dirt", block: DIRT.block },

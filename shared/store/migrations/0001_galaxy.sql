@@ -97,6 +97,8 @@ CREATE TABLE players (
     login bigint NOT NULL DEFAULT 0,
     seq bigint NOT NULL DEFAULT 0,
     refusals jsonb NOT NULL DEFAULT '{}',
+    -- Knowledge, scans and blueprints. A save replaces only the keys that its release knows.
+    progress jsonb NOT NULL DEFAULT '{}',
     saved_at timestamptz NOT NULL DEFAULT now(),
     -- When `login` or `seq` last changed.
     acted_at timestamptz NOT NULL DEFAULT now()
@@ -113,6 +115,30 @@ CREATE TABLE deltas (
     style bigint NOT NULL,
     PRIMARY KEY (world, cx, cz, section, cell)
 );
+
+-- What those containers hold that are not empty, with slots as in an inventory.
+CREATE TABLE containers (
+    world text COLLATE "C" NOT NULL,
+    x smallint NOT NULL,
+    y smallint NOT NULL,
+    z smallint NOT NULL,
+    slots jsonb NOT NULL,
+    PRIMARY KEY (world, x, z, y)
+);
+
+-- Bases and beacons. One counts only while its cell holds `block`, and its owner has an account.
+CREATE TABLE landmarks (
+    world text COLLATE "C" NOT NULL,
+    x smallint NOT NULL,
+    y smallint NOT NULL,
+    z smallint NOT NULL,
+    kind text NOT NULL,
+    block integer NOT NULL,
+    owner bigint NOT NULL,
+    label text NOT NULL,
+    PRIMARY KEY (world, x, z, y)
+);
+CREATE INDEX landmarks_by_owner ON landmarks (owner);
 
 -- Every change of a cell: an edit, or what a rollback wrote. Within one cell, `id` gives the order. Each index is
 -- paid for by every commit, so `id` has none.
@@ -150,10 +176,12 @@ CREATE TABLE bans (
 -- One commit of one world. Returns 'applied', 'repeated' or 'fenced', and raises if it cannot apply wholly.
 CREATE FUNCTION commit_world(
     of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb,
-    items jsonb
+    items jsonb, new_containers jsonb, new_landmarks jsonb
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     saved integer;
+    container containers;
+    landmark landmarks;
 BEGIN
     -- The fence is a write: it holds the row's lock until the end, so no claim can slip in after the check.
     UPDATE worlds SET
@@ -206,11 +234,24 @@ BEGIN
         SELECT of_world, (i->0)::bigint, i->>1, (i->2)::integer, i->>3 FROM jsonb_array_elements(items) AS each (i);
     END IF;
 
+    -- A row that has only its place is one to delete.
+    FOR container IN SELECT * FROM jsonb_populate_recordset(NULL::containers, new_containers) LOOP
+        container.world = of_world;
+        DELETE FROM containers WHERE (world, x, z, y) = (of_world, container.x, container.z, container.y);
+        INSERT INTO containers SELECT container.* WHERE container.slots IS NOT NULL;
+    END LOOP;
+    FOR landmark IN SELECT * FROM jsonb_populate_recordset(NULL::landmarks, new_landmarks) LOOP
+        landmark.world = of_world;
+        DELETE FROM landmarks WHERE (world, x, z, y) = (of_world, landmark.x, landmark.z, landmark.y);
+        INSERT INTO landmarks SELECT landmark.* WHERE landmark.kind IS NOT NULL;
+    END LOOP;
+
     IF saves <> '[]' THEN
         UPDATE players p SET
             world = s.world, x = s.x, y = s.y, z = s.z, yaw = s.yaw, pitch = s.pitch, present = s.present,
             inventory = coalesce(s.inventory, p.inventory), login = coalesce(s.login, p.login),
             seq = coalesce(s.seq, p.seq), refusals = coalesce(s.refusals, p.refusals), saved_at = now(),
+            progress = coalesce(p.progress || s.progress, p.progress),
             acted_at = CASE WHEN (s.login, s.seq) <> (p.login, p.seq) THEN now() ELSE p.acted_at END
         FROM jsonb_populate_recordset(NULL::players, saves) s
         WHERE p.id = s.id AND p.world = of_world;

@@ -26,6 +26,8 @@ export interface Buttons {
   /** Pressed since the last frame, even if let go again. */
   minePressed: boolean;
   placePressed: boolean;
+  /** Held, it has a block placed against one that would otherwise be used. */
+  down: boolean;
 }
 
 export type Deed = "hit" | "break" | "place";
@@ -42,6 +44,8 @@ export class Hands {
   isTilting = false;
   readonly onDeed: Array<(deed: Deed, spot: Point, cell: Cell) => void> = [];
   onRefusal: (reason: string) => void = () => {};
+  onUse: (spot: Point, block: BlockType) => void = () => {};
+  onScan: (spot: Point, block: BlockType, slot: number) => void = () => {};
   private dig: Dig | null = null;
   private toolSlot = 0;
   /** Until the next block may be begun; below 0, it counts the time since. */
@@ -67,10 +71,10 @@ export class Hands {
   }
 
   /** What shows in the hand. Mining takes the best tool, wherever that is. */
-  get held(): Cell | "tool" | null {
+  get held(): Cell | "tool" | "scanner" | null {
     const stack = this.inventory.at(this.mineRestS > -TOOL_LINGER_S ? this.toolSlot : this.inventory.selected);
     const item = this.catalogue.items.get(stack?.item ?? "");
-    if (!stack || !item || item.block === null) return item?.tool ? "tool" : null;
+    if (!stack || !item || item.block === null) return item?.tool ? "tool" : item?.scan ? "scanner" : null;
     return { block: item.block, shape: stack.shape, facing: 0, tint: stack.tint, glow: stack.glow };
   }
 
@@ -84,8 +88,23 @@ export class Hands {
     this.sincePlacedS += elapsedS;
     if (this.target && isMining) this.mine(this.target, elapsedS, buttons.minePressed);
     else this.dig = null;
+    if (this.target && !buttons.mine && this.use(this.target, buttons)) return;
     const pauseS = buttons.placePressed ? PLACE_PAUSE_S : buttons.place ? PLACE_REPEAT_S : Infinity;
     if (this.target && !buttons.mine && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
+  }
+
+  /** Returns whether a right click there is no placing. */
+  private use({ spot, cell }: Target, { placePressed, down }: Buttons): boolean {
+    const [block, slot] = [this.catalogue.block(cell.block), this.inventory.selected];
+    const isScan = Boolean(this.catalogue.items.get(this.inventory.at(slot)?.item ?? "")?.scan);
+    if (!isScan && (down || !(block.station || block.slots || block.landmark))) return false;
+    if (placePressed) {
+      this.walker.report();
+      const wrapped = this.streaming.terrain.torus.wrap(spot);
+      if (isScan) this.onScan(wrapped, block, slot);
+      else this.onUse(wrapped, block);
+    }
+    return true;
   }
 
   private gripOn(block: BlockType): Grip | undefined {

@@ -20,6 +20,14 @@ const DRILL = modelOf([
   [0, 0, -1.34, 0.12, 0.12, 0.3, 0xdfe5ea, 1],
 ]);
 
+const SCANNER = modelOf([
+  [0, -0.5, 0.2, 0.3, 0.8, 0.3, 0x39404c, 0],
+  [0, 0.15, 0.1, 0.9, 0.7, 0.36, 0x58c9a0, 0],
+  [0, 0.2, 0.29, 0.7, 0.42, 0.04, 0x0c1a22, 0],
+  [0, 0.2, 0.31, 0.56, 0.05, 0.04, 0x7fe9f5, 0],
+  [0.3, 0.7, 0.05, 0.06, 0.44, 0.06, 0xdfe5ea, 0],
+]);
+
 const VERTEX = `
 ${AIR_GLSL}
 uniform float spin;
@@ -36,6 +44,7 @@ export class HeldItem {
   readonly group = new Group();
   private readonly spin = { value: 0 };
   private readonly drill: Mesh;
+  private readonly scanner: Mesh;
   private block: Mesh | null = null;
   private shown = "";
   private dip = 0;
@@ -51,15 +60,18 @@ export class HeldItem {
       new ShaderMaterial({ uniforms: { ...air.uniforms, spin: this.spin }, vertexShader: VERTEX, fragmentShader }),
     );
     this.drill.rotation.set(0.12, 0.2, 0);
-    this.group.add(this.drill).scale.setScalar(0.042);
+    this.scanner = new Mesh(SCANNER, this.drill.material);
+    this.scanner.rotation.set(-0.2, -0.25, 0);
+    this.group.add(this.drill, this.scanner).scale.setScalar(0.042);
   }
 
-  hold(held: Cell | "tool" | null, looks: Look[]): void {
+  hold(held: Cell | "tool" | "scanner" | null, looks: Look[]): void {
     if (JSON.stringify(held) === this.shown) return;
     [this.shown, this.dip, this.drill.visible] = [JSON.stringify(held), 1, held === "tool"];
+    this.scanner.visible = held === "scanner";
     this.block?.removeFromParent().geometry.dispose();
     this.block = null;
-    if (!held || held === "tool") return;
+    if (!held || typeof held === "string") return;
     const volume = emptyVolume();
     volume.cells[volumeIndex(0, 0, 0)] = volume.palette.push(held) - 1;
     const { solid, clear } = mesh(volume, looks);

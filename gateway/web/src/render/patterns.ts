@@ -115,6 +115,21 @@ const PATTERNS: Record<string, (brush: Brush) => Pixel> = {
   stripe: (b) => ((b.x + b.y) % 8 < 4 ? grain(b, 0.05) : 0.2),
   cloth: (b) => grain(b, 0.04) - ((b.x + b.y) % 2) * 0.07,
   lamp: (b) => (rim(b) ? 0.88 + rim(b) * 0.025 : 0.55),
+  machine: (b) => {
+    if (rim(b) < 2) return { rgb: ROCK, shade: 0.7 * bevel(b) };
+    if (b.y >= 9 && b.y <= 12 && b.x >= 3 && b.x <= 9)
+      return { rgb: b.y === 10 + (b.x % 3 ? 0 : 1) ? [127, 233, 245] : [14, 28, 36], shade: 1 };
+    if (b.x === 12 && (b.y === 9 || b.y === 12)) return { rgb: [255, 244, 200], shade: 1 };
+    return rim(b) > 2 && b.y < 8 && b.y % 2 === 0 ? 0.5 : grain(b, 0.04);
+  },
+  crate: (b) => {
+    const isBrace = rim(b) < 2 || Math.abs(b.x - b.y) < 2;
+    return grain(b, 0.06) * (isBrace ? 1.08 * bevel(b) : b.x % 3 === 2 ? 0.62 : 0.82);
+  },
+  core: (b) => {
+    const outward = Math.abs(b.x - 7.5) + Math.abs(b.y - 7.5);
+    return outward < 7 ? 1.35 - outward * 0.08 : { rgb: ROCK, shade: 0.55 * bevel(b) * grain(b, 0.05) };
+  },
   glass: (b) => ({ shade: 1, alpha: !rim(b) ? 0.8 : b.y - b.x === 5 || (b.y - b.x === 8 && b.x > 2) ? 0.45 : 0.16 }),
   frosted: (b) => ({ shade: grain(b, 0.05), alpha: rim(b) ? 0.62 : 0.85 }),
 };

@@ -14,6 +14,8 @@ const KEYS = {
   fly: "KeyF",
   turn: "KeyR",
   inventory: "KeyE",
+  crafting: "KeyC",
+  research: "KeyB",
   chat: "KeyT",
   map: "KeyM",
   galaxy: "KeyG",

@@ -8,6 +8,8 @@ import type { Terrain } from "../world/terrain";
 import type { Point } from "../world/torus";
 
 const TILES_KEPT = 12_000;
+const RIM_LANDMARKS = 6;
+const LABELLED_PIXELS = 200;
 
 export class Atlas {
   private terrain: Terrain | null = null;
@@ -67,10 +69,12 @@ export class Atlas {
       pen.fillStyle = `hsl(${hueOf(other.name)} 90% 72%)`;
       pen.fillRect(x * scale - 3, z * scale - 3, 6, 6);
     }
+    this.drawLandmarks(pen, canvas.width / 2, scale);
     Object.assign(pen, { fillStyle: "#ffd166", strokeStyle: "#0a0e1a", lineWidth: 3 });
     // Where the player arrived; from afar, the way back to it.
     const [x, , z] = torus.offset(position, this.arrival);
     const shrink = Math.min(scale, (canvas.width / 2 - 12) / Math.hypot(x, z));
+    pen.beginPath();
     pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
     pen.stroke();
     pen.fill();
@@ -79,6 +83,28 @@ export class Atlas {
     pen.fillStyle = "white";
     pen.stroke(arrow);
     pen.fill(arrow);
+  }
+
+  /** The nearest that are off the map stand at its rim, as does the player's base. */
+  private drawLandmarks(pen: CanvasRenderingContext2D, radius: number, scale: number): void {
+    const { belongings, streaming, walker } = this.game;
+    const marks = [...belongings.landmarks.values()].map(({ x, y, z, kind, label }) => {
+      const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, [x, y, z]);
+      return { dx, dz, kind, label, blocks: Math.hypot(dx, dz) };
+    });
+    Object.assign(pen, { strokeStyle: "#0a0e1a", lineWidth: 4, lineJoin: "round", font: "600 17px system-ui" });
+    for (const [rank, { dx, dz, kind, label, blocks }] of marks.sort((a, b) => a.blocks - b.blocks).entries()) {
+      const shrink = Math.min(scale, (radius - 12) / blocks);
+      if (shrink < scale && rank >= RIM_LANDMARKS && kind !== "base") continue;
+      const [x, z] = [dx * shrink, dz * shrink];
+      const sign = new Path2D(kind === "base" ? `M${x} ${z - 9}l9 8v8h-18v-8z` : `M${x} ${z - 9}l7 9-7 9-7-9z`);
+      Object.assign(pen, { fillStyle: kind === "base" ? "#58e0a0" : "#ffb84a", textAlign: x > 0 ? "right" : "left" });
+      pen.stroke(sign);
+      pen.fill(sign);
+      if (radius < LABELLED_PIXELS) continue;
+      pen.strokeText(label, x > 0 ? x - 14 : x + 14, z + 6, radius - 20);
+      pen.fillText(label, x > 0 ? x - 14 : x + 14, z + 6, radius - 20);
+    }
   }
 
   private paint({ tops, heights }: Summary): Uint32Array {

@@ -11,6 +11,7 @@ import { View } from "../render/view";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
 import { Chat } from "./chat";
+import { craftingScreen } from "./craftingScreen";
 import { button, el } from "./dom";
 import { GalaxyMap } from "./galaxyScreen";
 import { helpScreen } from "./helpScreen";
@@ -21,8 +22,10 @@ import { mapScreen } from "./mapScreen";
 import { Notices } from "./notices";
 import { Overlay } from "./overlay";
 import { playerScreen } from "./playerScreen";
+import { researchScreen } from "./researchScreen";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
+import { connectUses } from "./using";
 import { nameOf, say } from "./words";
 
 export class Cockpit {
@@ -79,6 +82,7 @@ export class Cockpit {
     controls.onSelect = (slot, isStep) => game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
     controls.onDoubleJump = () => game.walker.toggleFlight();
     game.hands.onRefusal = (reason) => this.refuse(reason);
+    connectUses(game, this.view, screens, (text) => this.hud.flash(text));
     screens.onClose = chat.onClose = () => controls.lock();
     chat.onHeard = () => this.effects.chat();
     chat.onName = galaxy.onName = (name) => {
@@ -112,6 +116,8 @@ export class Cockpit {
     const { game, screens, hud } = this;
     const actions: Partial<Record<Action, () => void>> = {
       inventory: () => screens.open(inventoryScreen(game, this.view)),
+      crafting: () => screens.open(craftingScreen(game, this.view)),
+      research: () => screens.open(researchScreen(game, this.view)),
       map: () => screens.open(mapScreen(game, this.atlas)),
       galaxy: () => screens.open(this.galaxy.screen()),
       help: () => screens.open(helpScreen(this.settings, game.session.welcome?.flight ?? false)),
@@ -143,7 +149,7 @@ export class Cockpit {
     const content = [
       button(say("ui.resume"), () => screens.close(), ".main"),
       game.session.waiting?.reason === "world_crashing" && button(say("ui.escape"), flee),
-      ...(["inventory", "galaxy", "map", "help"] as const).map((action) =>
+      ...(["inventory", "crafting", "research", "galaxy", "map", "help"] as const).map((action) =>
         button(say(`ui.action.${action}`), () => this.act(action)),
       ),
       button(say("ui.settings"), () => screens.open(settingsScreen(settings, this.token, this.chat, onChange))),

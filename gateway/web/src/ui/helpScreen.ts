@@ -13,6 +13,8 @@ export function helpScreen({ keys }: Settings, mayFly: boolean): Screen {
     ...(mayFly ? ["fly" as const] : []),
     "turn",
     "inventory",
+    "crafting",
+    "research",
     "chat",
     "map",
     "galaxy",
@@ -28,7 +30,9 @@ export function helpScreen({ keys }: Settings, mayFly: boolean): Screen {
     ...actions.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
     [say("ui.menu"), "Esc"],
   ].map(([label, ...caps]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap)))));
-  const tips = (["pad", "tools", "shapes", "saved", "chat"] as const).map((tip) => el("p", {}, say(`ui.tip.${tip}`)));
+  const tips = (["pad", "tools", "shapes", "crafting", "base", "saved", "chat"] as const).map((tip) =>
+    el("p", {}, say(`ui.tip.${tip}`)),
+  );
   return {
     name: "help",
     title: say("ui.action.help"),

@@ -1,6 +1,7 @@
 /** What is always on the screen: crosshair, hotbar, compass, small map and passing words. */
 
 import type { Game } from "../game";
+import type { Target } from "../play/aim";
 import { HOTBAR_SLOTS } from "../play/inventory";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
@@ -59,11 +60,11 @@ export class Hud {
 
   /** prompt: what to say in the middle, if anything. */
   update(elapsedS: number, prompt: string): void {
-    const { walker, hands, inventory, catalogue } = this.game;
+    const { walker, hands, inventory } = this.game;
     this.compass.update(walker.yaw);
     this.slots.update(inventory.selected);
     [this.progress.value, this.progress.hidden] = [hands.progress, !hands.progress];
-    setText(this.aimed, hands.target ? nameOf("block", catalogue.block(hands.target.cell.block).key) : "");
+    setText(this.aimed, hands.target ? this.describe(hands.target) : "");
     setText(this.prompt, prompt);
     const stack = inventory.at(inventory.selected);
     const held = stack ? stackName(stack, SHAPES) : "";
@@ -71,6 +72,12 @@ export class Hud {
     this.held = held;
     this.restS -= elapsedS;
     if (this.restS <= 0) this.updateSlowParts();
+  }
+
+  private describe({ spot, cell }: Target): string {
+    const { catalogue, belongings, streaming } = this.game;
+    const mark = belongings.landmarks.get(streaming.terrain.torus.wrap(spot).join());
+    return [nameOf("block", catalogue.block(cell.block).key), mark?.label, mark?.owner].filter(Boolean).join(" · ");
   }
 
   private updateSlowParts(): void {

@@ -9,6 +9,7 @@ import type { Catalogue } from "../world/catalogue";
 import { formOf, normalOf } from "../world/shapes";
 import type { Point } from "../world/torus";
 import { cssColour, el } from "./dom";
+import { drawItem } from "./itemShapes";
 import { nameOf } from "./words";
 
 const SIZE = 96;
@@ -25,11 +26,8 @@ export function drawIcon(stack: Stack, catalogue: Catalogue, wardrobe: Wardrobe)
   const look = wardrobe.looks[item?.block ?? -1];
   if (stack.glow !== NO_COLOUR) canvas.style.filter = `drop-shadow(0 0 5px ${cssColour(stack.glow)})`;
   pen.imageSmoothingEnabled = false;
-  if (item?.tool) drawDrill(pen, item.tier);
-  else if (!look) {
-    const source = catalogue.blocks.find((block) => block?.drops.some(([drop]) => drop === stack.item));
-    drawNugget(pen, source?.colour ?? hashOf(stack.item) & 0xffffff);
-  } else {
+  if (!look) drawItem(pen, item?.icon ?? "", cssColour(item?.colour ?? hashOf(stack.item) & 0xffffff));
+  else {
     const [top, side] = look.layers.map((layer) => swatch(wardrobe.layers[layer], look.colour, stack.tint));
     if (look.kind !== "plant") drawBlock(pen, stack.shape, top, side);
     else {
@@ -91,32 +89,5 @@ function drawBlock(pen: Pen, shape: number, top: HTMLCanvasElement, side: HTMLCa
     pen.fillStyle = `rgb(0 0 10 / ${0.26 - 0.26 * y + 0.1 * (z - x)})`;
     pen.fill(path);
     pen.restore();
-  }
-}
-
-function drawDrill(pen: Pen, tier: number): void {
-  pen.setTransform(0.9, -0.35, 0.35, 0.9, 46, 46);
-  const parts = [
-    ["#4c5564", "M-32 6h17l-3 34h-17z"],
-    [["#b9c2cc", "#5aa9e6", "#e8a02a"][tier - 1] ?? "#d0609a", "M-40-16h46v28h-46z"],
-    ["#4c5564", "M2-19h9v34h-9z"],
-    ["#dfe5ea", "M11-13l36 11-36 11z"],
-    ["#7fe9f5", "M-31-8h18v6h-18z"],
-  ];
-  for (const [colour, outline] of parts) {
-    pen.fillStyle = colour;
-    pen.fill(new Path2D(outline));
-  }
-}
-
-function drawNugget(pen: Pen, colour: number): void {
-  const facets = [
-    [cssColour(colour), "M46 12l28 18 6 34-30 22-32-18 4-38z"],
-    ["rgb(255 255 255 / 40%)", "M46 12l28 18-26 14-26-14z"],
-    ["rgb(0 0 20 / 30%)", "M74 30l6 34-30 22-2-42z"],
-  ];
-  for (const [style, outline] of facets) {
-    pen.fillStyle = style;
-    pen.fill(new Path2D(outline));
   }
 }

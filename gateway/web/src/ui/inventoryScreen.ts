@@ -1,14 +1,14 @@
-/** The inventory: moving stacks, and giving blocks a shape, a tint and a glow. */
+/** The inventory: moving stacks, and choosing one to work on. */
 
 import type { Game } from "../game";
 import type { OnAnswer } from "../net/numbered";
-import { HOTBAR_SLOTS, type Stack } from "../play/inventory";
-import { INVENTORY_SLOTS, NO_COLOUR, SHAPES } from "../protocol/messages.gen";
+import { HOTBAR_SLOTS } from "../play/inventory";
+import { INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
-import { button, type Child, cssColour, el, fill } from "./dom";
-import { drawIcon, stackName } from "./icons";
+import { el, fill } from "./dom";
 import type { Screen } from "./screens";
 import { Slots } from "./slots";
+import { stackDetails } from "./stackDetails";
 import { nameOf, say } from "./words";
 
 export function inventoryScreen(game: Game, view: View): Screen {
@@ -22,7 +22,7 @@ export function inventoryScreen(game: Game, view: View): Screen {
     fill(
       details,
       ...(stack && slot !== null
-        ? describe(game, view, slot, stack, onAnswer)
+        ? stackDetails(game, view, slot, stack, onAnswer)
         : [el("p.dim", {}, say("ui.inventory.hint"))]),
     );
   };
@@ -64,66 +64,4 @@ export function inventoryScreen(game: Game, view: View): Screen {
     content: [el("div.columns", {}, grids, details)],
     update,
   };
-}
-
-function describe(game: Game, view: View, slot: number, stack: Stack, onAnswer: OnAnswer): Child[] {
-  const [block, wish] = [game.catalogue.placedBy(stack.item), { ...stack }];
-  const heading = el("h3", {}, stackName(stack, SHAPES));
-  if (!block?.shapeable && !block?.tintable) return [heading, el("p.dim", {}, say("ui.inventory.hint"))];
-  const shapes = el("div.shapes");
-  const drawShapes = () => {
-    const choices = SHAPES.slice(0, block.shapeable ? undefined : 1).map((name, shape) => {
-      const choice = el(shape === wish.shape ? "button.slot.marked" : "button.slot", {
-        type: "button",
-        title: nameOf("shape", name),
-      });
-      choice.append(drawIcon({ ...wish, shape }, game.catalogue, view.wardrobe));
-      choice.onclick = () => {
-        wish.shape = shape;
-        drawShapes();
-        shapes.querySelector<HTMLElement>(".marked")?.focus();
-      };
-      return choice;
-    });
-    fill(shapes, ...choices);
-  };
-  const colourRow = (key: "tint" | "glow") => {
-    const isOn = el("input", { type: "checkbox", name: key, checked: wish[key] !== NO_COLOUR });
-    const colour = el("input", {
-      type: "color",
-      ariaLabel: say(`ui.inventory.${key}`),
-      value: cssColour(isOn.checked ? wish[key] : 0x4fc3f7),
-    });
-    const take = () => {
-      wish[key] = isOn.checked ? Number.parseInt(colour.value.slice(1), 16) : NO_COLOUR;
-      drawShapes();
-    };
-    isOn.onchange = take;
-    colour.oninput = () => {
-      isOn.checked = true;
-      take();
-    };
-    return el("div.row", {}, el("label", {}, isOn, say(`ui.inventory.${key}`)), colour);
-  };
-  const amount = el("input", {
-    type: "number",
-    min: "1",
-    max: String(stack.amount),
-    value: String(stack.amount),
-    required: true,
-  });
-  const apply = () => {
-    const { shape, tint, glow } = wish;
-    if (amount.reportValidity())
-      game.session.submit({ type: "restyle", slot, amount: amount.valueAsNumber, shape, tint, glow }, onAnswer);
-  };
-  drawShapes();
-  const colours = block.tintable ? [colourRow("tint"), colourRow("glow")] : [];
-  return [
-    heading,
-    shapes,
-    ...colours,
-    el("label.row", {}, say("ui.inventory.amount"), amount),
-    button(say("ui.inventory.apply"), apply, ".main"),
-  ];
 }

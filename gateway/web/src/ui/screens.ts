@@ -22,6 +22,11 @@ export class Screens {
 
   constructor(settings: Settings) {
     document.body.append(this.dialog);
+    // The right click that opens a screen would go on to open the browser's menu over it.
+    this.dialog.addEventListener(
+      "contextmenu",
+      (event) => event.target instanceof HTMLInputElement || event.preventDefault(),
+    );
     this.dialog.addEventListener("close", () => {
       if (this.dialog.open) return;
       if (this.shown?.isFinal) return this.dialog.showModal();

@@ -1,6 +1,7 @@
 /** A run of inventory slots, redrawn only where they have changed. */
 
 import type { Game } from "../game";
+import type { Inventory } from "../play/inventory";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { el, fill } from "./dom";
@@ -16,13 +17,14 @@ export class Slots {
     private readonly game: Game,
     private readonly view: View,
     count: number,
+    private readonly source: Pick<Inventory, "version" | "at"> = game.inventory,
   ) {
     this.buttons = Array.from({ length: count }, () => el("button.slot", { type: "button" }));
   }
 
   /** Returns whether the inventory has changed. */
   update(marked: number | null): boolean {
-    const { inventory, catalogue } = this.game;
+    const [inventory, { catalogue }] = [this.source, this.game];
     for (const [slot, element] of this.buttons.entries()) element.classList.toggle("marked", slot === marked);
     if (inventory.version === this.version) return false;
     this.version = inventory.version;

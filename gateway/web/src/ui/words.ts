@@ -19,7 +19,17 @@ export function say(key: TextKey, values: Record<string, string | number> = {}):
 
 /** Of something that a later server may have more of. */
 export function nameOf(
-  kind: "reason" | "block" | "item" | "shape" | "planet_type" | "ui.kind" | "ui.air",
+  kind:
+    | "reason"
+    | "block"
+    | "item"
+    | "item_group"
+    | "blueprint"
+    | "blueprint_category"
+    | "shape"
+    | "planet_type"
+    | "ui.kind"
+    | "ui.air",
   key: string,
 ): string {
   return texts[`${kind}.${key}`] ?? key.replaceAll("_", " ");

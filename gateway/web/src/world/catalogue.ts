@@ -1,11 +1,13 @@
-/** The blocks, items and bodies that come with `welcome`, and what follows from them. */
+/** The content and the bodies that come with `welcome`, and what follows from them. */
 
 import type { Dispatch } from "../net/dispatch";
 import {
   type BlockType,
+  type BlueprintType,
   type Body,
   HAND_HIT_S,
   type ItemType,
+  type RecipeType,
   type StarSystem,
   TOOL_HIT_S,
 } from "../protocol/messages.gen";
@@ -14,7 +16,7 @@ import {
 const UNKNOWN: BlockType = {
   ...{ type: "block_type", id: -1, key: "bedrock", solid: true, liquid: false, mineable: false, hardness: 0 },
   ...{ tool: null, tier: 0, drops: [], colour: 0xb040b0, emission: 0, tintable: false, shapeable: false },
-  ...{ hosts: [], texture: "stripe" },
+  ...{ hosts: [], texture: "stripe", station: null, slots: 0, landmark: null },
 };
 
 /** A way to mine a block: the slot to hold, and the pace that it gives. */
@@ -27,6 +29,8 @@ export interface Grip {
 export class Catalogue {
   readonly blocks: BlockType[] = [];
   readonly items = new Map<string, ItemType>();
+  readonly recipes = new Map<string, RecipeType>();
+  readonly blueprints = new Map<string, BlueprintType>();
   readonly systems = new Map<string, StarSystem>();
   readonly bodies = new Map<string, Body>();
 
@@ -35,6 +39,8 @@ export class Catalogue {
       this.blocks[block.id] = block;
     });
     dispatch.on("item_type", (item) => this.items.set(item.key, item));
+    dispatch.on("recipe_type", (recipe) => this.recipes.set(recipe.key, recipe));
+    dispatch.on("blueprint_type", (blueprint) => this.blueprints.set(blueprint.key, blueprint));
     dispatch.on("star_system", (system) => this.systems.set(system.id, system));
     dispatch.on("body", (body) => this.bodies.set(body.id, body));
   }

@@ -1,0 +1,26 @@
+/** What the server has told of the player's learning, the open container, and this world's landmarks. */
+
+import type { Dispatch } from "../net/dispatch";
+import type { Contents, Landmark, Progress } from "../protocol/messages.gen";
+
+export class Belongings {
+  progress: Progress = { type: "progress", knowledge: 0, scanned: [], blueprints: [] };
+  contents: Contents | null = null;
+  /** By the joined coordinates. */
+  readonly landmarks = new Map<string, Landmark>();
+
+  constructor(dispatch: Dispatch) {
+    dispatch.on("entered", () => {
+      this.contents = null;
+      this.landmarks.clear();
+    });
+    dispatch.on("progress", (progress) => {
+      this.progress = progress;
+    });
+    dispatch.on("contents", (contents) => {
+      this.contents = contents;
+    });
+    dispatch.on("landmark", (mark) => this.landmarks.set([mark.x, mark.y, mark.z].join(), mark));
+    dispatch.on("landmark_gone", ({ x, y, z }) => this.landmarks.delete([x, y, z].join()));
+  }
+}

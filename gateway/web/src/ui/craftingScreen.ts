@@ -1,0 +1,99 @@
+/** The recipe book. */
+
+import type { Game } from "../game";
+import { MAX_CRAFTS, type RecipeType } from "../protocol/messages.gen";
+import type { View } from "../render/view";
+import { button, el, fill } from "./dom";
+import { condition, Prices } from "./prices";
+import type { Screen } from "./screens";
+import { nameOf, say } from "./words";
+
+const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+export function craftingScreen(game: Game, view: View): Screen {
+  const prices = new Prices(game, view);
+  const search = el("input", { type: "text", placeholder: say("ui.crafting.search"), oninput: () => drawList() });
+  search.ariaLabel = search.placeholder;
+  const onlyPossible = el("input", { type: "checkbox", onchange: () => drawList() });
+  const times = el("input", { type: "number", min: "1", max: String(MAX_CRAFTS), value: "1", required: true });
+  const [list, needs, status] = [el("div.book"), el("div"), el("p.status", { role: "status" })];
+  const stationName = (key: string | null) => {
+    const block = game.catalogue.blocks.find((each) => each && key && each.station === key);
+    return block ? nameOf("block", block.key) : say("ui.crafting.by_hand");
+  };
+  let chosen: RecipeType | null = null;
+
+  const entries = [...game.catalogue.recipes.values()].map((recipe) => {
+    const words = el("span.label", {}, prices.name(recipe.item), el("small.dim", {}, stationName(recipe.station)));
+    const element = el("button.choice", { type: "button" }, prices.icon(recipe.item), words);
+    element.onclick = () => {
+      [chosen, times.value] = [recipe, "1"];
+      fill(status);
+      for (const each of entries) each.element.ariaPressed = String(each.recipe === recipe);
+      drawDetails();
+    };
+    const names = [recipe.item, ...recipe.inputs.map(([name]) => name)].map((name) => folded(prices.name(name)));
+    return { recipe, element, names };
+  });
+
+  function drawList(): void {
+    const [sought, focused] = [folded(search.value), document.activeElement];
+    const shown = entries.flatMap(({ recipe, element, names }) => {
+      const [isPossible, match] = [prices.means.timesFor(recipe) > 0, names.findIndex((name) => name.includes(sought))];
+      element.classList.toggle("lacking", !isPossible);
+      const rank = 4 * Math.sign(match) + 2 * Number(!isPossible) + Number(!prices.means.knows(recipe.blueprint));
+      return match < 0 || (onlyPossible.checked && !isPossible) ? [] : [{ element, rank }];
+    });
+    const sorted = shown.sort((a, b) => a.rank - b.rank).map(({ element }) => element);
+    fill(list, ...sorted, !shown.length && el("p.dim", {}, say("ui.crafting.none")));
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  }
+
+  function craft(): void {
+    if (!chosen || !times.reportValidity()) return;
+    const [{ key, item, amount, station }, count] = [chosen, times.valueAsNumber];
+    const at = prices.means.stations.get(station ?? "") ?? null;
+    game.walker.report();
+    game.session.submit({ type: "craft", recipe: key, times: count, at }, (refusal) => {
+      const made = say("ui.crafting.made", { count: count * amount, name: prices.name(item) });
+      status.classList.toggle("trouble", refusal !== null);
+      fill(status, refusal ? nameOf("reason", refusal) : made);
+    });
+  }
+
+  const make = button(say("ui.crafting.make"), craft, ".main");
+  const most = button(say("ui.crafting.most"), () => {
+    times.valueAsNumber = (chosen && prices.means.timesFor(chosen)) || 1;
+    drawDetails();
+  });
+  const controls = el("div", {}, el("div.row", {}, el("label", {}, say("ui.crafting.times"), " ", times), most), make);
+  times.oninput = drawDetails;
+
+  function drawDetails(): void {
+    controls.hidden = !chosen;
+    if (!chosen) {
+      fill(needs, el("p.dim", {}, say("ui.crafting.hint")));
+      return;
+    }
+    const [{ item, amount, inputs, station, blueprint }, { means }] = [chosen, prices];
+    const count = times.validity.valid ? times.valueAsNumber : 1;
+    make.disabled = means.timesFor(chosen) < count;
+    fill(
+      needs,
+      el("h3.row", {}, prices.icon(item), el("span.label", {}, `${amount * count} × ${prices.name(item)}`)),
+      ...prices.lines(inputs, count),
+      station && condition(means.stations.has(station), say("ui.crafting.station", { name: stationName(station) })),
+      blueprint &&
+        condition(means.knows(blueprint), say("ui.crafting.blueprint", { name: nameOf("blueprint", blueprint) })),
+    );
+  }
+
+  const update = (elapsedS: number) => {
+    if (!prices.update(elapsedS)) return;
+    drawList();
+    drawDetails();
+  };
+  const book = el("section.stacked", {}, search, el("label", {}, onlyPossible, say("ui.crafting.possible")), list);
+  const content = [el("div.columns", {}, book, el("section.details", {}, needs, controls, status))];
+  return { name: "crafting", title: say("ui.action.crafting"), content, update };
+}

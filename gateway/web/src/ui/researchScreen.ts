@@ -1,0 +1,80 @@
+/** The blueprints, by category, and what each takes and gives. */
+
+import type { Game } from "../game";
+import type { BlueprintType } from "../protocol/messages.gen";
+import type { View } from "../render/view";
+import { button, type Child, el, fill, setText } from "./dom";
+import { condition, Prices } from "./prices";
+import type { Screen } from "./screens";
+import { nameOf, say } from "./words";
+
+export function researchScreen(game: Game, view: View): Screen {
+  const [prices, blueprints] = [new Prices(game, view), [...game.catalogue.blueprints.values()]];
+  const [knowledge, details, status] = [el("h3"), el("div"), el("p.status.trouble", { role: "status" })];
+  const unlockedBy = (key: string) => [
+    ...new Set([...game.catalogue.recipes.values()].filter((each) => each.blueprint === key).map(({ item }) => item)),
+  ];
+  let chosen: BlueprintType | null = null;
+
+  const entries = blueprints.map((blueprint) => {
+    const [state, [product]] = [el("small.dim"), unlockedBy(blueprint.key)];
+    const words = el("span.label", {}, nameOf("blueprint", blueprint.key), state);
+    const element = el("button.choice", { type: "button" }, product && prices.icon(product), words);
+    element.onclick = () => {
+      chosen = blueprint;
+      fill(status);
+      draw();
+    };
+    return { blueprint, element, state };
+  });
+
+  function describe(blueprint: BlueprintType): Child[] {
+    const [{ key, needs, cost }, { means }] = [blueprint, prices];
+    const research = () =>
+      game.session.submit({ type: "research", blueprint: key }, (refusal) =>
+        fill(status, refusal && nameOf("reason", refusal)),
+      );
+    const takes = [
+      el("h4", {}, say("ui.research.cost")),
+      condition(
+        game.belongings.progress.knowledge >= blueprint.knowledge,
+        say("ui.research.needs", { count: blueprint.knowledge }),
+      ),
+      ...needs.map((each) =>
+        condition(means.knows(each), say("ui.crafting.blueprint", { name: nameOf("blueprint", each) })),
+      ),
+      ...prices.lines(cost),
+      Object.assign(button(say("ui.research.do"), research, ".main"), { disabled: !means.mayResearch(blueprint) }),
+    ];
+    return [
+      el("h3", {}, nameOf("blueprint", key)),
+      el("h4", {}, say("ui.research.unlocks")),
+      ...unlockedBy(key).map((item) => el("div.row", {}, prices.icon(item), el("span.label", {}, prices.name(item)))),
+      ...(means.knows(key) ? [el("p.status", {}, say("ui.research.done"))] : takes),
+    ];
+  }
+
+  function draw(): void {
+    setText(knowledge, say("ui.research.knowledge", { count: game.belongings.progress.knowledge }));
+    for (const { blueprint, element, state } of entries) {
+      const isKnown = prices.means.knows(blueprint.key);
+      element.ariaPressed = String(blueprint === chosen);
+      element.classList.toggle("here", isKnown);
+      element.classList.toggle("lacking", !isKnown && !prices.means.mayResearch(blueprint));
+      setText(state, isKnown ? say("ui.research.done") : say("ui.research.needs", { count: blueprint.knowledge }));
+    }
+    fill(details, ...(chosen ? describe(chosen) : [el("p.dim", {}, say("ui.research.hint"))]));
+  }
+
+  const list = [...new Set(blueprints.map(({ category }) => category))].flatMap((category) => [
+    el("h4", {}, nameOf("blueprint_category", category)),
+    ...entries.filter(({ blueprint }) => blueprint.category === category).map(({ element }) => element),
+  ]);
+  const book = el("section", {}, knowledge, el("div.book", {}, ...list));
+  return {
+    name: "research",
+    title: say("ui.action.research"),
+    content: [el("div.columns", {}, book, el("section.details", {}, details, status))],
+    update: (elapsedS) => prices.update(elapsedS) && draw(),
+  };
+}

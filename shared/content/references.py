@@ -1,0 +1,121 @@
+"""Checks every reference from one entry of the content to another."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from shared.content.definitions import Amount, Block, Blueprint, Item, Preset, Recipe
+from shared.content.files import ContentError, Table
+from shared.content.planets import PlanetType
+
+REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache")
+"""The generator places these on every world, whatever its type."""
+Problems = Iterator[ContentError]
+
+
+@dataclass(frozen=True)
+class Tables:
+    blocks: Table[Block]
+    items: Table[Item]
+    recipes: Table[Recipe]
+    blueprints: Table[Blueprint]
+    planet_types: Table[PlanetType]
+    presets: Table[Preset]
+
+
+def broken_references(tables: Tables) -> Problems:
+    blocks, items = tables.blocks.entries, tables.items.entries
+    ingredients = {name for item in items.values() for name in (item.key, *item.groups)}
+    yield from _check_items(tables.items, blocks)
+    yield from _check_blocks(tables.blocks, items)
+    yield from _check_recipes(tables, ingredients)
+    yield from _check_blueprints(tables.blueprints, ingredients)
+    yield from _check_planet_types(tables.planet_types, blocks)
+    yield from _check_presets(tables.presets, items)
+
+
+def _check_recipes(tables: Tables, ingredients: Collection[str]) -> Problems:
+    recipes, stations = tables.recipes, {block.station for block in tables.blocks.entries.values()}
+    for key, recipe in recipes.entries.items():
+        if recipe.output.item not in tables.items.entries:
+            yield recipes.error(key, f'makes the unknown item "{recipe.output.item}"')
+        for part in recipe.inputs:
+            if part.item not in ingredients:
+                yield recipes.error(key, f'takes the unknown item or group "{part.item}"')
+        if recipe.station is not None and recipe.station not in stations:
+            yield recipes.error(key, f'no block is the station "{recipe.station}"')
+        if recipe.blueprint is not None and recipe.blueprint not in tables.blueprints.entries:
+            yield recipes.error(key, f'needs the unknown blueprint "{recipe.blueprint}"')
+
+
+def _check_blueprints(blueprints: Table[Blueprint], ingredients: Collection[str]) -> Problems:
+    for key, blueprint in blueprints.entries.items():
+        for part in blueprint.cost:
+            if part.item not in ingredients:
+                yield blueprints.error(key, f'costs the unknown item or group "{part.item}"')
+        for name in blueprint.needs:
+            if name not in blueprints.entries:
+                yield blueprints.error(key, f'needs the unknown blueprint "{name}"')
+
+
+def _check_items(items: Table[Item], blocks: dict[str, Block]) -> Problems:
+    for key, item in items.entries.items():
+        if item.block is not None and item.block not in blocks:
+            yield items.error(key, f'places the unknown block "{item.block}"')
+        elif item.block is not None and not blocks[item.block].mineable:
+            yield items.error(key, f'places "{item.block}", which could never be mined again')
+        for group in filter(items.entries.__contains__, item.groups):
+            yield items.error(key, f'its group "{group}" has the key of an item')
+
+
+def _check_blocks(blocks: Table[Block], items: dict[str, Item]) -> Problems:
+    for key in REQUIRED_BLOCKS:
+        if key not in blocks.entries:
+            yield blocks.error(key, "this block is required")
+    tools = [item.tool for item in items.values() if item.tool]
+    for key, block in blocks.entries.items():
+        for drop in block.drops:
+            if drop.item not in items:
+                yield blocks.error(key, f'drops the unknown item "{drop.item}"')
+        for host in block.hosts:
+            if host not in blocks.entries:
+                yield blocks.error(key, f'stands on the unknown block "{host}"')
+        if block.tool and not any(tool.kind == block.tool and tool.tier >= block.tier for tool in tools):
+            yield blocks.error(key, f'no item is a "{block.tool}" of tier {block.tier} or above')
+        # Tint and shape survive mining, so they need exactly one item to travel on.
+        if block.tintable or block.shapeable:
+            own = [(Amount(item=item.key),) for item in items.values() if item.block == key]
+            if block.drops not in own:
+                yield blocks.error(key, "a tintable or shapeable block drops exactly one of the item that places it")
+
+
+def _check_planet_types(planet_types: Table[PlanetType], blocks: dict[str, Block]) -> Problems:
+    for key, kind in planet_types.entries.items():
+        if unknown := sorted(set(kind.block_keys()) - blocks.keys()):
+            yield from (planet_types.error(key, f'uses the unknown block "{name}"') for name in unknown)
+            continue
+        if kind.sea and not blocks[kind.sea.liquid].liquid:
+            yield planet_types.error(key, f'its sea of "{kind.sea.liquid}" is not a liquid')
+        layers = kind.layers
+        ground = [layers.rock, layers.deep, layers.mantle, layers.cliff, layers.peak, *layers.strata]
+        ground += [name for biome in kind.biomes for name in (biome.surface, biome.soil)]
+        ground += [kind.sea.shore, kind.sea.floor] if kind.sea else []
+        for name in filter(None, ground):
+            if not blocks[name].solid:
+                yield planet_types.error(key, f'its ground of "{name}" is not solid')
+        for biome in kind.biomes:
+            for plant in biome.plants:
+                if biome.surface not in blocks[plant].hosts:
+                    yield planet_types.error(key, f'"{plant}" does not grow on "{biome.surface}"')
+    if not any(kind.starter for kind in planet_types.entries.values()):
+        yield ContentError(planet_types.source, None, "no planet type is a starter")
+    if not any(kind.group == "asteroid" for kind in planet_types.entries.values()):
+        yield ContentError(planet_types.source, None, 'no planet type is in the group "asteroid"')
+
+
+def _check_presets(presets: Table[Preset], items: dict[str, Item]) -> Problems:
+    for key, preset in presets.entries.items():
+        for slot in preset.kit:
+            if slot.item not in items:
+                yield presets.error(key, f'its kit holds the unknown item "{slot.item}"')
+            elif slot.count > (stack := items[slot.item].stack):
+                yield presets.error(key, f'its kit holds {slot.count} of "{slot.item}", which stacks to {stack}')

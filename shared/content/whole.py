@@ -1,0 +1,31 @@
+"""All content together, with what follows from it."""
+
+from functools import cached_property
+
+from shared.content.definitions import Block, Blueprint, Definition, Item, Preset, Recipe
+from shared.content.planets import PlanetType
+
+
+class Content(Definition):
+    blocks: dict[str, Block]
+    items: dict[str, Item]
+    recipes: dict[str, Recipe]
+    blueprints: dict[str, Blueprint]
+    planet_types: dict[str, PlanetType]
+    presets: dict[str, Preset]
+    locales: dict[str, dict[str, str]]
+    """Text by language and key. Every language has every key, in English where it has no text of its own."""
+
+    @cached_property
+    def choices(self) -> dict[str, set[str]]:
+        """By what a recipe may ask for, an item or a group, the items that will do."""
+        found: dict[str, set[str]] = {}
+        for item in self.items.values():
+            for name in (item.key, *item.groups):
+                found.setdefault(name, set()).add(item.key)
+        return found
+
+    @cached_property
+    def reversals(self) -> dict[str, Recipe]:
+        """By item, the recipe that disassembly takes back: its first reversible one."""
+        return {recipe.output.item: recipe for recipe in reversed(self.recipes.values()) if recipe.reversible}

@@ -1,0 +1,37 @@
+"""Reads what stands in a world beside its blocks: containers' contents, and bases and beacons."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shared.cells import Inventory, Stack
+from shared.geometry import Spot
+from shared.records import Landmark
+from shared.store.database import Database
+
+
+def read_inventory(slots: Sequence[Any]) -> Inventory:
+    return tuple(None if stack is None else Stack(*stack) for stack in slots)
+
+
+async def load_containers(database: Database, world: str, spots: Sequence[Spot]) -> dict[Spot, Inventory]:
+    """One with no row is empty."""
+    rows = await database.fetch(
+        """SELECT x, y, z, (SELECT slots FROM containers c WHERE (c.world, c.x, c.z, c.y) = ($1, a.x, a.z, a.y))
+        FROM unnest($2::smallint[], $3::smallint[], $4::smallint[]) AS a (x, y, z)""",
+        world,
+        *([spot[axis] for spot in spots] for axis in range(3)),
+    )
+    return {(x, y, z): read_inventory(slots or ()) for x, y, z, slots in rows}
+
+
+async def load_landmarks(database: Database, world: str) -> dict[Spot, Landmark]:
+    """Without those whose block a rollback has taken away; undoing that brings them back."""
+    rows = await database.fetch(
+        """SELECT x, y, z, kind, block, owner, a.name, label FROM landmarks l JOIN accounts a ON a.id = owner
+        WHERE world = $1 AND block = (
+            SELECT d.block FROM deltas d WHERE (d.world, cx, cz, section, cell)
+                = ($1, x >> 4, z >> 4, y >> 4, (((x & 15) << 8) | ((z & 15) << 4) | (y & 15))::smallint)
+        )""",
+        world,
+    )
+    return {(x, y, z): Landmark(*fields) for x, y, z, *fields in rows}

@@ -1,0 +1,86 @@
+"""Containers. What one holds changes in the same commit as the inventory on the other side."""
+
+from collections.abc import Iterable
+
+from shared.cells import Inventory
+from shared.geometry import Spot
+from shared.protocol.intents import Loot, Open, Stow
+from shared.protocol.limits import CONTAINER_BLOCKS
+from shared.protocol.reasons import Reason
+from world_shard.sim.access import LATER, Later, Verdict, check_access
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.inventory import give_some, with_slot
+from world_shard.sim.player import Player
+from world_shard.sim.rules import Rules
+from world_shard.sim.world import World
+
+_STOWED_TOGETHER = "material", "component"
+
+
+def install_containers(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    if inbox.containers:
+        unsaved = {spot for changes in (world.unsaved, world.in_flight) if changes for spot in changes.containers}
+        world.containers.install(inbox.containers, unsaved)
+
+
+def open_container(world: World, player: Player, intent: Open) -> Verdict:
+    if isinstance(found := _look_into(world, player, intent), Reason | Later):
+        return found
+    return None
+
+
+def stow(world: World, player: Player, intent: Stow) -> Verdict:
+    if isinstance(found := _look_into(world, player, intent), Reason | Later):
+        return found
+    (spot, held), carried = found, player.inventory
+    items = enumerate(map(world.rules.item_in, carried))
+    together = [slot for slot, item in items if item is not None and item.category in _STOWED_TOGETHER]
+    slots = together if intent.slot is None else [intent.slot]
+    if not any(carried[slot] for slot in slots):
+        return Reason.NOT_IN_INVENTORY
+    rest, filled = _move(carried, slots, intent.amount, held, world.rules)
+    if filled == held:
+        return Reason.CONTAINER_FULL
+    player.inventory = rest
+    world.fill_container(spot, filled)
+    return None
+
+
+def loot(world: World, player: Player, intent: Loot) -> Verdict:
+    if isinstance(found := _look_into(world, player, intent), Reason | Later):
+        return found
+    spot, held = found
+    if not (slots := [slot for slot, stack in enumerate(held) if stack and intent.slot in (None, slot)]):
+        return Reason.NOTHING_THERE
+    rest, filled = _move(held, slots, intent.amount, player.inventory, world.rules)
+    if rest == held:
+        return Reason.INVENTORY_FULL
+    player.inventory = filled
+    world.fill_container(spot, rest)
+    return None
+
+
+def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tuple[Spot, Inventory] | Reason | Later:
+    """From now on the player is shown what it holds."""
+    spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
+    if (verdict := check_access(world, player, spot, reach_blocks=CONTAINER_BLOCKS)) is not None:
+        return verdict
+    if (block := world.block_at(spot)) is None or not block.slots:
+        return Reason.NOTHING_THERE
+    if (held := world.containers.get(spot)) is None:
+        return LATER
+    held += (None,) * (block.slots - len(held))
+    player.container, world.unsaved.shown[spot] = spot, held
+    return spot, held
+
+
+def _move(
+    source: Inventory, slots: Iterable[int], most: int | None, target: Inventory, rules: Rules
+) -> tuple[Inventory, Inventory]:
+    """What fits, of each of the slots."""
+    for slot in slots:
+        if (stack := source[slot]) is not None:
+            offered = min(stack.amount, most or stack.amount)
+            target, left = give_some(target, stack._replace(amount=offered), rules)
+            source = with_slot(source, slot, stack._replace(amount=stack.amount - offered + left))
+    return source, target

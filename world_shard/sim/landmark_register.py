@@ -1,0 +1,70 @@
+"""All of a world's bases and beacons, and what its players have been told of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from shared.geometry import ColumnKey, Spot, Torus
+from shared.protocol import codec, state
+from shared.protocol.limits import BASE_BLOCKS
+from shared.records import Landmark
+
+_EVERYBODY = None
+
+
+class LandmarkRegister:
+    def __init__(self, torus: Torus) -> None:
+        self._torus = torus
+        self.by_spot: dict[Spot, Landmark] = {}
+        self.by_owner: dict[int, set[Spot]] = defaultdict(set)
+        self.beacon_count = 0
+        self._bases: dict[ColumnKey, set[Spot]] = defaultdict(set)
+        """Under each column that their claim touches."""
+        self._shown: dict[int | None, dict[Spot, bytes]] = defaultdict(dict)
+        """As of the last commit, by the player who may see them."""
+        self._shown_to: dict[Spot, int | None] = {}
+
+    def load(self, stored: Mapping[Spot, Landmark]) -> None:
+        for spot, landmark in stored.items():
+            self.put(spot, landmark)
+            self.settle(spot, landmark)
+
+    def put(self, spot: Spot, landmark: Landmark | None) -> None:
+        if (old := self.by_spot.pop(spot, None)) is not None:
+            self.by_owner[old.owner].remove(spot)
+            self.beacon_count -= old.kind == "beacon"
+            for column in self._columns_near(spot, BASE_BLOCKS) if old.kind == "base" else ():
+                self._bases[column].remove(spot)
+        if landmark is not None:
+            self.by_spot[spot] = landmark
+            self.by_owner[landmark.owner].add(spot)
+            self.beacon_count += landmark.kind == "beacon"
+            for column in self._columns_near(spot, BASE_BLOCKS) if landmark.kind == "base" else ():
+                self._bases[column].add(spot)
+
+    def bases_near(self, spot: Spot, margin_blocks: int = 0) -> Iterator[Landmark]:
+        """Those whose claim, widened by the margin, holds the spot. One may come twice."""
+        for column in self._columns_near(spot, margin_blocks) if self._bases else ():
+            for core in self._bases.get(column, ()):
+                across = self._torus.offset(core[0], core[2], spot[0], spot[2])
+                if max(*map(abs, across), abs(core[1] - spot[1])) <= BASE_BLOCKS + margin_blocks:
+                    yield self.by_spot[core]
+
+    def _columns_near(self, spot: Spot, blocks: int) -> set[ColumnKey]:
+        xs, zs = (range((axis - blocks) >> 4, ((axis + blocks) >> 4) + 1) for axis in spot[::2])
+        return {self._torus.wrap_column(cx, cz) for cx in xs for cz in zs}
+
+    def settle(self, spot: Spot, landmark: Landmark | None) -> list[tuple[int | None, bytes]]:
+        """Take in a committed change. Returns the news, each with the id of whom it is for, or None for all."""
+        news = []
+        if spot in self._shown_to:
+            del self._shown[audience := self._shown_to.pop(spot)][spot]
+            news.append((audience, codec.encode(state.LandmarkGone(*spot))))
+        if landmark is not None:
+            audience = self._shown_to[spot] = _EVERYBODY if landmark.kind == "beacon" else landmark.owner
+            told = codec.encode(state.Landmark(*spot, landmark.kind, landmark.owner_name, landmark.label))
+            self._shown[audience][spot] = told
+            news.append((audience, told))
+        return news
+
+    def shown_to(self, player: int) -> bytes:
+        return b"".join([*self._shown[_EVERYBODY].values(), *self._shown.get(player, {}).values()])

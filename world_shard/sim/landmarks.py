@@ -1,0 +1,53 @@
+"""Founding and naming bases and beacons."""
+
+from shared.content import Block
+from shared.geometry import Spot
+from shared.names import is_printable
+from shared.protocol.intents import Label
+from shared.protocol.limits import BASE_BLOCKS, BEACONS_PER_PLAYER, BEACONS_PER_WORLD, NAME_CHARACTERS
+from shared.protocol.reasons import Reason
+from shared.records import Landmark
+from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.player import Player
+from world_shard.sim.world import World
+
+_PAUSE_S = 0.5
+"""Between one player's labels, since each may go to the whole world."""
+
+
+def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Reason | None:
+    register = world.landmarks
+    own = sum(register.by_spot[each].kind == block.landmark for each in register.by_owner.get(player.id, ()))
+    if block.landmark == "beacon":
+        is_full = own >= BEACONS_PER_PLAYER or register.beacon_count >= BEACONS_PER_WORLD
+        return Reason.TOO_MANY_BEACONS if is_full else None
+    if own:
+        return Reason.ONE_BASE_ONLY
+    return Reason.BASE_TOO_NEAR if any(register.bases_near(spot, BASE_BLOCKS)) else None
+
+
+def found(world: World, player: Player, spot: Spot, block: Block, text: str = "") -> None:
+    assert block.landmark is not None
+    world.set_landmark(spot, Landmark(block.landmark, world.rules.block_ids[block.key], player.id, player.name, text))
+
+
+def label(world: World, player: Player, intent: Label) -> Verdict:
+    spot, text = world.torus.wrap_spot(intent.x, intent.y, intent.z), intent.text.strip()
+    if verdict := check_access(world, player, spot):
+        return verdict
+    if (block := world.block_at(spot)) is None or block.landmark is None:
+        return Reason.NOTHING_THERE
+    if len(text) > NAME_CHARACTERS or not is_printable(text):
+        return Reason.BAD_LABEL
+    if world.now_s < player.hands.label_s:
+        return LATER
+    if (landmark := world.landmarks.by_spot.get(spot)) is None:  # a rollback has put it back, or its owner is erased
+        if refusal := check_founding(world, player, spot, block):
+            return refusal
+        found(world, player, spot, block, text)
+    elif landmark.owner == player.id or player.is_admin:
+        world.set_landmark(spot, landmark._replace(label=text))
+    else:
+        return Reason.NOT_YOURS
+    player.hands.label_s = world.now_s + _PAUSE_S
+    return None
