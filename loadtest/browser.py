@@ -44,13 +44,20 @@ class Tab:
 
     @classmethod
     async def open(
-        cls, browser: Browser, play_url: str, size: tuple[int, int], saved: Mapping[str, object], language: str = "en"
+        cls,
+        browser: Browser,
+        play_url: str,
+        size: tuple[int, int],
+        saved: Mapping[str, object],
+        language: str = "en",
+        sharpness: float = 1,
     ) -> "Tab":
-        """saved: what the client finds in its local storage."""
+        """saved: what the client finds in its local storage. sharpness: drawn pixels for each of the page's."""
         origin = play_url.replace("ws", "http", 1).removesuffix("/play")
         stored: Any = [{"name": f"starshard.{key}", "value": json.dumps(value)} for key, value in saved.items()]
         context = await browser.new_context(
             viewport={"width": size[0], "height": size[1]},
+            device_scale_factor=sharpness,
             locale=language,
             storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": stored}]},
         )

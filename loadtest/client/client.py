@@ -59,9 +59,9 @@ class Client:
             raise
 
     async def close(self) -> None:
-        # Again and again, since Python 3.11 can drop a cancellation that comes just as a handshake ends.
-        while self._task is not None and self._task.cancel():
-            await asyncio.wait([self._task], timeout=1)
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
 
     def _on_ended(self, task: asyncio.Task[Any]) -> None:
         self.ended = (None if task.cancelled() else task.exception()) or Disconnected("the client is closed")

@@ -151,7 +151,7 @@ class Line:
     async def _hold_socket(self, url: str) -> None:
         socket = _Socket(self._on_frame, self._lag)
         async with asyncio.timeout(_DIAL_S):
-            transport, _ = await ws_connect(
+            transport, listener = await ws_connect(
                 lambda: socket,
                 url,
                 websocket_handshake_timeout=None,
@@ -162,6 +162,8 @@ class Line:
                 max_redirects=0,
                 extra_headers=self._headers,
             )
+        if listener is None:  # picows raises nothing, and would never report the end
+            raise ConnectionResetError("it hung up during the handshake")
         self._transport = transport
         try:
             # A full gateway says goodbye at once, which may be before this point.

@@ -1,5 +1,6 @@
 """Chromium, and one sandbox cluster with two gateways."""
 
+import os
 import secrets
 import shutil
 
@@ -29,7 +30,8 @@ async def open_tab():
     async with chromium() as browser:
 
         async def open_tab(url, language="en", **saved):
-            tabs.append(await Tab.open(browser, url, (480, 320), {"settings": {"distance": 2}, **saved}, language))
+            saved, sharpness = {"settings": {"distance": 2}, **saved}, 1 if "STARSHARD_PICTURES" in os.environ else 0.25
+            tabs.append(await Tab.open(browser, url, (480, 320), saved, language, sharpness))
             return tabs[-1]
 
         yield open_tab

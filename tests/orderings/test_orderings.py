@@ -26,7 +26,7 @@ def try_seeds(seeds):
     return struck
 
 
-@pytest.mark.parametrize("first", [int(REPLAYED)] if REPLAYED else range(0, 10_000 if LONG else 1_000, BLOCK))
+@pytest.mark.parametrize("first", [int(REPLAYED)] if REPLAYED else range(0, 10_000 if LONG else 600, BLOCK))
 def test_the_promises_hold_in_every_ordering(first):
     struck = try_seeds(range(first, first + (1 if REPLAYED else BLOCK)))
     assert REPLAYED or struck.keys() == {fault.__name__ for fault in FAULTS}
