@@ -67,6 +67,8 @@ class PlayerRow(NamedTuple):
     """Since its last numbered intent was."""
     role: str = "player"
     progress: Progress = Progress()
+    muted_s: float = 0.0
+    """From now."""
 
 
 class Change(NamedTuple):

@@ -51,14 +51,14 @@ def free_loops(content: Content) -> list[tuple[str, str]]:
 
 def out_of_reach(content: Content, preset: Preset) -> list[tuple[str, str]]:
     """The kind and key of each item and blueprint that a player cannot come by, with every planet type to visit."""
-    held, known, size = {slot.item for slot in preset.kit}, set[str](), -1
+    kit, held, known, size = {slot.item for slot in preset.kit}, set[str](), set[str](), -1
     wild = {"data_cache", *(key for kind in content.planet_types.values() for key in kind.block_keys())}
 
     def has(amounts: Sequence[Amount]) -> bool:
         return all(not held.isdisjoint(content.choices[amount.item]) for amount in amounts)
 
     while size < (size := len(held) + len(known)):
-        items = [content.items[key] for key in held]
+        items = [content.items[key] for key in held | kit]  # the kit is no supply of ingredients
         stations = {None, *(content.blocks[item.block].station for item in items if item.block)}
         knowledge = len(wild) * any(item.scan for item in items)
         for block in map(content.blocks.__getitem__, wild):
@@ -71,4 +71,4 @@ def out_of_reach(content: Content, preset: Preset) -> list[tuple[str, str]]:
             if recipe.station in stations and recipe.blueprint in (None, *known) and has(recipe.inputs):
                 held.add(recipe.output.item)
     missing = [("blueprints", key) for key in content.blueprints if key not in known]
-    return missing + [("items", key) for key in content.items if key not in held]
+    return missing + [("items", key) for key in content.items if key not in held | kit]

@@ -220,7 +220,7 @@ class Research(NumberedIntent, frozen=True):
 
 @message(42)
 class Open(NumberedIntent, frozen=True):
-    """Be sent a container's `contents`, now and as they change, until another is used or the visit ends."""
+    """Be sent a container's `contents`, now and as they change, until it is out of reach, or another is used."""
 
     x: Coordinate
     y: Coordinate

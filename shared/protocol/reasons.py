@@ -38,6 +38,7 @@ class Reason(StrEnum):
     CONTAINER_FULL = auto()
     ONE_BASE_ONLY = auto()
     BASE_TOO_NEAR = auto()
+    PLAYER_TOO_NEAR = auto()
     TOO_MANY_BEACONS = auto()
     NOT_YOURS = auto()
     BAD_LABEL = auto()

@@ -40,16 +40,20 @@ async def relocate(database: Database, player: int, place: Place) -> list[str]:
 
 
 async def erase_some(database: Database, players: Sequence[int]) -> str | None:
-    """Erase those who are in one world, and return it; None once none is left.
+    """Erase their landmarks in one world, or else those of them who are in one. Returns it; None once none is left.
 
     What they built stays, and so does its history, under a number that no longer leads to anybody.
     """
     async with database.connection() as connection, connection.transaction():
+        marked: str | None = await connection.fetchval("SELECT world FROM landmarks WHERE owner = ANY ($1)", players)
+        if marked is not None:
+            await seize_world(connection, marked)
+            await connection.execute("DELETE FROM landmarks WHERE owner = ANY ($1) AND world = $2", players, marked)
+            return marked
         if (found := await _seize_world_of(connection, players)) is None:
             return None
         await connection.execute(
             f"""WITH gone AS (DELETE FROM accounts WHERE id = ANY ($1) RETURNING name_key),
-            unmarked AS (DELETE FROM landmarks WHERE owner = ANY ($1)),
             unlisted AS (DELETE FROM allowed WHERE name_key IN (SELECT name_key FROM gone)),
             unnamed AS (UPDATE rollbacks SET scope = 'by {_ERASED}' WHERE players && $1 AND starts_with(scope, 'by '))
             UPDATE admin_acts SET body = '', about = ARRAY (SELECT unnest(about) EXCEPT SELECT name_key FROM gone),

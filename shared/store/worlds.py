@@ -79,6 +79,7 @@ class WorldStore:
         """Wherever they are: an entry is refused by what the row says."""
         rows = await self._database.fetch(
             """SELECT p.*, a.name, a.role, l.login AS newest_login, l.ticket,
+                greatest(extract(epoch FROM a.muted_until - now())::float, 0) AS muted_s,
                 extract(epoch FROM now() - saved_at)::float AS age_s,
                 extract(epoch FROM now() - acted_at)::float AS idle_s
             FROM players p JOIN accounts a USING (id) JOIN logins l ON l.player = p.id WHERE p.id = ANY ($1)""",
@@ -101,6 +102,7 @@ class WorldStore:
                 row["idle_s"],
                 row["role"],
                 _read_progress(row["progress"]),
+                row["muted_s"],
             )
             for row in rows
         }

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -16,7 +17,8 @@ KIT = {"crate": 1, "base_core": 1, "data_fragment": 9, "cable": 1}
 
 async def test_they_outlast_a_killed_shard_and_a_rollback_sets_them_aside_until_it_is_undone(cluster):
     name, there = await equipped(cluster, KIT, "s1p2", (900, 300)), {"start_world": "s1p2", "start_at": (902, 300)}
-    async with connect(cluster.url, name, TOKEN) as ada, connect(cluster.url, fresh_name(), TOKEN, **there) as ben:
+    async with AsyncExitStack() as stack:
+        ada = await stack.enter_async_context(connect(cluster.url, name, TOKEN))
         x, y, z = ada.spot
         crate, core, beside = (x, y + 3, z), (x, y + 4, z), (x + 1, y + 4, z)
 
@@ -29,6 +31,7 @@ async def test_they_outlast_a_killed_shard_and_a_rollback_sets_them_aside_until_
 
         await ada.place(crate, "crate")
         await ada.place(core, "base_core")
+        ben = await stack.enter_async_context(connect(cluster.url, fresh_name(), TOKEN, **there))
         await ada.do(Label, *core, "Home")
         await ada.do(Research, "signals")
         await ada.do(Stow, *crate)
@@ -49,3 +52,9 @@ async def test_they_outlast_a_killed_shard_and_a_rollback_sets_them_aside_until_
             await ben.mine(beside)
         await ada.do(Loot, *crate)
         assert ada.items == {"data_fragment": 8}
+
+        await ada.travel("s1p1")
+        epoch = ben.epoch
+        (await asyncio.to_thread(admin, cluster, "DELETE", f"/api/players/{name}")).raise_for_status()
+        await ben.until(lambda: ben.epoch > epoch and ben.session.in_world)
+        await ben.mine(beside)

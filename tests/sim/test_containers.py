@@ -76,6 +76,15 @@ def test_a_container_is_used_from_nearer_than_a_block_is_placed(game):
     assert [ada.place("crate", (48, GROUND, 40)), ada.do(Open, 48, GROUND, 40)] == [None, Reason.OUT_OF_REACH]
 
 
+def test_a_fresh_connection_reaches_no_further_into_a_container(game):
+    with_a_crate(game)
+    ben = game.join("ben", at=(70.5, GROUND, 40.5))
+    game.wait(11)
+    ben.connect()
+    game.wait(0.5)
+    assert ben.do(Loot, *CRATE) == Reason.OUT_OF_REACH
+
+
 def test_nobody_is_shown_what_is_not_stored(game):
     ada, ben = with_a_crate(game, iron_ore=5), game.join("ben")
     ben.do(Open, *CRATE)

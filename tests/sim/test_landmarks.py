@@ -13,9 +13,10 @@ def labels(person):
 
 
 def test_a_base_keeps_strangers_from_every_action_but_looking_until_its_core_is_gone(game):
-    ada, ben = game.join("ada", carrying=KIT), game.join("ben", carrying=KIT)
+    ada = game.join("ada", carrying=KIT)
     crate, bench, free = ((41, GROUND, z) for z in (41, 42, 43))
     assert [ada.place(*each) for each in (("base_core", CORE), ("crate", crate), ("workshop", bench))] == [None] * 3
+    ben = game.join("ben", carrying=KIT)
     game.crash_and_restart_world()
     game.wait(4)
 
@@ -33,8 +34,8 @@ def test_a_base_keeps_strangers_from_every_action_but_looking_until_its_core_is_
 def test_a_claim_is_a_cube_that_crosses_both_seams(game):
     edge = TORUS.depth // 2
     ada = game.join("ada", at=(1.5, GROUND, edge - 1.5), carrying=KIT)
-    ben = game.join("ben", at=(TORUS.width - 4.5, GROUND + 4, 4.5 - edge), carrying=KIT)
     assert ada.place("base_core", (0, GROUND, edge - 1)) is None
+    ben = game.join("ben", at=(TORUS.width - 4.5, GROUND + 4, 4.5 - edge), carrying=KIT)
     corner = -8, GROUND + 8, edge + 7
     outside = [(-9, *corner[1:]), (-8, GROUND + 9, edge + 7), (*corner[:2], edge + 8)]
     assert [ben.place("dirt", spot) for spot in (corner, *outside)] == [Reason.PROTECTED, None, None, None]
@@ -70,10 +71,30 @@ def test_the_whole_world_sees_a_beacon_once_it_is_stored_and_only_its_owner_or_a
 
 
 def test_a_core_that_has_lost_its_owner_goes_to_whoever_names_it(game):
-    ada, ben = game.join("ada", carrying=KIT), game.join("ben")
+    ada = game.join("ada", carrying=KIT)
     ada.place("base_core", CORE)
+    ada.leave()
     game.store.landmarks.clear()
     game.crash_and_restart_world()
-    game.wait(1)
+    ben = game.join("ben")
     assert (ben.do(Label, *CORE, "Found"), labels(ben)) == (None, [("base", "ben", "Found")])
-    assert ada.mine(CORE, "drill_3", 1) == Reason.PROTECTED
+    assert game.join("cy", carrying=KIT).mine(CORE, "drill_3", 1) == Reason.PROTECTED
+
+
+def test_no_base_is_founded_round_another_player_or_takes_their_beacon_or_lets_them_watch_on(game):
+    ada, ben = game.join("ada", carrying=KIT), game.join("ben", at=(50.5, GROUND, 40.5), carrying=KIT)
+    beacon, crate = (47, GROUND, 40), (46, GROUND, 41)
+    assert [ben.place("beacon", beacon), ben.place("crate", crate), ben.do(Open, *crate)] == [None] * 3
+    assert ada.place("base_core", CORE) == Reason.PLAYER_TOO_NEAR
+    ben.move(51.1, GROUND, 40.5)
+    assert [ada.place("base_core", CORE), ada.do(Stow, *crate), ben.mine(beacon, "drill_3", 1)] == [None] * 3
+    assert not any(ben.session.belongings.contents)
+
+
+def test_a_muted_player_names_nothing(game):
+    ada = game.join("ada", carrying=KIT)
+    ada.place("beacon", CORE)
+    game.store.players[1] = game.store.players[1]._replace(muted_s=60)
+    ada.connect()
+    game.wait(1)
+    assert [ada.do(Label, *CORE, text) for text in ("hey", "")] == [Reason.MUTED, None]

@@ -24,22 +24,23 @@ Verdict = Reason | Later | None
 
 
 def check_access(
-    world: World, player: Player, spot: Spot, below: int = 0, reach_blocks: float = REACH_BLOCKS
+    world: World, player: Player, spot: Spot, below: int = 0, range_blocks: float | None = None
 ) -> Verdict:
-    """For whatever changes or uses a cell. spot: wrapped. below: how many cells under it must be loaded as well."""
-    verdict = check_reach(world, player, spot, below, reach_blocks)
+    """For whatever changes or uses a cell. spot: wrapped. below: how many cells under it must be loaded as well.
+
+    range_blocks: for using a thing, which gets no allowance for a failover.
+    """
+    verdict = check_reach(world, player, spot, below, range_blocks)
     if not isinstance(verdict, Reason) and is_protected(world, player, spot):
         return Reason.PROTECTED
     return verdict
 
 
-def check_reach(
-    world: World, player: Player, spot: Spot, below: int = 0, reach_blocks: float = REACH_BLOCKS
-) -> Verdict:
+def check_reach(world: World, player: Player, spot: Spot, below: int = 0, range_blocks: float | None = None) -> Verdict:
     """Enough for what only looks at a cell."""
     x, y, z = spot
     # Reach comes first, so that a refusal neither loads nor reveals anything far away.
-    if _gap(world, player, spot) > reach_blocks + _slack(world, player):
+    if _gap(world, player, spot) > (range_blocks or _building_reach(world, player)) + LAG_SLACK_BLOCKS:
         return Reason.OUT_OF_REACH
     if not MIN_Y <= y < MAX_Y:
         return Reason.OUT_OF_BOUNDS
@@ -48,6 +49,8 @@ def check_reach(
 
 def is_protected(world: World, player: Player, spot: Spot) -> bool:
     x, y, z = spot
+    if spot in world.landmarks.by_owner.get(player.id, ()):  # it may have come to lie in another's claim
+        return False
     on_pad = any(
         -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
         for pad in world.facts.pads
@@ -55,10 +58,10 @@ def is_protected(world: World, player: Player, spot: Spot) -> bool:
     return (on_pad or any(base.owner != player.id for base in world.landmarks.bases_near(spot))) and not player.is_admin
 
 
-def _slack(world: World, player: Player) -> float:
+def _building_reach(world: World, player: Player) -> float:
     """What is resent after a failover was done somewhere along a way that no shard saw."""
     unseen_s = world.now_s - player.hands.earliest_s(world.now_s)
-    return LAG_SLACK_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
+    return REACH_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
 
 
 def _gap(world: World, player: Player, spot: Spot) -> float:

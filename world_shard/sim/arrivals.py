@@ -109,6 +109,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
         hands=Hands(),
         progress=row.progress,
+        muted_until_s=world.now_s + row.muted_s,
         is_admin=row.role == "admin",
     )
     if continued:

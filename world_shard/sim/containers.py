@@ -63,12 +63,14 @@ def loot(world: World, player: Player, intent: Loot) -> Verdict:
 def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tuple[Spot, Inventory] | Reason | Later:
     """From now on the player is shown what it holds."""
     spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
-    if (verdict := check_access(world, player, spot, reach_blocks=CONTAINER_BLOCKS)) is not None:
+    if (verdict := check_access(world, player, spot, range_blocks=CONTAINER_BLOCKS)) is not None:
         return verdict
     if (block := world.block_at(spot)) is None or not block.slots:
         return Reason.NOTHING_THERE
     if (held := world.containers.get(spot)) is None:
         return LATER
+    if len(held) > block.slots:  # left by a larger one that was rolled back
+        held = tuple(filter(None, held))
     held += (None,) * (block.slots - len(held))
     player.container, world.unsaved.shown[spot] = spot, held
     return spot, held

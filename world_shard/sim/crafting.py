@@ -51,7 +51,7 @@ def _check_station(world: World, player: Player, station: str, at: Spot | None) 
     if at is None:
         return Reason.NEEDS_STATION
     spot = world.torus.wrap_spot(*at)
-    if verdict := check_access(world, player, spot, reach_blocks=STATION_BLOCKS):
+    if verdict := check_access(world, player, spot, range_blocks=STATION_BLOCKS):
         return Reason.NEEDS_STATION if verdict is Reason.OUT_OF_REACH else verdict
     block = world.block_at(spot)
     return None if block is not None and block.station == station else Reason.NEEDS_STATION

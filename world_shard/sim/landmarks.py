@@ -23,7 +23,18 @@ def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Re
         return Reason.TOO_MANY_BEACONS if is_full else None
     if own:
         return Reason.ONE_BASE_ONLY
-    return Reason.BASE_TOO_NEAR if any(register.bases_near(spot, BASE_BLOCKS)) else None
+    if any(register.bases_near(spot, BASE_BLOCKS)):
+        return Reason.BASE_TOO_NEAR
+    return Reason.PLAYER_TOO_NEAR if _is_anybody_else_within(world, player, spot) else None
+
+
+def _is_anybody_else_within(world: World, player: Player, core: Spot) -> bool:
+    """They could be left in a shaft that they may not dig out of."""
+    records, torus = world.entities.records, world.torus
+    is_within = (records["handle"] != 0) & (records["handle"] != player.handle)
+    for axis, middle, around in zip("xyz", core, (torus.width, 1 << 20, torus.depth), strict=True):
+        is_within &= (records[axis] - middle + BASE_BLOCKS) % around < 2 * BASE_BLOCKS + 1
+    return bool(is_within.any())
 
 
 def found(world: World, player: Player, spot: Spot, block: Block, text: str = "") -> None:
@@ -39,6 +50,8 @@ def label(world: World, player: Player, intent: Label) -> Verdict:
         return Reason.NOTHING_THERE
     if len(text) > NAME_CHARACTERS or not is_printable(text):
         return Reason.BAD_LABEL
+    if text and world.now_s < player.muted_until_s:
+        return Reason.MUTED
     if world.now_s < player.hands.label_s:
         return LATER
     if (landmark := world.landmarks.by_spot.get(spot)) is None:  # a rollback has put it back, or its owner is erased

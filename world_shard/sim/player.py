@@ -57,6 +57,7 @@ class Player:
     hands: Hands
     progress: Progress
     is_admin: bool = False
+    muted_until_s: float = -math.inf
     container: Spot | None = None
     """The one whose contents they are shown."""
     queue: deque[WorldIntent] = field(default_factory=deque)

@@ -8,6 +8,7 @@ from shared.geometry import ColumnKey
 from shared.protocol import codec, state
 from shared.protocol.reasons import Reason
 from shared.records import Batch, Change, Holdings, Place, PlayerSave
+from world_shard.sim.access import check_access
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.departures import dismiss, remove
 from world_shard.sim.grid import watchers
@@ -95,9 +96,13 @@ def _show_changes(world: World, changes: list[Change], outbox: Outbox) -> None:
 
 
 def _show_objects(world: World, stored: ChangeSet, outbox: Outbox) -> None:
-    for player in world.players.values() if stored.shown else ():
-        if player.container is not None and player.container in stored.shown:
-            outbox.send(player.slot, state.Contents(*player.container, stored.shown[player.container]))
+    contents = {spot: codec.encode(state.Contents(*spot, slots)) for spot, slots in stored.shown.items()}
+    for player in world.players.values() if contents else ():
+        if (spot := player.container) is not None and spot in contents:
+            if isinstance(check_access(world, player, spot), Reason):
+                player.container = None
+            else:
+                outbox.send_encoded(player.slot, contents[spot])
     for spot, landmark in stored.landmarks.items():
         for audience, news in world.landmarks.settle(spot, landmark):
             if audience is None:

@@ -11,7 +11,7 @@ const TILES = {
   players: "Players",
   queued: "In the queue",
   edits: "Edits a second",
-  tick: "Slowest tick, p99 in ms",
+  tick: "Tick p99 ms",
   worlds: "Open worlds",
   warm: "Warm shards",
 };

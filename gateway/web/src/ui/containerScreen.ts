@@ -12,7 +12,7 @@ import { nameOf, say } from "./words";
 
 export function containerScreen(game: Game, view: View, spot: Point, block: BlockType, close: () => void): Screen {
   const [[x, y, z], status] = [spot, el("p.status.trouble", { role: "status" })];
-  let [shown, visit]: [Contents | null, number] = [null, game.session.visit];
+  let [shown, visit]: [Contents | null, number] = [null, game.belongings.contents ? game.session.visit : -1];
   const held = {
     version: 0,
     at(slot: number): Stack | null {
