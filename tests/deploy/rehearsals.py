@@ -145,7 +145,9 @@ def test_production_is_upgraded_under_load(tmp_path, cleanup, postgres_url):
     cluster.start_pool(manifests["RayCluster", f"{NAME}-green"])
     gateway.until_ready()
     assert [pool for pool, _ in places()] == ["blue"]
-    eventually(lambda: len(ask(cluster, "starshard-tokens", "status")["pools"]) == 2)
+    eventually(
+        lambda: "green" in {shard["pool"] for shard in ask(cluster, "starshard-tokens", "status")["shards"]}, 200
+    )
     for pod in (*blue, old_gateway):  # all at once, and with no drain before
         pod.delete()
     assert [pod.until_gone() for pod in (blue[0], old_gateway)] == [0, 0]

@@ -106,7 +106,7 @@ def test_intents_of_a_later_release_are_refused_in_their_turn(dial):
         "intent": "dance",
         "reason": "unsupported",
     }
-    wire.send("craft", seq=1, world=world, recipe="plate")
+    wire.send("juggle", seq=1, world=world, balls=3)
     wire.socket.send(b"\x5e" + msgpack.packb([2, world, "plate"]))
     wire.send("move_stack", seq=3, world=world, slot=1, to_slot=23, amount=1)
     assert [wire.take("answer")["refusal"] for _ in range(3)] == ["unsupported", "unsupported", None]
