@@ -1,6 +1,7 @@
 """What fills one cell of a world, and what fills one slot of an inventory."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 NO_COLOUR = -1
 SHAPES = (
@@ -50,3 +51,7 @@ class Stack(NamedTuple):
 
 
 Inventory = tuple[Stack | None, ...]
+
+
+def read_inventory(slots: Sequence[Any]) -> Inventory:
+    return tuple(None if stack is None else Stack(*stack) for stack in slots)

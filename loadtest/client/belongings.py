@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from shared.cells import Inventory, Stack
+from shared.cells import Inventory, read_inventory
 from shared.geometry import Spot
 from shared.protocol import state
 from shared.protocol.registry import Message
@@ -32,7 +32,7 @@ class Belongings:
         self.progress = progress
 
     def _on_contents(self, contents: state.Contents) -> None:
-        self.contents = tuple(None if fields is None else Stack(*fields) for fields in contents.slots)
+        self.contents = read_inventory(contents.slots)
 
     def _on_landmark(self, landmark: state.Landmark) -> None:
         self.landmarks[landmark.x, landmark.y, landmark.z] = landmark

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from shared.cells import SHAPES, Stack
+from shared.cells import SHAPES, read_inventory
 from shared.store.database import Database
 
 _LOGINS_SHOWN = 20
@@ -70,7 +70,7 @@ async def read_dossier(database: Database, player: int) -> Dossier | None:
     if not rows:
         return None
     *plain, slots = rows[0]
-    stacks = {slot: Stack(*fields) for slot, fields in enumerate(slots) if fields}
+    stacks = {slot: stack for slot, stack in enumerate(read_inventory(slots)) if stack}
     logins = await database.fetch(
         "SELECT at, host(address) FROM login_history WHERE player = $1 ORDER BY at DESC LIMIT $2", player, _LOGINS_SHOWN
     )

@@ -1,16 +1,11 @@
 """Reads what stands in a world beside its blocks: containers' contents, and bases and beacons."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from shared.cells import Inventory, Stack
+from shared.cells import Inventory, read_inventory
 from shared.geometry import Spot
 from shared.records import Landmark
 from shared.store.database import Database
-
-
-def read_inventory(slots: Sequence[Any]) -> Inventory:
-    return tuple(None if stack is None else Stack(*stack) for stack in slots)
 
 
 async def load_containers(database: Database, world: str, spots: Sequence[Spot]) -> dict[Spot, Inventory]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any
 
-from shared.cells import Cell, Inventory
+from shared.cells import Cell, Inventory, read_inventory
 from shared.geometry import ColumnKey, Spot
 from shared.protocol.reasons import read_reason
 from shared.records import Batch, Claim, Delta, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
@@ -93,7 +93,7 @@ class WorldStore:
                 Place(*(row[column] for column in Place._fields)),
                 row["present"],
                 Holdings(
-                    objects.read_inventory(row["inventory"]),
+                    read_inventory(row["inventory"]),
                     row["login"],
                     row["seq"],
                     {int(seq): read_reason(reason) for seq, reason in row["refusals"].items()},

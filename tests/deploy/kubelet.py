@@ -21,6 +21,7 @@ from pathlib import Path
 import httpx
 
 from cluster.local import programs
+from loadtest.chaos.network import pass_on
 from tests.deploy.tools import ROOT
 from tests.stack import CACHE_DIR, run_aside
 from tests.wire import eventually
@@ -182,7 +183,7 @@ class Cluster:
             targets += [("127.0.0.1", self.outside_ports[name])] if name in self.outside_ports else []
             with suppress(OSError, IndexError):
                 far_reader, far_writer = await asyncio.open_connection(*targets[-1])
-                await asyncio.gather(_carry(reader, far_writer), _carry(far_reader, writer))
+                await asyncio.gather(pass_on(reader, far_writer), pass_on(far_reader, writer))
             writer.close()
 
         await asyncio.start_server(join, address, port["port"])
@@ -211,12 +212,3 @@ class Cluster:
             pod.process.kill()
             print(f"--- {pod.folder.name}\n{pod.output[-3_000:]}")
         time.sleep(0.1)
-
-
-async def _carry(reader, writer):
-    try:
-        while data := await reader.read(1 << 16):
-            writer.write(data)
-            await writer.drain()
-    finally:
-        writer.close()

@@ -1,6 +1,6 @@
 """Inventories as values: each function returns a new one, so an intent that is refused halfway has changed nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from shared.cells import Inventory, Stack
 from shared.content import Amount
@@ -19,11 +19,11 @@ def take_from(inventory: Inventory, slot: int, amount: int) -> Inventory | None:
     return with_slot(inventory, slot, stack._replace(amount=stack.amount - amount))
 
 
-def take(inventory: Inventory, wanted: Stack) -> Inventory | None:
-    """From wherever its like is, last slots first. None if there are too few."""
-    missing = wanted.amount
+def take(inventory: Inventory, items: Container[str], amount: int) -> Inventory | None:
+    """Of any of the items, from plain stacks only, last slots first. None if there are too few."""
+    missing = amount
     for slot in reversed(range(len(inventory))):
-        if missing and (stack := inventory[slot]) is not None and stack.is_like(wanted):
+        if missing and (stack := inventory[slot]) and stack.item in items and stack == Stack(*stack[:2]):
             taken = min(missing, stack.amount)
             inventory = with_slot(inventory, slot, stack._replace(amount=stack.amount - taken))
             missing -= taken
@@ -31,16 +31,11 @@ def take(inventory: Inventory, wanted: Stack) -> Inventory | None:
 
 
 def pay(inventory: Inventory, price: Iterable[Amount], times: int, rules: Rules) -> Inventory | None:
-    """With plain items only, last slots first. None if there are too few."""
+    """None unless all of it can be paid."""
     for part in price:
-        missing, choices = part.count * times, rules.content.choices[part.item]
-        for slot in reversed(range(len(inventory))):
-            if missing and (stack := inventory[slot]) and stack.item in choices and stack == Stack(*stack[:2]):
-                taken = min(missing, stack.amount)
-                inventory = with_slot(inventory, slot, stack._replace(amount=stack.amount - taken))
-                missing -= taken
-        if missing:
+        if (rest := take(inventory, rules.content.choices[part.item], part.count * times)) is None:
             return None
+        inventory = rest
     return inventory
 
 

@@ -38,7 +38,7 @@ def restyle(world: World, player: Player, intent: Restyle) -> Verdict:
     if block is None or (coloured and not block.tintable) or (intent.shape != CUBE and not block.shapeable):
         return Reason.NOT_STYLEABLE
     if intent.glow not in (NO_COLOUR, stack.glow):
-        inventory = take(inventory, Stack(GLOW_ITEM, intent.amount))
+        inventory = take(inventory, {GLOW_ITEM}, intent.amount)
         if inventory is None:
             return Reason.NEEDS_CRYSTAL
     styled = Stack(stack.item, intent.amount, intent.shape, intent.tint, intent.glow)
