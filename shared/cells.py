@@ -13,6 +13,8 @@ INVENTORY_SLOTS = 24
 MAX_CONTAINER_SLOTS = 54
 GLOW_ITEM = "crystal"
 """What a new glow costs, one for each item."""
+ACCESS_ITEM = "access_code"
+"""What claims a factory."""
 
 _COLOUR_MASK = (1 << 25) - 1
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from shared.content import Content, PlanetType
-from shared.content.definitions import Definition
+from shared.content.fields import Definition
 
 GENERATOR_VERSION = 1
 """Names the blocks that a recipe yields. Golden hashes pin it: code that yields other blocks is another version."""

@@ -2,9 +2,12 @@
 
 from shared.cells import SHAPES
 from shared.content.catalogue import load_content
-from shared.content.definitions import Amount, Block, Blueprint, Item, Preset, Recipe, Tool
+from shared.content.definitions import Block, Blueprint, Item, Recipe
+from shared.content.equipment import Tool
+from shared.content.fields import Amount
 from shared.content.files import ContentError
 from shared.content.planets import PlanetType
+from shared.content.presets import Preset
 from shared.content.whole import Content
 
 __all__ = [

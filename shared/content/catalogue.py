@@ -6,10 +6,13 @@ from pathlib import Path
 
 from shared.cells import SHAPES
 from shared.content import economy
-from shared.content.definitions import Block, Blueprint, Item, Preset, Recipe
+from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.files import ContentError, Table, read_texts
 from shared.content.planets import PlanetType
+from shared.content.presets import Preset
 from shared.content.references import Tables, broken_references
+from shared.content.ships import Ship
 from shared.content.whole import Content
 
 PACKAGED = Path(__file__).parent
@@ -27,9 +30,10 @@ def check_content(folder: Path) -> list[ContentError]:
         return problems
     for kind, key in economy.free_loops(content):
         problems.append(getattr(tables, kind).error(key, "is in, or fed by, a loop that makes something from nothing"))
-    for preset in content.presets.values():
-        cause = f'cannot be reached from the kit of "{preset.key}"'
-        problems += [getattr(tables, kind).error(key, cause) for kind, key in economy.out_of_reach(content, preset)]
+    presets = reversed(content.presets.values())
+    beyond = {entry: preset.key for preset in presets for entry in economy.out_of_reach(content, preset)}
+    for (kind, key), name in beyond.items():
+        problems.append(getattr(tables, kind).error(key, f'cannot be reached from the kit of "{name}"'))
     return problems
 
 
@@ -54,6 +58,10 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Blueprint, folder / "data/blueprints.json", problems),
         Table(PlanetType, folder / "data/planet_types", problems),
         Table(Preset, folder / "data/presets.json", problems),
+        Table(Machine, folder / "data/machines.json", problems),
+        Table(LootTable, folder / "data/loot.json", problems),
+        Table(Mission, folder / "data/missions.json", problems),
+        Table(Ship, folder / "data/ships", problems),
     )
     english = read_texts(folder / "locales/en", problems)
     locales = {"en": english}
@@ -76,5 +84,9 @@ def _named(tables: Tables) -> list[str]:
         "blueprint_category": sorted({blueprint.category for blueprint in tables.blueprints.entries.values()}),
         "planet_type": tables.planet_types.entries,
         "shape": SHAPES,
+        "machine": tables.machines.entries,
+        "mission": tables.missions.entries,
+        "mission_text": tables.missions.entries,
+        "ship": tables.ships.entries,
     }
     return [f"{kind}.{key}" for kind, keys in named.items() for key in keys]

@@ -1,48 +1,26 @@
-"""The fields of blocks, items, recipes, blueprints and presets, with the checks that need no other entry."""
+"""The fields of blocks, items, recipes and blueprints, with the checks that need no other entry."""
 
-import re
-from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import Field, model_validator
 
-from shared.cells import INVENTORY_SLOTS, MAX_CONTAINER_SLOTS
+from shared.cells import MAX_CONTAINER_SLOTS
+from shared.content.equipment import Effect, Gadget, Gear, Tool, Vehicle, Weapon
+from shared.content.fields import Amount, Colour, Entry, Key, Shape, VendorTheme
 
-Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 Texture = Literal[
     "soil", "turf", "sand", "rock", "strata", "ore", "log", "leaves", "cap", "crystal", "ice", "liquid",
-    "tuft", "flower", "bush", "mushroom",
+    "tuft", "flower", "bush", "mushroom", "flame", "ladder",
     "panel", "plate", "planks", "brick", "cobbles", "tile", "smooth", "grate", "stripe", "cloth", "lamp",
     "glass", "frosted", "machine", "crate", "core",
 ]  # fmt: skip
-Icon = Literal["nugget", "ingot", "plate", "coil", "chip", "cell", "cog", "lens", "drill", "scanner"]
-
-
-def _read_colour(value: object, info: ValidationInfo) -> object:
-    if isinstance(value, str) and re.fullmatch(r"#[0-9a-fA-F]{6}", value):
-        return int(value[1:], 16)
-    # In a file, 808080 is far more likely a forgotten "#" than a decimal colour.
-    if info.mode == "json" or isinstance(value, str):
-        raise ValueError('a colour is written "#rrggbb"')
-    return value
-
-
-Colour = Annotated[int, Field(ge=0, le=0xFFFFFF), BeforeValidator(_read_colour)]
-
-
-class Definition(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-class Entry(Definition):
-    """A definition that others refer to by its key."""
-
-    key: Key
-
-
-class Amount(Definition):
-    item: Key
-    count: int = Field(1, ge=1, le=9_999)
+Icon = Literal[
+    "nugget", "ingot", "plate", "coil", "chip", "cell", "cog", "lens", "drill", "scanner", "blade", "gun",
+    "tank", "armour", "helmet", "boots", "jetpack", "torch", "gadget", "bike",
+    "berry", "meat", "ration", "flask", "medpack",
+]  # fmt: skip
+MARKET, FACTORY = "market", "factory"
+"""The stations that are a vendor or a ship, and a generated terminal."""
 
 
 class Block(Entry):
@@ -61,7 +39,16 @@ class Block(Entry):
     hosts: tuple[Key, ...] = ()
     station: Key | None = None
     slots: int = Field(0, ge=0, le=MAX_CONTAINER_SLOTS)
-    landmark: Literal["base", "beacon"] | None = None
+    landmark: Literal["base", "beacon", "beam", "capsule"] | None = None
+    use: Literal["medbay", "bunk", "missions", "hold"] | None = None
+    door: Literal["hinged", "sliding"] | None = None
+    shape: Shape = "cube"
+    climb: bool = False
+    flammable: bool = False
+    heat: float = Field(0, ge=0, le=100)
+    """Health that it costs in a second."""
+    fruit: tuple[Key, Key] | None = None
+    """What a wild one also yields: where it is wholesome, and where it is toxic."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -73,23 +60,35 @@ class Block(Entry):
             raise ValueError("a block that cannot be mined has no drops")
         if (self.tool is None) != (self.tier == 0):
             raise ValueError("a tool and a tier above 0 go together")
-        if sum(map(bool, (self.station, self.slots, self.landmark))) > 1:
-            raise ValueError('a block has at most one of "station", "slots" and "landmark"')
+        if sum(map(bool, (self.station, self.slots, self.landmark not in (None, "capsule"), self.use, self.door))) > 1:
+            raise ValueError('a block has at most one of "station", "slots", "landmark", "use" and "door"')
+        if self.shape != "cube" and self.shapeable:
+            raise ValueError("a block with a shape of its own is not shapeable")
+        if self.door and self.shape != "panel":
+            raise ValueError('a door has the shape "panel"')
+        if self.solid and (self.climb or self.heat):
+            raise ValueError("a solid block can be neither climbed nor hot")
+        if self.flammable and (self.slots or self.landmark):
+            raise ValueError("a container or a landmark cannot burn")
+        if self.fruit and not self.hosts:
+            raise ValueError('only a plant, which has "hosts", bears fruit')
         return self
 
 
-class Tool(Definition):
-    kind: Key
-    tier: int = Field(ge=1)
-    power: float = Field(gt=0)
-
-
 class Item(Entry):
-    category: Literal["block", "material", "component", "tool"]
+    category: Literal["block", "material", "component", "tool", "gear", "consumable"]
     stack: int = Field(99, ge=1, le=999)
     block: Key | None = None
     tool: Tool | None = None
     scan: int = Field(0, ge=0, le=10)
+    weapon: Weapon | None = None
+    effect: Effect | None = None
+    gear: Gear | None = None
+    gadget: Gadget | None = None
+    vehicle: Vehicle | None = None
+    bait: bool = False
+    prey: Literal["food", "poison", "material"] | None = None
+    """Animals of that sort may drop it."""
     groups: tuple[Key, ...] = ()
     icon: Icon = "nugget"
     colour: Colour = 0xA0A0A0
@@ -98,8 +97,14 @@ class Item(Entry):
     def _check(self) -> Self:
         if (self.category == "block") != (self.block is not None):
             raise ValueError('the category "block" and the field "block" go together')
-        if (self.category == "tool") != bool(self.tool or self.scan):
-            raise ValueError('the category "tool" and the field "tool" or "scan" go together')
+        if (self.category == "tool") != bool(self.tool or self.scan or self.weapon):
+            raise ValueError('the category "tool" and the field "tool", "scan" or "weapon" go together')
+        if (self.category == "gear") != bool(self.gear or self.gadget or self.vehicle):
+            raise ValueError('the category "gear" and the field "gear", "gadget" or "vehicle" go together')
+        if (self.category == "consumable") != bool(self.effect):
+            raise ValueError('the category "consumable" and the field "effect" go together')
+        if self.gadget and self.gadget.effect == "blast" and self.gadget.radius > 4:
+            raise ValueError("a blast's radius is at most 4")
         return self
 
 
@@ -109,11 +114,16 @@ class Recipe(Entry):
     station: Key | None = None
     blueprint: Key | None = None
     reversible: bool = True
+    vendor: VendorTheme | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if len({part.item for part in self.inputs}) < len(self.inputs):
             raise ValueError("an input is listed twice")
+        if self.vendor and self.station != MARKET:
+            raise ValueError(f'only a recipe of the station "{MARKET}" has a vendor')
+        if self.reversible and self.station in (MARKET, FACTORY):
+            raise ValueError(f'a recipe of the station "{self.station}" needs "reversible": false')
         return self
 
 
@@ -122,14 +132,3 @@ class Blueprint(Entry):
     knowledge: int = Field(0, ge=0, le=1_000_000)
     cost: tuple[Amount, ...] = Field((), max_length=8)
     needs: tuple[Key, ...] = ()
-
-
-class Preset(Entry):
-    flight: bool
-    free_travel: bool
-    kit: tuple[Amount, ...] = Field(max_length=INVENTORY_SLOTS)
-    """What a new player carries, one inventory slot each."""
-
-    def with_rules(self, rules: Mapping[str, bool]) -> "Preset":
-        """A rule that only a newer release has is passed over."""
-        return self.model_copy(update={name: rules[name] for name in ("flight", "free_travel") if name in rules})

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
-from shared.content.definitions import Entry
+from shared.content.fields import Entry
 
 E = TypeVar("E", bound=Entry)
 

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from shared.content.definitions import Colour, Definition, Entry, Key
+from shared.content.fields import Colour, Definition, Entry, Key
 
 Relief = Literal["flat", "rolling", "hills", "canyons", "mountains"]
 Landform = Literal["none", "mesas", "dunes", "spires", "craters", "islands"]

@@ -3,12 +3,18 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from shared.content.definitions import Amount, Block, Blueprint, Item, Preset, Recipe
+from shared.cells import ACCESS_ITEM, GLOW_ITEM, INVENTORY_SLOTS
+from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.definitions import MARKET, Block, Blueprint, Item, Recipe
+from shared.content.fields import Amount
 from shared.content.files import ContentError, Table
 from shared.content.planets import PlanetType
+from shared.content.presets import Preset
+from shared.content.ships import Ship
 
-REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache")
-"""The generator places these on every world, whatever its type."""
+REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache", "fire", "ash", "capsule")
+"""These can be on every world, whatever its type."""
+REQUIRED_ITEMS = (GLOW_ITEM, ACCESS_ITEM)
 Problems = Iterator[ContentError]
 
 
@@ -20,6 +26,10 @@ class Tables:
     blueprints: Table[Blueprint]
     planet_types: Table[PlanetType]
     presets: Table[Preset]
+    machines: Table[Machine]
+    loot: Table[LootTable]
+    missions: Table[Mission]
+    ships: Table[Ship]
 
 
 def broken_references(tables: Tables) -> Problems:
@@ -30,11 +40,41 @@ def broken_references(tables: Tables) -> Problems:
     yield from _check_recipes(tables, ingredients)
     yield from _check_blueprints(tables.blueprints, ingredients)
     yield from _check_planet_types(tables.planet_types, blocks)
-    yield from _check_presets(tables.presets, items)
+    yield from _check_presets(tables.presets, items, tables.ships.entries)
+    yield from _check_adventure(tables, items)
+    yield from _check_ships(tables.ships, blocks)
+
+
+def _check_adventure(tables: Tables, items: Collection[str]) -> Problems:
+    missions = tables.missions.entries
+    named = [
+        *((tables.machines, key, drop.item) for key, each in tables.machines.entries.items() for drop in each.drops),
+        *((tables.loot, key, item) for key, each in tables.loot.entries.items() for item in (*each.items, each.prize)),
+        *(
+            (tables.missions, key, part.item)
+            for key, each in missions.items()
+            for part in each.objectives + each.rewards
+        ),
+    ]
+    for table, key, item in named:
+        if item is not None and item not in items:
+            yield table.error(key, f'names the unknown item "{item}"')
+    for key, mission in missions.items():
+        for name in set(mission.needs) - missions.keys():
+            yield tables.missions.error(key, f'needs the unknown mission "{name}"')
+
+
+def _check_ships(ships: Table[Ship], blocks: dict[str, Block]) -> Problems:
+    for key, ship in ships.entries.items():
+        for part in ship.legend.values():
+            if (block := blocks.get(part.block)) is None:
+                yield ships.error(key, f'uses the unknown block "{part.block}"')
+            elif block.slots or block.landmark or block.liquid or block.heat or block.door == "hinged":
+                yield ships.error(key, f'"{part.block}" cannot be part of a ship')
 
 
 def _check_recipes(tables: Tables, ingredients: Collection[str]) -> Problems:
-    recipes, stations = tables.recipes, {block.station for block in tables.blocks.entries.values()}
+    recipes, stations = tables.recipes, {MARKET, *(block.station for block in tables.blocks.entries.values())}
     for key, recipe in recipes.entries.items():
         if recipe.output.item not in tables.items.entries:
             yield recipes.error(key, f'makes the unknown item "{recipe.output.item}"')
@@ -58,7 +98,10 @@ def _check_blueprints(blueprints: Table[Blueprint], ingredients: Collection[str]
 
 
 def _check_items(items: Table[Item], blocks: dict[str, Block]) -> Problems:
+    yield from (items.error(key, "this item is required") for key in REQUIRED_ITEMS if key not in items.entries)
     for key, item in items.entries.items():
+        if item.vehicle and item.vehicle.fuel not in items.entries:
+            yield items.error(key, f'runs on the unknown item "{item.vehicle.fuel}"')
         if item.block is not None and item.block not in blocks:
             yield items.error(key, f'places the unknown block "{item.block}"')
         elif item.block is not None and not blocks[item.block].mineable:
@@ -76,6 +119,11 @@ def _check_blocks(blocks: Table[Block], items: dict[str, Item]) -> Problems:
         for drop in block.drops:
             if drop.item not in items:
                 yield blocks.error(key, f'drops the unknown item "{drop.item}"')
+        for fruit in block.fruit or ():
+            if fruit not in items:
+                yield blocks.error(key, f'bears the unknown item "{fruit}"')
+        if (key == "capsule") != (block.landmark == "capsule") or (key == "capsule" and block.slots < INVENTORY_SLOTS):
+            yield blocks.error(key, f'"capsule" alone is the landmark "capsule", with {INVENTORY_SLOTS} slots or more')
         for host in block.hosts:
             if host not in blocks.entries:
                 yield blocks.error(key, f'stands on the unknown block "{host}"')
@@ -112,8 +160,10 @@ def _check_planet_types(planet_types: Table[PlanetType], blocks: dict[str, Block
         yield ContentError(planet_types.source, None, 'no planet type is in the group "asteroid"')
 
 
-def _check_presets(presets: Table[Preset], items: dict[str, Item]) -> Problems:
+def _check_presets(presets: Table[Preset], items: dict[str, Item], ships: Collection[str]) -> Problems:
     for key, preset in presets.entries.items():
+        if preset.ship not in ships:
+            yield presets.error(key, f'has the unknown ship "{preset.ship}"')
         for slot in preset.kit:
             if slot.item not in items:
                 yield presets.error(key, f'its kit holds the unknown item "{slot.item}"')

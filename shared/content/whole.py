@@ -2,8 +2,12 @@
 
 from functools import cached_property
 
-from shared.content.definitions import Block, Blueprint, Definition, Item, Preset, Recipe
+from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.definitions import Block, Blueprint, Item, Recipe
+from shared.content.fields import Definition
 from shared.content.planets import PlanetType
+from shared.content.presets import Preset
+from shared.content.ships import Ship
 
 
 class Content(Definition):
@@ -13,6 +17,10 @@ class Content(Definition):
     blueprints: dict[str, Blueprint]
     planet_types: dict[str, PlanetType]
     presets: dict[str, Preset]
+    machines: dict[str, Machine]
+    loot: dict[str, LootTable]
+    missions: dict[str, Mission]
+    ships: dict[str, Ship]
     locales: dict[str, dict[str, str]]
     """Text by language and key. Every language has every key, in English where it has no text of its own."""
 

@@ -1,0 +1,53 @@
+"""The fields of a ship."""
+
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from shared.cells import MAX_CONTAINER_SLOTS
+from shared.content.fields import Colour, Definition, Entry, Key, Shape
+from shared.geometry import Spot
+
+OUTSIDE, CABIN = " ", "."
+MAX_SIDE = 15
+"""It must fit on a pad."""
+
+
+class ShipPart(Definition):
+    block: Key
+    shape: Shape | None = None
+    turn: int = Field(0, ge=0, le=3)
+    tint: Colour | None = None
+
+
+Row = Annotated[str, Field(min_length=1, max_length=MAX_SIDE)]
+Layer = Annotated[tuple[Row, ...], Field(min_length=1, max_length=MAX_SIDE)]
+
+
+class Ship(Entry):
+    hold: int = Field(ge=1, le=MAX_CONTAINER_SLOTS)
+    legend: dict[Annotated[str, Field(pattern=r"^[^ .]$")], ShipPart]
+    layers: tuple[Layer, ...] = Field(min_length=1, max_length=MAX_SIDE)
+    """From the bottom up. Rows follow each other along z, and their letters along x."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({(len(layer), len(row)) for layer in self.layers for row in layer}) > 1:
+            raise ValueError("every layer has as many rows, and every row as many letters")
+        if unknown := set(self.letters.values()) - {CABIN, *self.legend}:
+            raise ValueError(f'the letter "{min(unknown)}" is not in the legend')
+        if CABIN not in self.letters.values():
+            raise ValueError(f'a ship needs a cabin, drawn with "{CABIN}"')
+        return self
+
+    @cached_property
+    def letters(self) -> dict[Spot, str]:
+        """By offset from the middle of its lowest layer."""
+        return {
+            (x - len(row) // 2, y, z - len(layer) // 2): letter
+            for y, layer in enumerate(self.layers)
+            for z, row in enumerate(layer)
+            for x, letter in enumerate(row)
+            if letter != OUTSIDE
+        }
