@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from shared.content import Amount, Content
-from shared.protocol import codec, state
+from shared.content import SHAPES, Amount, Content, Item
+from shared.protocol import codec, ground, state
 from worldgen.galaxy import Galaxy
 
 _GREY = 0x808080
@@ -14,7 +14,8 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
         state.BlockType(
             id=block_ids[block.key],
             drops=_pairs(block.drops),
-            **{name: getattr(block, name) for name in state.BlockType.__struct_fields__ if name not in ("id", "drops")},
+            shape=SHAPES.index(block.shape),
+            **block.model_dump(include=set(state.BlockType.__struct_fields__) - {"drops", "shape"}),
         )
         for block in content.blocks.values()
     ]
@@ -26,16 +27,33 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
             None if item.block is None else block_ids[item.block],
             *((item.tool.kind, item.tool.tier, item.tool.power) if item.tool else (None, 0, 0.0)),
             **item.model_dump(include={"scan", "groups", "icon", "colour"}),
+            use=_use_of(item),
+            figures=_figures_of(item),
+            fuel=item.vehicle.fuel if item.vehicle else None,
         )
         for item in content.items.values()
     ]
     recipes = [
-        state.RecipeType(r.key, r.output.item, r.output.count, _pairs(r.inputs), r.station, r.blueprint, r.reversible)
+        state.RecipeType(
+            r.key, r.output.item, r.output.count, _pairs(r.inputs), r.station, r.blueprint, r.reversible, r.vendor
+        )
         for r in content.recipes.values()
     ]
     blueprints = [
         state.BlueprintType(b.key, b.category, b.knowledge, _pairs(b.cost), b.needs)
         for b in content.blueprints.values()
+    ]
+    missions = [
+        ground.MissionType(
+            m.key, tuple((o.kind, o.item, o.count) for o in m.objectives), _pairs(m.rewards), m.repeats, m.needs
+        )
+        for m in content.missions.values()
+    ]
+    ships = [
+        ground.ShipType(
+            ship.key, ship.hold, tuple((*at, *cell[:4]) for at, cell in ship.cells(content.blocks, block_ids).items())
+        )
+        for ship in content.ships.values()
     ]
     systems = [state.StarSystem(system.id, system.name, system.x, system.y) for system in galaxy.systems]
     bodies = [
@@ -45,7 +63,17 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
         )
         for b in galaxy.bodies.values()
     ]
-    return codec.encode_all([*blocks, *items, *recipes, *blueprints, *systems, *bodies])
+    return codec.encode_all([*blocks, *items, *recipes, *blueprints, *missions, *ships, *systems, *bodies])
+
+
+def _use_of(item: Item) -> str | None:
+    uses = {"weapon": item.weapon, "bait": item.bait, "consume": item.effect, "deploy": item.vehicle}
+    return item.gadget.effect if item.gadget else next((name for name, part in uses.items() if part), None)
+
+
+def _figures_of(item: Item) -> tuple[tuple[str, float], ...]:
+    parts = filter(None, (item.tool, item.weapon, item.effect, item.gear, item.gadget, item.vehicle))
+    return tuple((name, float(value)) for part in parts for name, value in part if value and not isinstance(value, str))
 
 
 def _pairs(amounts: Iterable[Amount]) -> tuple[tuple[str, int], ...]:

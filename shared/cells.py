@@ -15,6 +15,10 @@ GLOW_ITEM = "crystal"
 """What a new glow costs, one for each item."""
 ACCESS_ITEM = "access_code"
 """What claims a factory."""
+DOOR_FACINGS = (16, 8, 20, 12)
+"""Of a door, by the turn that it is placed with. A hinged one swings between the first two, or the last two."""
+FALLING = 8
+"""A liquid's facing is 0 in a source, 1 to 7 as it spreads and thins, and this where it falls."""
 
 _COLOUR_MASK = (1 << 25) - 1
 

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from shared.cells import MAX_CONTAINER_SLOTS
+from shared.cells import CUBE, DOOR_FACINGS, MAX_CONTAINER_SLOTS, SHAPES
 from shared.content.equipment import Effect, Gadget, Gear, Tool, Vehicle, Weapon
 from shared.content.fields import Amount, Colour, Entry, Key, Shape, VendorTheme
 
@@ -73,6 +73,11 @@ class Block(Entry):
         if self.fruit and not self.hosts:
             raise ValueError('only a plant, which has "hosts", bears fruit')
         return self
+
+    def placed(self, shape: int, up: int, turn: int) -> tuple[int, int]:
+        """The shape and facing that it takes."""
+        shape = shape or SHAPES.index(self.shape)
+        return shape, DOOR_FACINGS[turn] if self.door else 0 if shape == CUBE else 4 * up + turn
 
 
 class Item(Entry):

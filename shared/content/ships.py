@@ -1,11 +1,13 @@
 """The fields of a ship."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from shared.cells import MAX_CONTAINER_SLOTS
+from shared.cells import AIR, MAX_CONTAINER_SLOTS, NO_COLOUR, SHAPES, Cell
+from shared.content.definitions import Block
 from shared.content.fields import Colour, Definition, Entry, Key, Shape
 from shared.geometry import Spot
 
@@ -16,7 +18,7 @@ MAX_SIDE = 15
 
 class ShipPart(Definition):
     block: Key
-    shape: Shape | None = None
+    shape: Shape = "cube"
     turn: int = Field(0, ge=0, le=3)
     tint: Colour | None = None
 
@@ -51,3 +53,10 @@ class Ship(Entry):
             for x, letter in enumerate(row)
             if letter != OUTSIDE
         }
+
+    def cells(self, blocks: Mapping[str, Block], block_ids: Mapping[str, int]) -> dict[Spot, Cell]:
+        cells = {CABIN: AIR}
+        for letter, part in self.legend.items():
+            form = blocks[part.block].placed(SHAPES.index(part.shape), 0, part.turn)
+            cells[letter] = Cell(block_ids[part.block], *form, NO_COLOUR if part.tint is None else part.tint)
+        return {offset: cells[letter] for offset, letter in self.letters.items()}

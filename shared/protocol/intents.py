@@ -17,6 +17,8 @@ Hashes = Annotated[bytes, Meta(max_length=limits.MAX_UNREPORTED * limits.HASH_BY
 Key = Annotated[str, Meta(max_length=40)]
 Station = tuple[Coordinate, Coordinate, Coordinate]
 Most = Annotated[Amount | None, Meta(description="Of each stack; null for all of it.")]
+Entity = Annotated[int, Meta(ge=0, le=0xFFFF)]
+SeenIn = Annotated[Counter, Meta(description="The visit in which the entity had that id; a later one refuses this.")]
 TerrainMode = Literal["mixed", "inline", "announced", "pulled"]
 
 
@@ -53,7 +55,7 @@ class Ping(Intent, frozen=True):
 
 @message(3)
 class Say(Intent, frozen=True):
-    """Send one line of chat to the whole galaxy. A refused line gets a `notice`."""
+    """Send a line to the whole galaxy. A refused one gets a `notice`, and one that starts with `/` a `reply`."""
 
     text: Annotated[str, Meta(max_length=4_000, description=f"Up to {limits.CHAT_CHARACTERS} characters.")]
 
@@ -123,6 +125,15 @@ class StartMining(VisitIntent, frozen=True):
     z: Coordinate
 
 
+@message(14)
+class Switch(VisitIntent, frozen=True):
+    """Say what is on from now. All is off as a visit begins, and whatever needs energy goes off when that runs out."""
+
+    jetpack: Annotated[bool, Meta(description="Send it before the first move that rises by it.")] = False
+    cloak: bool = False
+    boost: Annotated[bool, Meta(description="Of the vehicle, which then burns twice the fuel.")] = False
+
+
 @message(32)
 class Mine(NumberedIntent, frozen=True):
     """Strike the last hit: break a block and take what it drops."""
@@ -135,7 +146,7 @@ class Mine(NumberedIntent, frozen=True):
 
 @message(33)
 class Place(NumberedIntent, frozen=True):
-    """Use one item of a slot to fill an empty cell. The block takes the stack's shape, tint and glow."""
+    """Fill a cell of air, fire or flowing liquid with one item of a slot, in its shape, tint and glow."""
 
     x: Coordinate
     y: Coordinate
@@ -185,11 +196,11 @@ class Discard(NumberedIntent, frozen=True):
 
 @message(38)
 class Craft(NumberedIntent, frozen=True):
-    """Follow a `recipe_type`. Items with a shape, tint or glow are never used up."""
+    """Follow a `recipe_type`, or in creative play name any item. Aboard, the hold adds to the inventory."""
 
     recipe: Key
     times: Annotated[int, Meta(ge=1, le=limits.MAX_CRAFTS)] = 1
-    at: Annotated[Station | None, Meta(description="The x, y and z of its station, if it needs one.")] = None
+    at: Annotated[Station | None, Meta(description="The x, y and z of its station, if that is a block.")] = None
 
 
 @message(39)
@@ -253,12 +264,106 @@ class Loot(NumberedIntent, frozen=True):
 
 @message(45)
 class Label(NumberedIntent, frozen=True):
-    """Name a base or a beacon. One that has no owner becomes the player's."""
+    """Name a base, a beacon or a beam pad. One that has no owner becomes the player's."""
 
     x: Coordinate
     y: Coordinate
     z: Coordinate
     text: Annotated[str, Meta(max_length=256, description=f"Up to {limits.NAME_CHARACTERS} characters.")]
+
+
+@message(46)
+class Use(NumberedIntent, frozen=True):
+    """Swing a hinged door, be treated at a medbay, choose a bunk to wake at, or claim a factory at its terminal."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+
+@message(47)
+class Activate(NumberedIntent, frozen=True):
+    """Consume an item, set off a gadget, or put down a vehicle."""
+
+    slot: SlotIndex
+    at: Annotated[Station | None, Meta(description="The cell that a blast is aimed at.")] = None
+
+
+@message(48)
+class Attack(NumberedIntent, frozen=True):
+    """Strike an entity that is in range and in sight. What a kill drops goes to the inventory."""
+
+    seen_in: SeenIn
+    entity: Entity
+    slot: Annotated[SlotIndex, Meta(description="What is held. Anything but a weapon is a fist.")] = 0
+
+
+@message(49)
+class ScanCreature(NumberedIntent, frozen=True):
+    """Gain knowledge from a `species` that is new to the player."""
+
+    seen_in: SeenIn
+    entity: Entity
+    slot: Annotated[SlotIndex, Meta(description="Of a scanner.")]
+
+
+@message(50)
+class Tame(NumberedIntent, frozen=True):
+    """With a translator, `greet` an animal and then answer each `mood`; or `release` a companion."""
+
+    seen_in: SeenIn
+    entity: Entity
+    answer: Literal["greet", "feed", "calm", "approach", "back_off", "release"]
+    bait: Annotated[Key | None, Meta(description="The item to `feed`.")] = None
+
+
+@message(51)
+class Talk(NumberedIntent, frozen=True):
+    """Ask a settler or a vendor for a `greeting`."""
+
+    seen_in: SeenIn
+    entity: Entity
+
+
+@message(52)
+class Ride(NumberedIntent, frozen=True):
+    """Deal with the player's `vehicle` on this body. It can be packed only when it is whole and full."""
+
+    step: Literal["mount", "dismount", "service", "pack"]
+
+
+@message(53)
+class CallShip(NumberedIntent, frozen=True):
+    """Have the player's `ship` land nearby: on a free pad, or else on open ground."""
+
+
+@message(54)
+class Recall(NumberedIntent, frozen=True):
+    """Be taken aboard the landed ship."""
+
+
+@message(55)
+class Beam(NumberedIntent, frozen=True):
+    """Go from one of the player's beam pads, which is in reach, to another."""
+
+    at: Station
+    to: Station
+
+
+@message(56)
+class Mission(NumberedIntent, frozen=True):
+    """Take a step in a `mission_type`. To accept or finish one, be aboard or near a mission board."""
+
+    mission: Key
+    step: Literal["accept", "finish", "abandon"]
+    at: Annotated[Station | None, Meta(description="The x, y and z of the board; null aboard.")] = None
+
+
+@message(57)
+class Command(NumberedIntent, frozen=True):
+    """A command that changes the game, as in `/give wall 20`. Unless it is forbidden, a `reply` tells the outcome."""
+
+    text: Annotated[str, Meta(max_length=limits.CHAT_CHARACTERS)]
 
 
 @message(95)

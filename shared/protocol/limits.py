@@ -39,3 +39,15 @@ GRAVITY = 20.0
 TOOL_HIT_S, HAND_HIT_S = 0.28, 0.22
 PLACES_PER_S = 10
 TRAVEL_INTERVAL_S = 1.0
+
+FULL = 100
+"""Health, hunger and energy, and oxygen without a tank."""
+DOOR_BLOCKS, VENDOR_BLOCKS, BOARD_BLOCKS, VEHICLE_BLOCKS, TAMING_BLOCKS, SCAN_BLOCKS = 3, 4, 4, 4, 6, 16
+SLIDING_BLOCKS, SLIDING_SHUT_S = 2.8, 1.4
+"""A sliding door is open while a player is this near, and for this long after. Clients work that out."""
+FIST_DAMAGE, FIST_BLOCKS, FIST_COOLDOWN_S = 2, 6, 1.0
+CLIMB_SPEED, JETPACK_SPEED = 4.0, 6.5
+BEAM_PADS_PER_PLAYER, CAPSULES_MARKED, COMPANIONS_PER_WORLD = 8, 16, 6
+BEAM_ENERGY, BEAM_COOLDOWN_S, RECALL_ENERGY, RECALL_COOLDOWN_S, CALL_COOLDOWN_S = 6, 6.0, 10, 30.0, 5.0
+WORLD_COMMANDS = ("give", "tp", "time", "weather", "fly", "god", "build")
+"""These go in a `command`. Any other line that starts with a slash goes in a `say`."""

@@ -42,10 +42,32 @@ class Reason(StrEnum):
     TOO_MANY_BEACONS = auto()
     NOT_YOURS = auto()
     BAD_LABEL = auto()
+    NO_ENERGY = auto()
+    COOLING_DOWN = auto()
+    NOT_USABLE = auto()
+    NO_NEED = auto()
+    OUT_OF_SIGHT = auto()
+    INVULNERABLE = auto()
+    NEEDS_TRANSLATOR = auto()
+    UNTAMEABLE = auto()
+    TOO_MANY_COMPANIONS = auto()
+    NEEDS_VENDOR = auto()
+    NEEDS_BOARD = auto()
+    MISSION_CLOSED = auto()
+    MISSION_UNFINISHED = auto()
+    NEEDS_ACCESS_CODE = auto()
+    NO_LANDING_SITE = auto()
+    SHIP_IN_ORBIT = auto()
+    ONE_VEHICLE_ONLY = auto()
+    NEEDS_SERVICE = auto()
+    TOO_MANY_PADS = auto()
+    ADMINS_ONLY = auto()
+    CHEATS_OFF = auto()
 
-    # A move is undone.
+    # A player is snapped to a place.
     BLOCKED = auto()
     CANNOT_FLY = auto()
+    TELEPORTED = auto()
 
     # The client is asked to resend, or to wait.
     GAP = auto()

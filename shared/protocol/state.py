@@ -52,7 +52,13 @@ class BlockType(State, frozen=True):
     texture: Annotated[str, Meta(description="The pattern to paint it in; see [Content](content.md#blocks).")] = "soil"
     station: Annotated[str | None, Meta(description="What recipes call it.")] = None
     slots: Annotated[int, Meta(description="Above 0 for a container.")] = 0
-    landmark: Annotated[str | None, Meta(description="`base` or `beacon`.")] = None
+    landmark: Annotated[str | None, Meta(description="`base`, `beacon`, `beam` or `capsule`.")] = None
+    use: Annotated[str | None, Meta(description="`medbay`, `bunk`, `missions` or `hold`.")] = None
+    door: Annotated[str | None, Meta(description="`hinged` or `sliding`. Neither stops a move on the server.")] = None
+    shape: Annotated[int, Meta(description="The one that it is placed in, unless it is shapeable.")] = 0
+    climb: bool = False
+    flammable: bool = False
+    heat: Annotated[float, Meta(description="Health that it costs in a second.")] = 0.0
 
 
 @message(131)
@@ -70,6 +76,17 @@ class ItemType(State, frozen=True):
     groups: Annotated[tuple[str, ...], Meta(description="Further names under which recipes ask for it.")] = ()
     icon: str = "nugget"
     colour: int = 0
+    use: Annotated[
+        str | None,
+        Meta(
+            description="`weapon`, `bait`; or to `activate`: `consume`, `deploy`, `pulse`, `heal`, `freeze`, `blast`."
+        ),
+    ] = None
+    figures: Annotated[
+        tuple[tuple[str, float], ...],
+        Meta(description="Those of its numbers that are not 0, named as in [Content](content.md#items); true is 1."),
+    ] = ()
+    fuel: Annotated[str | None, Meta(description="The item that services a vehicle.")] = None
 
 
 @message(132)
@@ -171,10 +188,13 @@ class Announcement(State, frozen=True):
 
 @message(143)
 class Rules(State, frozen=True):
-    """The rules as they are now, in place of those in `welcome`."""
+    """The rules as they are now for this player, in place of those in `welcome`."""
 
     flight: bool
     free_travel: bool
+    creative: Annotated[bool, Meta(description="Nothing is used up, and any block breaks at one hit.")] = False
+    harm: Annotated[bool, Meta(description="The player can be hurt, and the suit uses things up.")] = False
+    pvp: bool = False
 
 
 @message(144)
@@ -226,7 +246,7 @@ class Slot(State, frozen=True):
 
 @message(148)
 class Snap(State, frozen=True):
-    """A move was refused, and the player is here instead."""
+    """A move was refused, or the player has been `teleported`, and is here instead."""
 
     x: float
     y: float
@@ -243,9 +263,10 @@ class RecipeType(State, frozen=True):
     item: str
     amount: int
     inputs: Amounts
-    station: Annotated[str | None, Meta(description="Null if it is made by hand.")]
+    station: Annotated[str | None, Meta(description="Null if it is made by hand; `market` for barter.")]
     blueprint: str | None
     reversible: bool
+    vendor: Annotated[str | None, Meta(description="Barter needs this vendor; if null, any, or being aboard.")] = None
 
 
 @message(150)
@@ -283,12 +304,12 @@ class Contents(State, frozen=True):
 
 @message(153)
 class Landmark(State, frozen=True):
-    """A beacon of this world, or the player's own base. Show its words as text."""
+    """A beacon or a claimed factory; or the player's own base, beam pad or capsule. Show its words as text."""
 
     x: int
     y: int
     z: int
-    kind: Annotated[str, Meta(description="`base` or `beacon`.")]
+    kind: Annotated[str, Meta(description="`beacon`, `factory`, `base`, `beam` or `capsule`.")]
     owner: str
     label: str
 
@@ -348,7 +369,9 @@ class Edit(State, frozen=True):
     z: int
     block: int
     shape: int
-    facing: Annotated[int, Meta(description="4 * up face + quarter turns.")]
+    facing: Annotated[
+        int, Meta(description="4 * up face + quarter turns. Of a liquid: 0 source, 1-7 ever thinner, 8 falling.")
+    ]
     tint: int
     glow: int
 
@@ -358,12 +381,15 @@ class Appear(State, frozen=True):
     """An entity has come into view."""
 
     entity: int
-    kind: Annotated[str, Meta(description="`player`.")]
-    name: str
+    kind: Annotated[
+        str, Meta(description="`player`, `animal`, `machine`, `companion`, `settler`, `vendor`, `ship` or `vehicle`.")
+    ]
+    name: Annotated[str, Meta(description="Its own; its owner's for a companion, a ship or a vehicle; or empty.")]
     x: float
     y: float
     z: float
     yaw: float
+    model: Annotated[str, Meta(description="The key of its `species`, `ship_type` or item, or a vendor's theme.")] = ""
 
 
 @message(177)
