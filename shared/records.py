@@ -1,10 +1,11 @@
 """What a world's simulation reads from the store, and what it hands over to be committed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from shared.cells import Cell, Inventory
-from shared.geometry import Spot
+from shared.geometry import Point, Spot
 from shared.protocol.reasons import Reason
 
 Role = Literal["player", "priority", "admin"]
@@ -36,10 +37,64 @@ class Holdings(NamedTuple):
     """Among the last `MAX_UNANSWERED` intents. The others among those were accepted."""
 
 
+class Address(NamedTuple):
+    world: str
+    spot: Spot
+
+
+class Vehicle(NamedTuple):
+    world: str
+    item: str
+    at: Point
+    hull: float
+    fuel: float
+    riding: bool = False
+
+
 class Progress(NamedTuple):
+    """All that a player has but their inventory, place and vitals."""
+
     knowledge: int = 0
     scanned: tuple[str, ...] = ()
     blueprints: tuple[str, ...] = ()
+    hold: Inventory = ()
+    berth: Address | None = None
+    """Where their ship last stood."""
+    bunk: Address | None = None
+    """Where they wake. With no world it is the bunk of their ship."""
+    missions: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """The accepted ones, with what is mined of each objective."""
+    missions_done: tuple[str, ...] = ()
+    standing: tuple[tuple[str, int], ...] = ()
+    """By world and settlement."""
+    tamed: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
+    """By species, each of which lives on one world."""
+    vehicles: tuple[Vehicle, ...] = ()
+    powers: tuple[str, ...] = ()
+    """The cheats that they have switched on."""
+
+
+Vitals = tuple[float, ...]
+"""Health, oxygen, hunger and energy; or empty, if all are full."""
+
+
+class Edicts(NamedTuple):
+    """What a world hears from the rest of the galaxy while it runs."""
+
+    rules: Mapping[str, bool | str]
+    admins: frozenset[int]
+    clock_s: float
+    """The galaxy's age."""
+
+
+class Cheat(NamedTuple):
+    """A command, for the audit log."""
+
+    command: str
+    line: str
+    about: list[str]
+    """The folded names of those whom it concerns."""
 
 
 class PlayerSave(NamedTuple):
@@ -51,6 +106,7 @@ class PlayerSave(NamedTuple):
     """None where only the place has changed."""
     progress: Progress | None = None
     """None where it has not."""
+    vitals: Vitals = ()
 
 
 class PlayerRow(NamedTuple):
@@ -69,6 +125,7 @@ class PlayerRow(NamedTuple):
     progress: Progress = Progress()
     muted_s: float = 0.0
     """From now."""
+    vitals: Vitals = ()
 
 
 class Change(NamedTuple):
@@ -95,7 +152,7 @@ class ItemChange(NamedTuple):
 
 
 class Landmark(NamedTuple):
-    """A base or a beacon."""
+    """A base, a beacon, a beam pad, a capsule or a claimed factory."""
 
     kind: str
     block: int
@@ -121,6 +178,9 @@ class Batch:
     items: list[ItemChange] = field(default_factory=list)
     containers: dict[Spot, Inventory] = field(default_factory=dict)
     landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)
+    """None deletes one."""
+    cheats: list[Cheat] = field(default_factory=list)
 
 
 class Claim(NamedTuple):

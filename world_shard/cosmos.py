@@ -5,6 +5,7 @@ from shared.store.galaxy import GalaxyRow
 from world_shard.sim.rules import Rules
 from world_shard.sim.world import Facts, World
 from worldgen.galaxy import generate_galaxy
+from worldgen.nature import draw_nature
 from worldgen.recipe import read_recipe
 from worldgen.terrain import Terrain
 
@@ -19,5 +20,6 @@ class Cosmos:
         """An empty world with nothing loaded, and its generator."""
         body = self.galaxy.bodies[world_id]
         generator = Terrain(self._recipe, body, self.rules.block_ids)
-        facts = Facts(world_id, epoch, body.torus, body.gravity, generator.pads, max_players, cached_chunks)
+        nature = draw_nature(self._recipe, generator, self.rules.content)
+        facts = Facts(world_id, epoch, body.torus, body.gravity, generator.pads, max_players, cached_chunks, nature)
         return World(facts, self.rules), generator

@@ -5,18 +5,15 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
-
 from shared.geometry import ColumnKey
 from shared.records import Delta
-from world_shard.sim.slabs import Load, Slab, build_slab
+from world_shard.sim.slabs import Codes, Load, Slab, build_slab
 from worldgen.terrain import Terrain
 
 
 class Generating:
-    def __init__(self, generator: Terrain, solid: NDArray[np.bool_]) -> None:
-        self._generator, self._solid = generator, solid
+    def __init__(self, generator: Terrain, codes: Codes) -> None:
+        self._generator, self._codes = generator, codes
         self._may_run = threading.Event()
         self._may_run.set()
 
@@ -32,6 +29,6 @@ class Generating:
     async def build(self, loads: Sequence[Load], deltas: Mapping[ColumnKey, Sequence[Delta]]) -> list[Slab]:
         def build_one(load: Load) -> Slab:
             self._may_run.wait()
-            return build_slab(self._generator, self._solid, load, deltas.get(load.key, ()))
+            return build_slab(self._generator, self._codes, load, deltas.get(load.key, ()))
 
         return await asyncio.to_thread(lambda: list(map(build_one, loads)))

@@ -16,6 +16,7 @@ from world_shard.link_server import LinkServer
 from world_shard.patience import until_answered
 from world_shard.sim import saving
 from world_shard.sim.boxes import Entry, Inbox, Outbox
+from world_shard.sim.rule_changes import begin_with
 from world_shard.sim.slabs import Load, Slab
 from world_shard.sim.tick import finish_tick, tick
 from world_shard.sim.world import World
@@ -40,7 +41,7 @@ class OpenWorld:
     def __init__(self, world: World, generator: Terrain, store: WorldStore, links: LinkServer) -> None:
         self.world = world
         self.times = TickTimes()
-        self._generating, self._store, self._links = Generating(generator, world.rules.solid), store, links
+        self._generating, self._store, self._links = Generating(generator, world.rules.codes), store, links
         self._inbox = Inbox()
         self._batch_numbers = itertools.count(1)
         self._batches: asyncio.Queue[Batch] = asyncio.Queue()
@@ -175,17 +176,19 @@ class OpenWorld:
 
     async def _load_rules(self) -> NoReturn:
         while True:
-            rules = await until_answered(self._store.load_rules)
+            edicts = await until_answered(self._store.load_edicts)
             if self._has_rules.is_set():
-                self._inbox.rules = rules
+                self._inbox.edicts = edicts
             else:
-                self.world.preset = self.world.rules.preset.with_rules(rules)
+                begin_with(self.world, edicts, time.monotonic())
                 self._has_rules.set()
             await asyncio.sleep(_RULES_S)
 
     async def _load_rows(self) -> NoReturn:
-        self.world.landmarks.load(await until_answered(self._store.load_landmarks))  # nobody plays before these
-        await self._has_rules.wait()  # nor by outdated rules
+        # Nobody plays before these, nor by outdated rules.
+        landmarks, notes = await until_answered(self._store.load_landmarks), await until_answered(self._store.load_notes)
+        await self._has_rules.wait()
+        self.world.restore(landmarks, notes)
         while True:
             entries = [await self._rows_wanted.get()]
             entries += [self._rows_wanted.get_nowait() for _ in range(self._rows_wanted.qsize())]

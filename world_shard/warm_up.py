@@ -38,7 +38,7 @@ def warm_up(cosmos: Cosmos) -> None:
     inbox = Inbox(entries=[Entry(Enter(1, 1, 1, 1, "mixed"), gateway=1)])
     while not world.players:
         outbox = tick(world, inbox, lambda _: nullcontext())
-        slabs = [build_slab(generator, world.rules.solid, load, ()) for load in world.terrain.take_loads(1)]
+        slabs = [build_slab(generator, world.rules.codes, load, ()) for load in world.terrain.take_loads(1)]
         inbox = Inbox(rows=[(entry, row) for entry in outbox.rows_wanted], slabs=slabs)
     share_of(outbox.messages, np.zeros(SLOT_MASK + 1, np.int64), 0)
     for _ in range(2):

@@ -92,7 +92,7 @@ def _flat_world(count: int) -> World:
     ids = {key: n for n, key in enumerate(sorted(content.blocks, key=lambda key: key != "air"))}
     side = max(round(math.sqrt(count * _BLOCKS_EACH) / 32) * 32, 384)
     world = World(Facts("flat", 1, Torus(side, side), 1.0, [], count, 1 << 30), Rules(content, "sandbox", ids, []))
-    slab, columns = build_slab(_Flat(ids["stone"]), world.rules.solid, Load((0, 0), SURFACE_ONLY, None), ()), side // 16
+    slab, columns = build_slab(_Flat(ids["stone"]), world.rules.codes, Load((0, 0), SURFACE_ONLY, None), ()), side // 16
     for key in np.ndindex(columns, columns):
         world.terrain.want(world.torus.wrap_column(*key), 0)
         (load,) = world.terrain.take_loads(1)

@@ -1,4 +1,4 @@
-"""Reads what stands in a world beside its blocks: containers' contents, and bases and beacons."""
+"""Reads what stands in a world beside its blocks: containers' contents, and landmarks."""
 
 from collections.abc import Sequence
 
@@ -23,10 +23,10 @@ async def load_landmarks(database: Database, world: str) -> dict[Spot, Landmark]
     """Without those whose block a rollback has taken away; undoing that brings them back."""
     rows = await database.fetch(
         """SELECT x, y, z, kind, block, owner, a.name, label FROM landmarks l JOIN accounts a ON a.id = owner
-        WHERE world = $1 AND block = (
+        WHERE world = $1 AND (kind = 'factory' OR block = (
             SELECT d.block FROM deltas d WHERE (d.world, cx, cz, section, cell)
                 = ($1, x >> 4, z >> 4, y >> 4, (((x & 15) << 8) | ((z & 15) << 4) | (y & 15))::smallint)
-        )""",
+        ))""",
         world,
     )
     return {(x, y, z): Landmark(*fields) for x, y, z, *fields in rows}

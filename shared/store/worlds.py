@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any
 
+import msgspec
+
 from shared.cells import Cell, Inventory, read_inventory
 from shared.geometry import ColumnKey, Spot
 from shared.protocol.reasons import read_reason
-from shared.records import Batch, Claim, Delta, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
+from shared.records import Batch, Claim, Delta, Edicts, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
 from shared.store import objects
 from shared.store.database import Database
-from shared.store.policy import read_policy
 
 _DELTA = struct.Struct(">hhiq")
 
@@ -38,7 +39,7 @@ class WorldStore:
         ]
         return Committed(
             await self._database.value(
-                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
                 self.claim.world,
                 self.claim.id,
                 number,
@@ -49,11 +50,21 @@ class WorldStore:
                 batch.items,
                 [_row_at(spot, {"slots": slots} if any(slots) else {}) for spot, slots in batch.containers.items()],
                 [_row_at(spot, mark._asdict() if mark else {}) for spot, mark in batch.landmarks.items()],
+                batch.notes,
+                batch.cheats,
             )
         )
 
-    async def load_rules(self) -> Mapping[str, bool]:
-        return (await read_policy(self._database)).rules
+    async def load_edicts(self) -> Edicts:
+        ((rules, admins, clock_s),) = await self._database.fetch(
+            """SELECT rules, ARRAY (SELECT id FROM accounts WHERE role = 'admin'),
+                coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0) FROM policy"""
+        )
+        return Edicts(rules, frozenset(admins), clock_s)
+
+    async def load_notes(self) -> dict[str, Any]:
+        rows = await self._database.fetch("SELECT key, value FROM notes WHERE world = $1", self.claim.world)
+        return {row["key"]: row["value"] for row in rows}
 
     async def load_containers(self, spots: Sequence[Spot]) -> dict[Spot, Inventory]:
         return await objects.load_containers(self._database, self.claim.world, spots)
@@ -103,6 +114,7 @@ class WorldStore:
                 row["role"],
                 _read_progress(row["progress"]),
                 row["muted_s"],
+                tuple(row["vitals"]),
             )
             for row in rows
         }
@@ -112,7 +124,7 @@ def _columns_of(save: PlayerSave) -> dict[str, Any]:
     holdings = {} if save.holdings is None else save.holdings._asdict()
     if save.progress is not None:
         holdings["progress"] = save.progress._asdict()
-    return {"id": save.player, "present": save.present, **save.place._asdict(), **holdings}
+    return {"id": save.player, "present": save.present, "vitals": save.vitals, **save.place._asdict(), **holdings}
 
 
 def _row_at(spot: Spot, columns: dict[str, Any]) -> dict[str, Any]:
@@ -120,7 +132,7 @@ def _row_at(spot: Spot, columns: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_progress(stored: Mapping[str, Any]) -> Progress:
-    return Progress(stored.get("knowledge", 0), tuple(stored.get("scanned", ())), tuple(stored.get("blueprints", ())))
+    return msgspec.convert([stored.get(*field) for field in Progress._field_defaults.items()], Progress)
 
 
 def _unpack_deltas(packed: bytes) -> list[Delta]:

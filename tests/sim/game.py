@@ -109,7 +109,7 @@ class _Shard:
         self.inbox.containers |= store.load_containers(self.claim, world.containers.take_wanted())
         for load in world.terrain.take_loads(500 if game.is_loading else 0):
             deltas = store.load_deltas(self.claim, [load.key]).get(load.key, ())
-            self.inbox.slabs.append(build_slab(self._generator, world.rules.solid, load, deltas))
+            self.inbox.slabs.append(build_slab(self._generator, world.rules.codes, load, deltas))
         if world.in_flight is None and saving.has_unsaved(world):
             self.batch = saving.take_batch(world)
         if self.batch is not None and game.is_storing:

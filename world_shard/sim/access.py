@@ -9,6 +9,7 @@ from shared.protocol.reasons import Reason
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
 from worldgen.pads import PAD_RADIUS
+from worldgen.sites import Site
 
 LAG_SLACK_BLOCKS = 1
 _PAD_BELOW, _PAD_ABOVE = 2, 16
@@ -31,7 +32,7 @@ def check_access(
     range_blocks: for using a thing, which gets no allowance for a failover.
     """
     verdict = check_reach(world, player, spot, below, range_blocks)
-    if not isinstance(verdict, Reason) and is_protected(world, player, spot):
+    if not isinstance(verdict, Reason) and is_protected(world, player.id, spot, using=range_blocks is not None):
         return Reason.PROTECTED
     return verdict
 
@@ -47,21 +48,44 @@ def check_reach(world: World, player: Player, spot: Spot, below: int = 0, range_
     return None if world.terrain.ensure((x >> 4, z >> 4), max(y - below, MIN_Y) >> 4) else LATER
 
 
-def is_protected(world: World, player: Player, spot: Spot) -> bool:
-    x, y, z = spot
-    if spot in world.landmarks.by_owner.get(player.id, ()):  # it may have come to lie in another's claim
+def is_protected(world: World, player_id: int, spot: Spot, using: bool = False) -> bool:
+    """The one rule, for players and for the liquids and fires that they cause. using: it leaves the cell standing."""
+    if (berth := world.ships.at(spot)) is not None and world.ships.cell_at(spot) is not None:
+        return not (using and berth.owner == player_id)
+    if spot in world.landmarks.by_owner.get(player_id, ()):  # it may have come to lie in another's claim
         return False
-    on_pad = any(
+    barred = is_on_pad(world, spot) or any(base.owner != player_id for _, base in world.landmarks.bases_near(spot))
+    if not (barred or using):
+        sites = world.sites.guarded.near(spot)
+        barred = berth is not None or not all(_has_claimed(world, player_id, site) for site in sites)
+    return barred and not (_is_admin(world, player_id) or _is_capsule(world, spot))
+
+
+def is_on_pad(world: World, spot: Spot) -> bool:
+    x, y, z = spot
+    return any(
         -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
         for pad in world.facts.pads
     )
-    return (on_pad or any(base.owner != player.id for base in world.landmarks.bases_near(spot))) and not player.is_admin
+
+
+def _is_admin(world: World, player_id: int) -> bool:
+    return (player := world.players_by_id.get(player_id)) is not None and player.is_admin
+
+
+def _is_capsule(world: World, spot: Spot) -> bool:
+    return world.terrain.has(spot) and world.terrain.cell(spot).block == world.rules.capsule.block
+
+
+def _has_claimed(world: World, player_id: int, site: Site) -> bool:
+    claims = (world.landmarks.by_spot.get(marker[1:4]) for marker in site.markers if marker.kind == "terminal")
+    return any(claim is not None and claim.owner == player_id for claim in claims)
 
 
 def _building_reach(world: World, player: Player) -> float:
     """What is resent after a failover was done somewhere along a way that no shard saw."""
     unseen_s = world.now_s - player.hands.earliest_s(world.now_s)
-    return REACH_BLOCKS + unseen_s * (FLY_SPEED if world.preset.flight else WALK_SPEED)
+    return REACH_BLOCKS + unseen_s * (FLY_SPEED if player.rules.flight else WALK_SPEED)
 
 
 def _gap(world: World, player: Player, spot: Spot) -> float:

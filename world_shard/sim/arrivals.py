@@ -1,20 +1,24 @@
 """Begins visits. Every entry reads the player's row afresh, and is refused unless the row names this world."""
 
-import math
-
 from shared.cells import INVENTORY_SLOTS
-from shared.geometry import MIN_SECTION, Point, column_of
 from shared.link import Admitted, Dismissed
 from shared.protocol import codec, state
 from shared.protocol.limits import TRAVEL_INTERVAL_S
 from shared.protocol.reasons import Reason
-from shared.records import Place, PlayerRow
+from shared.records import PlayerRow
 from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.departures import dismiss
 from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
-from world_shard.sim.ordering import changed_slots
+from world_shard.sim.arrival_places import Arrival, plan_arrival
+from world_shard.sim.elements.sky import sky_now
+from world_shard.sim.entities import PLAYER
+from world_shard.sim.ledger import changed_slots, progress_news
+from world_shard.sim.life.taming import bring_companions
+from world_shard.sim.ship.parking import bring_ship
+from world_shard.sim.suit.gauges import suit_up, vitals_news
+from world_shard.sim.suit.vehicles import bring_vehicle
 from world_shard.sim.player import Hands, Numbering, Player
-from world_shard.sim.rule_changes import current_rules
+from world_shard.sim.rule_changes import rules_for
 from world_shard.sim.world import World
 
 ADMISSIONS_PER_TICK = 20
@@ -61,42 +65,22 @@ def admit(world: World, inbox: Inbox, outbox: Outbox) -> None:
             continue
         elif len(world.players) >= world.facts.max_players:
             _turn_away(world.entries.pop(player_id), Reason.WORLD_FULL, outbox)
-        elif (position := _find_ground(world, player_id, entry.row.place)) is not None and room:
+        elif (arrival := plan_arrival(world, player_id, entry.row)) is not None and room:
             room -= 1
-            _begin_visit(world, world.entries.pop(player_id), entry.row, position, outbox)
+            _begin_visit(world, world.entries.pop(player_id), entry.row, arrival, outbox)
 
 
 def _turn_away(entry: Entry, reason: Reason, outbox: Outbox, to_world: str = "") -> None:
     outbox.dismissed.append((entry.gateway, Dismissed(entry.request.player, entry.request.ticket, reason, to_world)))
 
 
-def _find_ground(world: World, player_id: int, place: Place) -> Point | None:
-    """Where the player stands, once the terrain there is loaded."""
-    x, z = place.x, place.z
-    if x is None or z is None:
-        pad = world.facts.pads[0]
-        x, z = pad.x + player_id % 7 - 2.5, pad.z + player_id // 7 % 7 - 2.5
-    if place.y is None:
-        x, _, z = world.torus.wrap_point(x, 0, z)
-    key = column_of(x, z)
-    if place.y is not None:
-        return (x, place.y, z) if world.terrain.ensure(key, max(int(place.y // 16) - 1, MIN_SECTION)) else None
-    if not world.terrain.ensure(key):
-        return None
-    y = world.terrain.occupancy.surface(math.floor(x), math.floor(z))
-    if y is None:  # a shaft leads out of the loaded sections
-        world.terrain.ensure(key, MIN_SECTION)
-        return None
-    return x, float(y), z
-
-
-def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, outbox: Outbox) -> None:
-    request, place, holdings = entry.request, row.place, row.holdings
+def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, outbox: Outbox) -> None:
+    request, place, holdings, position = entry.request, row.place, row.holdings, arrival.position
     same_login = holdings.login == row.login
     continued = same_login and place.y is not None
     seq = holdings.seq if same_login else 0
     saved_s = world.now_s - row.age_s
-    slot = world.entities.add(position, place.yaw, place.pitch)
+    slot = world.entities.add(position, place.yaw, place.pitch, PLAYER, row.name)
     world.views.open(world.entities.records[slot], slot, request.radius, request.terrain)
     start_moving(world, slot, row.age_s if continued else 0.0, adrift=continued and row.present)
     player = Player(
@@ -109,6 +93,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
         numbering=Numbering(row.login, seq, seq, seq, dict(holdings.refusals) if same_login else {}),
         hands=Hands(),
         progress=row.progress,
+        rules=rules_for(world, row.role == "admin", row.progress),
         muted_until_s=world.now_s + row.muted_s,
         is_admin=row.role == "admin",
     )
@@ -120,10 +105,15 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, position: Point, ou
     # Stores that this login has been here, and where it landed.
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = seq
+    suit_up(world, player, row.vitals)
+    bring_ship(world, player, arrival.berth)
+    bring_vehicle(world, player)
+    bring_companions(world, player)
 
     outbox.admitted.append((entry.gateway, Admitted(player.id, request.ticket, player.handle)))
     facts = world.facts
     entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, place.yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
-    told = codec.encode_all([entered, *slots, current_rules(world), state.Progress(*player.progress)])
-    outbox.send_encoded(slot, told + world.landmarks.shown_to(player.id))
+    news = [player.rules, *progress_news(world, None, player.progress), vitals_news(world, player), sky_now(world)]
+    told = codec.encode_all([entered, *slots, *news])
+    outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))

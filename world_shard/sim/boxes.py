@@ -1,7 +1,6 @@
 """What goes into one tick, and what comes out of it."""
 
 from array import array
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from shared.link import MOVE_DTYPE, SLOT_MASK, Admitted, Deliveries, Dismissed, 
 from shared.protocol import codec
 from shared.protocol.intents import Pull, Report
 from shared.protocol.registry import Message, State
-from shared.records import PlayerRow
+from shared.records import Edicts, PlayerRow
 from world_shard.sim.entities import Records
 from world_shard.sim.slabs import Slab
 
@@ -51,8 +50,8 @@ class Inbox:
     containers: dict[Spot, Inventory] = field(default_factory=dict)
     committed: bool = False
     """The batch in flight is in Postgres."""
-    rules: Mapping[str, bool] | None = None
-    """Those that operators have set, if they have just been read."""
+    edicts: Edicts | None = None
+    """If they have just been read."""
 
     def take(self, gateway: int, requests: Requests) -> None:
         self.entries += [Entry(read_packet(Enter, enter), gateway) for enter in requests.enters]

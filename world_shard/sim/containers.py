@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
-from shared.cells import Inventory
+from shared.cells import AIR, Inventory
 from shared.geometry import Spot
 from shared.protocol.intents import Loot, Open, Stow
 from shared.protocol.limits import CONTAINER_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Later, Verdict, check_access
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.elements.fluids import alter
+from world_shard.sim.supplies import hold_of
 from world_shard.sim.inventory import give_some, with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
@@ -42,7 +44,7 @@ def stow(world: World, player: Player, intent: Stow) -> Verdict:
     if filled == held:
         return Reason.CONTAINER_FULL
     player.inventory = rest
-    world.fill_container(spot, filled)
+    _fill(world, player, spot, filled)
     return None
 
 
@@ -56,8 +58,36 @@ def loot(world: World, player: Player, intent: Loot) -> Verdict:
     if rest == held:
         return Reason.INVENTORY_FULL
     player.inventory = filled
-    world.fill_container(spot, rest)
+    _fill(world, player, spot, rest)
+    if not any(rest) and world.cell_at(spot).block == world.rules.capsule.block:
+        clear_cell(world, spot, player.id)
     return None
+
+
+def contents_of(world: World, spot: Spot) -> Inventory | None:
+    """None until it has been loaded. Generated loot is rolled when it is first asked for."""
+    held = world.containers.get(spot)
+    if held is not None and spot in world.sites.loot and (key := "rolled/{}/{}/{}".format(*spot)) not in world.notes:
+        world.note(key, 1)
+        world.fill_container(spot, held := world.sites.roll_loot(spot))
+    return held
+
+
+def clear_cell(world: World, spot: Spot, player_id: int) -> None:
+    """Take a block away, with what is kept for it. A container must be loaded."""
+    if (block := world.block_at(spot)) is not None and block.slots:
+        world.fill_container(spot, ())
+    if spot in world.landmarks.by_spot:
+        world.set_landmark(spot, None)
+    alter(world, spot, AIR, player_id)
+
+
+def _fill(world: World, player: Player, spot: Spot, slots: Inventory) -> None:
+    if world.ships.cell_at(spot) is None:
+        world.fill_container(spot, slots)
+    else:
+        player.progress = player.progress._replace(hold=slots)
+        world.unsaved.shown[spot] = slots
 
 
 def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tuple[Spot, Inventory] | Reason | Later:
@@ -65,12 +95,14 @@ def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tupl
     spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
     if (verdict := check_access(world, player, spot, range_blocks=CONTAINER_BLOCKS)) is not None:
         return verdict
-    if (block := world.block_at(spot)) is None or not block.slots:
+    if (block := world.block_at(spot)) is not None and block.use == "hold" and world.ships.cell_at(spot):
+        held: Inventory | None = hold_of(world, player)
+    elif block is None or not block.slots:
         return Reason.NOTHING_THERE
-    if (held := world.containers.get(spot)) is None:
+    elif (held := contents_of(world, spot)) is not None and len(held) > block.slots:
+        held = tuple(filter(None, held))  # left by a larger one that was rolled back
+    if held is None:
         return LATER
-    if len(held) > block.slots:  # left by a larger one that was rolled back
-        held = tuple(filter(None, held))
     held += (None,) * (block.slots - len(held))
     player.container, world.unsaved.shown[spot] = spot, held
     return spot, held

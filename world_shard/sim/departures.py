@@ -5,6 +5,8 @@ from shared.protocol.reasons import Reason
 from shared.records import Place
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.player import Player
+from world_shard.sim.ship.parking import take_off
+from world_shard.sim.suit.gauges import read_vitals
 from world_shard.sim.world import World
 
 
@@ -28,6 +30,7 @@ def dismiss(world: World, player: Player, reason: Reason, outbox: Outbox, to_wor
 
 def remove(world: World, player: Player, willing: bool) -> None:
     """Take a player out, and have their place saved. willing: their client is not moving on without us."""
+    player.final_vitals = read_vitals(world, player)
     # A traveller's row is on its way to another world, and is no longer ours to write.
     if player.final_place is None:
         player.final_place = Place(world.facts.id, *world.entities.pose(player.slot))
@@ -35,6 +38,11 @@ def remove(world: World, player: Player, willing: bool) -> None:
         if willing:
             world.unsaved.left.add(player.id)
     player.gone = True
-    world.entities.remove(player.slot)
+    take_off(world, player)
+    for slot in (player.slot, player.vehicle, *player.companions):
+        if slot is not None:
+            world.entities.remove(slot)
+    world.dying.pop(player, None)
+    world.riders.pop(player.slot, None)
     del world.players[player.slot], world.players_by_id[player.id]
     world.acting.pop(player.slot, None)

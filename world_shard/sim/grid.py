@@ -72,7 +72,7 @@ def watched_columns(records: Records, across: int, deep: int) -> NDArray[np.bool
     for slot in range(len(records)):
         record = records[slot]
         radius = record["radius"]
-        if record["handle"]:
+        if record["handle"] and radius:
             for dx in range(-radius, radius + 1):
                 for dz in range(-radius, radius + 1):
                     if dx * dx + dz * dz <= radius * radius:

@@ -3,9 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.geometry import ColumnKey
 from shared.link import Deliveries
 from shared.protocol import codec, state
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.entities import KINDS
+from world_shard.sim.grid import watchers
 from world_shard.sim.interest_kernels import encode_movers, sight_changes
 from world_shard.sim.world import World
 
@@ -22,15 +25,30 @@ def show_movers(world: World, inbox: Inbox, outbox: Outbox) -> None:
         outbox.publish([codec.encode(state.Vanish(slot)) for slot in subjects], counts, viewers)
     if len(appeared):
         subjects, counts, viewers = _by_subject(appeared)
-        poses = records[["x", "y", "z", "yaw"]][subjects].tolist()
+        poses, labels = records[["kind", "x", "y", "z", "yaw"]][subjects].tolist(), world.entities.labels
         payloads = [
-            codec.encode(state.Appear(slot, "player", world.players[slot].name, *pose))
-            for slot, pose in zip(subjects, poses, strict=True)
+            codec.encode(state.Appear(slot, KINDS[kind], labels[slot][0], x, y, z, yaw, labels[slot][1]))
+            for slot, (kind, x, y, z, yaw) in zip(subjects, poses, strict=True)
         ]
         outbox.publish(payloads, counts, viewers)
     world.entities.recycle()
     parts = encode_movers(world.grid.heads, records, world.tick, world.tick // PASS_TICKS)
     outbox.movers = Deliveries(*(part.tobytes() for part in parts))
+
+
+def tell_news(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    """Send what needs no commit."""
+    told, shown, world.told, world.shown = world.told, world.shown, [], {}
+    for player, message in told:
+        if not player.gone:
+            outbox.send(player.slot, message)
+    show_by_column(world, shown, outbox)
+
+
+def show_by_column(world: World, messages: dict[ColumnKey, list[bytes]], outbox: Outbox) -> None:
+    if messages:
+        counts, audience = watchers(world.grid, world.entities.records, list(messages))
+        outbox.publish(list(map(b"".join, messages.values())), counts, audience)
 
 
 def _by_subject(pairs: NDArray[np.uint32]) -> tuple[list[int], NDArray[np.uint32], NDArray[np.uint16]]:

@@ -1,10 +1,10 @@
-"""Who sees whom, in bulk. Two entities see each other when their columns come within 96 blocks."""
+"""Who sees whom, in bulk. A player sees an entity when their columns come within 96 blocks."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shared.kernels import inline_kernel, kernel
-from world_shard.sim.entities import Records, short_way
+from world_shard.sim.entities import PLAYER, Records, short_way
 from world_shard.sim.grid import Heads, Ints, link_up, unlink
 
 NEAR_BLOCKS, FAR_COLUMNS = 32, 6
@@ -45,6 +45,7 @@ def _newly_paired(
     other_cx: Ints,
     other_cz: Ints,
     there: NDArray[np.bool_],
+    sees: NDArray[np.bool_],
 ) -> NDArray[np.uint32]:
     """`subject << 16 | viewer` for the pairs that see each other in one state and not in the other."""
     across, deep = heads.shape
@@ -59,8 +60,9 @@ def _newly_paired(
                     apart_x = short_way(other_cx[slot] - other_cx[other], across)
                     apart_z = short_way(other_cz[slot] - other_cz[other], deep)
                     if other != slot and not (there[slot] and there[other] and _in_sight(apart_x, apart_z)):
-                        pairs.append(np.uint32(slot << 16 | other))
-                        if not changed[other]:  # else its own turn adds the mirror pair
+                        if sees[other]:
+                            pairs.append(np.uint32(slot << 16 | other))
+                        if sees[slot] and not changed[other]:  # else its own turn adds the mirror pair
                             pairs.append(np.uint32(other << 16 | slot))
                     other = nexts[other] - 1
     unlink(heads, cx, cz)
@@ -74,10 +76,10 @@ def _newly_paired(
 def sight_changes(heads: Heads, records: Records) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """Who appeared to whom since the last call, and who vanished, each as `subject << 16 | viewer`."""
     cx, cz = _columns(records)
-    alive = records["handle"] != 0
+    alive, sees = records["handle"] != 0, records["kind"] == PLAYER
     old_cx, old_cz, seen = records["seen_cx"].copy(), records["seen_cz"].copy(), records["seen"].copy()
-    appeared = _newly_paired(heads, cx, cz, alive, old_cx, old_cz, seen)
-    vanished = _newly_paired(heads, old_cx, old_cz, seen, cx, cz, alive)
+    appeared = _newly_paired(heads, cx, cz, alive, old_cx, old_cz, seen, sees)
+    vanished = _newly_paired(heads, old_cx, old_cz, seen, cx, cz, alive, sees)
     for slot in range(len(records)):
         record = records[slot]
         record["seen"], record["seen_cx"], record["seen_cz"] = alive[slot], cx[slot], cz[slot]
@@ -142,7 +144,7 @@ def encode_movers(
                     gap_x = max(abs(16 * (dx - cx[viewer]) + records[viewer]["x"] - 8) - 8, 0.0)
                     gap_z = max(abs(16 * (dz - cz[viewer]) + records[viewer]["z"] - 8) - 8, 0.0)
                     near = gap_x * gap_x + gap_z * gap_z <= NEAR_BLOCKS * NEAR_BLOCKS
-                    if (far or near) and not (movers == 1 and viewer == last):
+                    if (far or near) and records[viewer]["kind"] == PLAYER and not (movers == 1 and viewer == last):
                         audience[listed] = viewer
                         listed += 1
                     viewer = nexts[viewer] - 1

@@ -1,4 +1,4 @@
-"""All of a world's bases and beacons, and what its players have been told of them."""
+"""All of a world's landmarks, and what its players have been told of them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from shared.protocol.limits import BASE_BLOCKS
 from shared.records import Landmark
 
 _EVERYBODY = None
+_PUBLIC = "beacon", "factory"
 
 
 class LandmarkRegister:
@@ -41,13 +42,16 @@ class LandmarkRegister:
             for column in self._columns_near(spot, BASE_BLOCKS) if landmark.kind == "base" else ():
                 self._bases[column].add(spot)
 
-    def bases_near(self, spot: Spot, margin_blocks: int = 0) -> Iterator[Landmark]:
+    def owned(self, player: int, kind: str) -> list[Spot]:
+        return [spot for spot in self.by_owner.get(player, ()) if self.by_spot[spot].kind == kind]
+
+    def bases_near(self, spot: Spot, margin_blocks: int = 0) -> Iterator[tuple[Spot, Landmark]]:
         """Those whose claim, widened by the margin, holds the spot. One may come twice."""
         for column in self._columns_near(spot, margin_blocks) if self._bases else ():
             for core in self._bases.get(column, ()):
                 across = self._torus.offset(core[0], core[2], spot[0], spot[2])
                 if max(*map(abs, across), abs(core[1] - spot[1])) <= BASE_BLOCKS + margin_blocks:
-                    yield self.by_spot[core]
+                    yield core, self.by_spot[core]
 
     def _columns_near(self, spot: Spot, blocks: int) -> set[ColumnKey]:
         xs, zs = (range((axis - blocks) >> 4, ((axis + blocks) >> 4) + 1) for axis in spot[::2])
@@ -60,7 +64,7 @@ class LandmarkRegister:
             del self._shown[audience := self._shown_to.pop(spot)][spot]
             news.append((audience, codec.encode(state.LandmarkGone(*spot))))
         if landmark is not None:
-            audience = self._shown_to[spot] = _EVERYBODY if landmark.kind == "beacon" else landmark.owner
+            audience = self._shown_to[spot] = _EVERYBODY if landmark.kind in _PUBLIC else landmark.owner
             told = codec.encode(state.Landmark(*spot, landmark.kind, landmark.owner_name, landmark.label))
             self._shown[audience][spot] = told
             news.append((audience, told))

@@ -1,13 +1,14 @@
-"""Founding and naming bases and beacons."""
+"""Founding and naming bases, beacons and beam pads."""
 
 from shared.content import Block
 from shared.geometry import Spot
 from shared.names import is_printable
 from shared.protocol.intents import Label
-from shared.protocol.limits import BASE_BLOCKS, BEACONS_PER_PLAYER, BEACONS_PER_WORLD, NAME_CHARACTERS
+from shared.protocol.limits import BASE_BLOCKS, BEACONS_PER_PLAYER, BEAM_PADS_PER_PLAYER, BEACONS_PER_WORLD, NAME_CHARACTERS
 from shared.protocol.reasons import Reason
 from shared.records import Landmark
 from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.entities import PLAYER
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
 
@@ -17,7 +18,11 @@ _PAUSE_S = 0.5
 
 def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Reason | None:
     register = world.landmarks
-    own = sum(register.by_spot[each].kind == block.landmark for each in register.by_owner.get(player.id, ()))
+    own = len(register.owned(player.id, block.landmark or ""))
+    if block.landmark == "capsule":
+        return Reason.NOT_PLACEABLE
+    if block.landmark == "beam":
+        return Reason.TOO_MANY_PADS if own >= BEAM_PADS_PER_PLAYER else None
     if block.landmark == "beacon":
         is_full = own >= BEACONS_PER_PLAYER or register.beacon_count >= BEACONS_PER_WORLD
         return Reason.TOO_MANY_BEACONS if is_full else None
@@ -25,13 +30,15 @@ def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Re
         return Reason.ONE_BASE_ONLY
     if any(register.bases_near(spot, BASE_BLOCKS)):
         return Reason.BASE_TOO_NEAR
+    if any(world.sites.guarded.near(spot, BASE_BLOCKS)):
+        return Reason.PROTECTED
     return Reason.PLAYER_TOO_NEAR if _is_anybody_else_within(world, player, spot) else None
 
 
 def _is_anybody_else_within(world: World, player: Player, core: Spot) -> bool:
     """They could be left in a shaft that they may not dig out of."""
     records, torus = world.entities.records, world.torus
-    is_within = (records["handle"] != 0) & (records["handle"] != player.handle)
+    is_within = (records["handle"] != 0) & (records["handle"] != player.handle) & (records["kind"] == PLAYER)
     for axis, middle, around in zip("xyz", core, (torus.width, 1 << 20, torus.depth), strict=True):
         is_within &= (records[axis] - middle + BASE_BLOCKS) % around < 2 * BASE_BLOCKS + 1
     return bool(is_within.any())
@@ -46,7 +53,7 @@ def label(world: World, player: Player, intent: Label) -> Verdict:
     spot, text = world.torus.wrap_spot(intent.x, intent.y, intent.z), intent.text.strip()
     if verdict := check_access(world, player, spot):
         return verdict
-    if (block := world.block_at(spot)) is None or block.landmark is None:
+    if (block := world.block_at(spot)) is None or block.landmark in (None, "capsule"):
         return Reason.NOTHING_THERE
     if len(text) > NAME_CHARACTERS or not is_printable(text):
         return Reason.BAD_LABEL

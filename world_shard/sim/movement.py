@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from shared.geometry import MIN_SECTION, column_of
+from shared.geometry import MIN_SECTION, Point, column_of
 from shared.link import MOVE_DTYPE, SLOT_MASK
 from shared.protocol import limits, state
 from shared.protocol.reasons import Reason
 from world_shard.sim import movement_kernels as kernels
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.entities import Records
+from world_shard.sim.player import Player
 from world_shard.sim.world import World
 
 LONGEST_ABSENCE_S = 10.0
@@ -30,6 +31,16 @@ def start_moving(world: World, slot: int, absent_s: float, adrift: bool) -> None
     body["credit_s"] = kernels.CREDIT_S / 2 + min(absent_s, LONGEST_ABSENCE_S)
     body["checked_s"] = body["footing_s"] = world.now_s
     body["footing_y"], body["stalled_s"], body["adrift"] = body["y"], math.inf, adrift
+    body["peak_y"] = -math.inf
+
+
+def teleport(world: World, player: Player, to: Point) -> None:
+    body = world.entities.records[player.slot]
+    world.entities.move(player.slot, to := world.torus.wrap_point(*to), world.tick)
+    start_moving(world, player.slot, 0.0, adrift=False)
+    body["snaps"] += 1
+    world.unsaved.players[player.id] = player
+    world.tell(player, state.Snap(*to, int(body["snaps"]), Reason.TELEPORTED))
 
 
 def is_stalled(world: World, slot: int) -> bool:
@@ -56,22 +67,16 @@ def apply_late_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def _apply(world: World, moves: Records, outbox: Outbox) -> None:
-    occupancy = world.terrain.occupancy
-    if world.preset.flight:
-        speeds, gravity = (limits.FLY_SPEED, limits.FLY_SPEED, limits.FALL_SPEED), 0.0
-    else:
-        speeds, gravity = (
-            (limits.WALK_SPEED, limits.JUMP_SPEED, limits.FALL_SPEED),
-            limits.GRAVITY * world.facts.gravity,
-        )
-    cells = occupancy.column_rows, occupancy.chunk_rows, occupancy.bits
-    records = world.entities.records
-    verdicts = kernels.apply_moves(records, moves, cells, speeds, gravity, world.now_s, world.tick)
+    figures = limits.JUMP_SPEED, limits.FALL_SPEED, limits.GRAVITY * world.facts.gravity
+    cells = world.terrain.occupancy.cells
+    verdicts = kernels.apply_moves(world.entities.records, moves, cells, figures, world.now_s, world.tick)
     for n in np.flatnonzero(verdicts).tolist():
         move = tuple(moves.item(n))
         handle, snaps, x, y, z, _, _ = move
         slot = handle & SLOT_MASK
-        if verdicts[n] == kernels.STALLED:
+        if verdicts[n] == kernels.LANDED:
+            world.fallen.append((world.players[slot], world.torus.wrap_spot(*map(math.floor, (x, y, z)))))
+        elif verdicts[n] == kernels.STALLED:
             world.stalled_moves[slot] = move
             world.terrain.ensure(world.torus.wrap_column(*column_of(x, z)), max(int(y // 16), MIN_SECTION))
         else:

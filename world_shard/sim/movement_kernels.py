@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from shared.geometry import MAX_Y, MIN_Y
 from shared.kernels import inline_kernel, kernel
 from world_shard.sim.entities import Records
-from world_shard.sim.occupancy import BLOCKING, FILLED, UNLOADED, Bits, Grid, probe
+from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID, UNLOADED, Cells, probe
 
-TAKEN, TOO_FAST, BLOCKED, CANNOT_FLY, OUT_OF_BOUNDS, STALLED = range(6)
+TAKEN, TOO_FAST, BLOCKED, CANNOT_FLY, OUT_OF_BOUNDS, STALLED, LANDED = range(7)
+"""The last is taken too, and has ended a hard fall."""
+SAFE_SPEED = 14.0
 CREDIT_S = 2.0
 """The lag spike that an honest client survives. It is also how long a move may wait for terrain to load."""
 _MARGIN = 1.1
@@ -20,9 +22,10 @@ _KNEES, _EYES = 0.3, 1.5
 _STEP = 0.4
 _CEILING = MAX_Y + 32
 _JUMP_SLACK, _FOOT_REACH = 0.6, 0.45
+_LEDGE_REACH = 0.7
+"""A step that was touched between two moves is this near to one of them."""
 _AXIS_ORDERS = ((1, 0, 2), (0, 2, 1), (1, 2, 0), (2, 0, 1), (0, 1, 2), (2, 1, 0))
 
-Cells = tuple[Grid, Grid, Bits]
 Vector = tuple[float, float, float]
 
 
@@ -33,15 +36,15 @@ def _floor(value: float) -> int:
 
 @kernel
 def _obstacle(cells: Cells, x: float, y: float, z: float, start: Vector) -> int:
-    """1, 0 or UNLOADED for a body here. The cells that it starts in do not count: it may have been built into them."""
+    """SOLID, OPEN or UNLOADED for a body here. The cells that it starts in do not count: it may be built into them."""
     cell_x, cell_z = _floor(x), _floor(z)
     at_start = cell_x == _floor(start[0]) and cell_z == _floor(start[2])
     for cell_y in range(_floor(y + _KNEES), _floor(y + _EYES) + 1):
         if not (at_start and _floor(start[1] + _KNEES) <= cell_y <= _floor(start[1] + _EYES)):
-            found = probe(cells[0], cells[1], cells[2], BLOCKING, cell_x, cell_y, cell_z)
-            if found:
+            found = probe(cells, cell_x, cell_y, cell_z)
+            if found in (SOLID, UNLOADED):
                 return found
-    return 0
+    return OPEN
 
 
 @kernel
@@ -77,9 +80,38 @@ def _footing(cells: Cells, x: float, y: float, z: float) -> float:
     for cell_y in range(_floor(y), _floor(y - 1.0) - 1, -1):
         for cell_x in range(_floor(x - _FOOT_REACH), _floor(x + _FOOT_REACH) + 1):
             for cell_z in range(_floor(z - _FOOT_REACH), _floor(z + _FOOT_REACH) + 1):
-                if probe(cells[0], cells[1], cells[2], FILLED, cell_x, cell_y, cell_z):
+                if probe(cells, cell_x, cell_y, cell_z) != OPEN:
                     return float(cell_y + 1)
     return -np.inf
+
+
+@kernel
+def _is_by_ledge(cells: Cells, x: float, y: float, z: float, reach: float, deepest_y: int) -> bool:
+    """Whether something that could be stood on is near. A wall is not."""
+    for cell_y in range(deepest_y, _floor(y) + 1):
+        for cell_x in range(_floor(x - reach), _floor(x + reach) + 1):
+            for cell_z in range(_floor(z - reach), _floor(z + reach) + 1):
+                if probe(cells, cell_x, cell_y, cell_z) != OPEN and probe(cells, cell_x, cell_y + 1, cell_z) != SOLID:
+                    return True
+    return False
+
+
+@kernel
+def _follow_fall(body: np.void, cells: Cells, x: float, y: float, z: float, safe_height: float) -> bool:
+    """Call before the body is put there. Returns whether a hard fall has ended, whose height is then in `fell`."""
+    height, is_over = body["peak_y"] - body["y"], True
+    if y < body["y"]:
+        at_feet, height = probe(cells, _floor(x), _floor(y), _floor(z)), body["peak_y"] - y
+        if at_feet == FLUID:
+            height = 0.0
+        elif height <= safe_height:  # running downhill is many small falls
+            is_over = _is_by_ledge(cells, x, y, z, _LEDGE_REACH, _floor(y) - 1)
+        elif at_feet != PARTIAL:
+            is_over = y % 1 < 0.01 and _is_by_ledge(cells, x, y, z, _FOOT_REACH, _floor(y) - 1)
+    body["peak_y"] = y if is_over else max(body["peak_y"], y)
+    if is_hard := bool(is_over and height > safe_height):
+        body["fell"] = height
+    return is_hard
 
 
 @inline_kernel
@@ -92,14 +124,14 @@ def _highest(footing_y: float, airborne_s: float, jump_speed: float, gravity: fl
 
 @kernel
 def apply_moves(
-    records: Records, moves: Records, cells: Cells, speeds: Vector, gravity: float, now_s: float, tick: int
+    records: Records, moves: Records, cells: Cells, limits: Vector, now_s: float, tick: int
 ) -> NDArray[np.uint8]:
     """Take each move, in order, that its player could have made. Returns a verdict for each; TAKEN if ignored.
 
-    speeds: blocks a second across, up and down. gravity: blocks a second squared, or 0 where players may fly.
+    limits: the speeds of a jump and of a fall in blocks a second, and gravity in blocks a second squared.
     """
     width, depth = 16.0 * cells[0].shape[0], 16.0 * cells[0].shape[1]
-    verdicts = np.zeros(len(moves), np.uint8)
+    verdicts, (jump_speed, fall_speed, gravity) = np.zeros(len(moves), np.uint8), limits
     for n in range(len(moves)):
         move = moves[n]
         slot = move["handle"] & 0xFFFF
@@ -114,14 +146,15 @@ def apply_moves(
         dz = (move["z"] - start[2] + depth / 2) % depth - depth / 2
         x, y, z = start[0] + dx, move["y"], start[2] + dz
         dy = y - start[1]
-        costs_s = (np.hypot(dx, dz) / speeds[0], max(dy, 0.0) / speeds[1], max(-dy, 0.0) / speeds[2])
+        across, speed, flies = np.hypot(dx, dz), float(body["speed"]), body["flies"] or now_s < body["jet_until_s"]
+        costs_s = (across / speed, max(dy, 0.0) / max(jump_speed, speed), max(-dy, 0.0) / fall_speed)
         credit_s, earned_s = body["credit_s"], (now_s - body["checked_s"]) * _MARGIN
         body["checked_s"] = now_s
         for k in range(3):
             credit_s[k] = max(credit_s[k], min(credit_s[k] + earned_s, CREDIT_S))
 
         verdict, obstacle = TAKEN, _obstacle(cells, x, y, z, start)
-        footing_y = _footing(cells, x, y, z) if gravity else y
+        footing_y = y if flies else _footing(cells, x, y, z)
         if not MIN_Y <= y <= _CEILING:
             verdict = OUT_OF_BOUNDS
         elif costs_s[0] > credit_s[0] or costs_s[1] > credit_s[1] or costs_s[2] > credit_s[2]:
@@ -132,7 +165,7 @@ def apply_moves(
         elif obstacle or not (body["adrift"] or _has_path(cells, start, (dx, dy, dz))):
             verdict = BLOCKED
         elif footing_y == -np.inf and not body["adrift"]:
-            highest = _highest(body["footing_y"], now_s - body["footing_s"], speeds[1], gravity)
+            highest = _highest(body["footing_y"], now_s - body["footing_s"], max(jump_speed, speed), gravity)
             # Falling is always allowed, or one who has been snapped back in mid-air could never come down.
             if y > highest and dy >= 0:
                 verdict = CANNOT_FLY
@@ -140,7 +173,12 @@ def apply_moves(
         verdicts[n] = verdict
         if verdict != STALLED:
             body["stalled_s"] = np.inf
+        if verdict == STALLED or (verdict == TAKEN and flies):
+            body["peak_y"] = -np.inf
+        elif verdict == TAKEN and _follow_fall(body, cells, x, y, z, SAFE_SPEED**2 / (2 * gravity)):
+            verdicts[n] = LANDED
         if verdict == TAKEN:
+            body["travelled"] += across
             if footing_y > -np.inf or body["adrift"]:
                 body["footing_y"], body["footing_s"] = footing_y if footing_y > -np.inf else y, now_s
             for k in range(3):

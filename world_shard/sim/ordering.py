@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from shared.cells import Inventory
-from shared.protocol import codec, state
+from shared.protocol import state
 from shared.protocol.limits import MAX_UNANSWERED
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Message, NumberedIntent, WorldIntent
 from world_shard.sim.access import LATER, Verdict
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.departures import dismiss
-from world_shard.sim.ledger import note_items
+from world_shard.sim.ledger import record_changes
 from world_shard.sim.movement import is_stalled
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -73,7 +72,7 @@ def act(world: World, actions: Actions) -> None:
         if is_stalled(world, player.slot):
             continue
         for _ in range(ACTIONS_PER_TICK):
-            if not player.queue or not _apply(world, player, player.queue[0], actions):
+            if not player.queue or player in world.dying or not _apply(world, player, player.queue[0], actions):
                 break
             player.queue.popleft()
             if player.final_place is not None:
@@ -106,21 +105,5 @@ def _apply(world: World, player: Player, intent: WorldIntent, actions: Actions) 
     if verdict is not None:
         numbering.refusals[intent.seq] = verdict
         world.tally[f"refusals.{verdict}"] += 1
-    slots = changed_slots(before, player.inventory)
-    note_items(world, player, before, slots, intent.NAME)
-    messages: list[Message] = [*slots, state.Answer(intent.seq, verdict)]
-    if player.progress is not learnt:
-        messages.insert(0, state.Progress(*player.progress))
-        world.unsaved.learners.add(player)
-    world.unsaved.held.append((player, codec.encode_all(messages)))
-    world.unsaved.players[player.id] = player
-    world.unsaved.numbers[player] = intent.seq
+    record_changes(world, player, before, learnt, intent.NAME, state.Answer(intent.seq, verdict))
     return True
-
-
-def changed_slots(before: Inventory, after: Inventory) -> list[state.Slot]:
-    return [
-        state.Slot(slot, None) if new is None else state.Slot(slot, *new)
-        for slot, (old, new) in enumerate(zip(before, after, strict=True))
-        if old is not new and old != new
-    ]

@@ -2,13 +2,14 @@
 
 import math
 
-from shared.cells import AIR, CUBE, Cell
+from shared.cells import Cell
 from shared.geometry import MIN_Y, Spot
 from shared.protocol.intents import Place
 from shared.protocol.limits import PLACES_PER_S
 from shared.protocol.reasons import Reason
 from world_shard.sim import landmarks
 from world_shard.sim.access import Verdict, check_access
+from world_shard.sim.elements.fluids import alter
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -25,7 +26,7 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
         return Reason.NOT_IN_INVENTORY
     if (block := world.rules.placed_by(stack.item)) is None:
         return Reason.NOT_PLACEABLE
-    if world.terrain.cell(spot) != AIR:
+    if not world.rules.is_free(world.terrain.cell(spot)):
         return Reason.OCCUPIED
     x, y, z = world.entities.position(player.slot)
     if spot == (math.floor(x), math.floor(y + _HEAD_HEIGHT), math.floor(z)):
@@ -40,9 +41,9 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
         return Reason.TOO_FAST
 
     player.hands.placed_s = placed_s
-    player.inventory = with_slot(player.inventory, intent.slot, stack._replace(amount=stack.amount - 1))
-    facing = 0 if stack.shape == CUBE else 4 * intent.up + intent.turn
-    world.set_cell(spot, Cell(block, stack.shape, facing, stack.tint, stack.glow), player)
+    if not player.rules.creative:
+        player.inventory = with_slot(player.inventory, intent.slot, stack._replace(amount=stack.amount - 1))
+    alter(world, spot, Cell(block, *kind.placed(stack.shape, intent.up, intent.turn), stack.tint, stack.glow), player.id)
     if kind.landmark:
         landmarks.found(world, player, spot, kind)
     return None

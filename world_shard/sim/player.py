@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from shared.cells import Inventory
 from shared.geometry import Spot
 from shared.link import Enter
+from shared.protocol import state
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import WorldIntent
-from shared.records import Place, Progress
+from shared.records import Place, Progress, Vitals
 
 
 @dataclass(slots=True)
@@ -37,12 +38,23 @@ class Hands:
     placed_s: float = -math.inf
     travel_s: float = -math.inf
     label_s: float = -math.inf
+    ready_s: dict[str, float] = field(default_factory=dict)
+    """When each weapon, gadget or the like may next be used."""
     unseen_s: tuple[float, float] = (0.0, -math.inf)
     """Since when the player may have been at work unseen by this shard, and until when that work may come in."""
 
     def earliest_s(self, now_s: float) -> float:
         """The earliest time at which what arrives now may have been begun."""
         return self.unseen_s[0] if now_s < self.unseen_s[1] else now_s
+
+
+@dataclass(slots=True)
+class Taming:
+    animal: int
+    """Its handle."""
+    mood: str = ""
+    right: int = 0
+    wrong: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -56,13 +68,25 @@ class Player:
     numbering: Numbering
     hands: Hands
     progress: Progress
+    rules: state.Rules
+    """Those that hold for them, with their cheats."""
     is_admin: bool = False
+    spared_s: float = -math.inf
+    """Until when falls do not hurt them."""
+    is_boosting: bool = False
+    vehicle: int | None = None
+    companions: list[int] = field(default_factory=list)
+    """Both are slots."""
+    taming: Taming | None = None
+    met: set[int] = field(default_factory=set)
+    """The handles of settlers whom they have talked to."""
     muted_until_s: float = -math.inf
     container: Spot | None = None
     """The one whose contents they are shown."""
     queue: deque[WorldIntent] = field(default_factory=deque)
     final_place: Place | None = None
     """Set when they travel or leave. From then on they do nothing here."""
+    final_vitals: Vitals = ()
     gone: bool = False
 
     @property

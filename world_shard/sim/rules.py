@@ -4,8 +4,14 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from shared.cells import Stack
+from shared.cells import AIR, Cell, Stack
 from shared.content import Block, Content, Item
+from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID
+from world_shard.sim.ship.model import ShipModel
+
+
+def _code_of(block: Block) -> int:
+    return SOLID if block.solid else FLUID if block.liquid or block.heat else PARTIAL if block.climb else OPEN
 
 
 class Rules:
@@ -17,8 +23,15 @@ class Rules:
         self.items: Mapping[str, Item] = content.items
         self.blocks: dict[int, Block] = {block_ids[key]: block for key, block in content.blocks.items()}
         """An id that is missing here has left the content, or is a newer release's. It is solid and unbreakable."""
-        self.solid = np.ones(1 << 16, np.bool_)
-        self.solid[[number for number, block in self.blocks.items() if not block.solid]] = False
+        self.codes = np.full(1 << 16, SOLID, np.uint8)
+        self.codes[list(self.blocks)] = list(map(_code_of, self.blocks.values()))
+        self.liquids = {number for number, block in self.blocks.items() if block.liquid}
+        self.fire, self.ash, self.capsule = (Cell(block_ids[key]) for key in ("fire", "ash", "capsule"))
+        self.ship = ShipModel(content.ships[self.preset.ship], content.blocks, block_ids, self.codes)
+
+    def is_free(self, cell: Cell) -> bool:
+        """Whether a block may be placed there."""
+        return cell in (AIR, self.fire) or (cell.block in self.liquids and cell.facing > 0)
 
     def item_in(self, stack: Stack | None) -> Item | None:
         return None if stack is None else self.items.get(stack.item)

@@ -11,7 +11,10 @@ from shared.records import Batch, Change, Holdings, Place, PlayerSave
 from world_shard.sim.access import check_access
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.departures import dismiss, remove
-from world_shard.sim.grid import watchers
+from world_shard.sim.entities import PLAYER
+from world_shard.sim.interest import show_by_column
+from world_shard.sim.suit.gauges import read_vitals
+from shared.protocol.limits import REACH_BLOCKS
 from world_shard.sim.player import Player
 from world_shard.sim.world import ChangeSet, World
 
@@ -28,7 +31,7 @@ def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
     records = world.entities.records[first::_PLACE_ROUNDS]
     if round_number % _IDLE_ROUNDS >= _IDLE_ROUNDS - _PLACE_ROUNDS:
         records["unsaved"] = True
-    due = np.flatnonzero(records["unsaved"] & (records["handle"] != 0) & ~records["frozen"])
+    due = np.flatnonzero(records["unsaved"] & (records["handle"] != 0) & (records["kind"] == PLAYER) & ~records["frozen"])
     records["unsaved"] = False
     for slot in (first + due * _PLACE_ROUNDS).tolist():
         player = world.players[slot]
@@ -36,7 +39,7 @@ def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def has_unsaved(world: World) -> bool:
-    return bool(world.unsaved.players or world.unsaved.changes)
+    return bool(world.unsaved.players or world.unsaved.changes or world.timers.unsaved)
 
 
 def take_batch(world: World) -> Batch:
@@ -45,7 +48,8 @@ def take_batch(world: World) -> Batch:
     taken = world.in_flight = world.unsaved
     world.unsaved = ChangeSet()
     saves = [_save_of(world, taken, player) for player in taken.players.values()]
-    return Batch(taken.changes, saves, items=taken.items, containers=taken.containers, landmarks=taken.landmarks)
+    notes = taken.notes | world.timers.take_unsaved()
+    return Batch(taken.changes, saves, None, False, taken.items, taken.containers, taken.landmarks, notes, taken.cheats)
 
 
 def take_last_batch(world: World) -> Batch:
@@ -64,7 +68,9 @@ def _save_of(world: World, taken: ChangeSet, player: Player) -> PlayerSave:
     if player in taken.numbers:
         holdings = Holdings(player.inventory, numbering.login, numbering.applied, dict(numbering.refusals))
     progress = player.progress if player in taken.learners else None
-    return PlayerSave(player.id, place, place.y is not None and player.id not in taken.left, holdings, progress)
+    is_present = place.y is not None and player.id not in taken.left
+    vitals = player.final_vitals if player.gone else read_vitals(world, player)
+    return PlayerSave(player.id, place, is_present, holdings, progress, vitals)
 
 
 def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -91,15 +97,14 @@ def _show_changes(world: World, changes: list[Change], outbox: Outbox) -> None:
     for change in changes:
         x, y, z = change.spot
         edits[x >> 4, z >> 4].append(codec.encode(state.Edit(x, y, z, *change.after)))
-    counts, audience = watchers(world.grid, world.entities.records, list(edits))
-    outbox.publish([b"".join(messages) for messages in edits.values()], counts, audience)
+    show_by_column(world, edits, outbox)
 
 
 def _show_objects(world: World, stored: ChangeSet, outbox: Outbox) -> None:
     contents = {spot: codec.encode(state.Contents(*spot, slots)) for spot, slots in stored.shown.items()}
     for player in world.players.values() if contents else ():
         if (spot := player.container) is not None and spot in contents:
-            if isinstance(check_access(world, player, spot), Reason):
+            if isinstance(check_access(world, player, spot, range_blocks=REACH_BLOCKS), Reason):
                 player.container = None
             else:
                 outbox.send_encoded(player.slot, contents[spot])

@@ -14,11 +14,13 @@ from shared.kernels import thread_kernel
 from shared.protocol import codec, state
 from shared.protocol.blobs import blob_hash, decode_blob, encode_blob, tidy
 from shared.records import Delta
-from world_shard.sim.occupancy import BLOCKING, FILLED, Bits
+from world_shard.sim.occupancy import PARTIAL, SOLID, Bits
 
 SURFACE_SECTIONS = 4
 """At least this many of a column's top sections count as its surface."""
 SURFACE_ONLY = MAX_SECTION
+Codes = NDArray[np.uint8]
+"""By block id, what a cube of it is to the occupancy."""
 
 
 class Plan(Protocol):
@@ -34,6 +36,7 @@ P = TypeVar("P", bound=Plan)
 class Generator(Protocol[P]):
     def plan(self, cx: int, cz: int) -> P: ...
     def sections(self, plan: P, first: int, count: int) -> NDArray[np.uint16]: ...
+    def styles(self, plan: P) -> Sequence[Delta]: ...
 
 
 class Packed(NamedTuple):
@@ -93,43 +96,46 @@ class Slab(NamedTuple):
     bits: Bits
 
 
-def build_slab(generator: Generator[P], solid: NDArray[np.bool_], load: Load, deltas: Sequence[Delta]) -> Slab:
+def build_slab(generator: Generator[P], codes: Codes, load: Load, deltas: Sequence[Delta]) -> Slab:
     plan = generator.plan(*load.key)
     surface = max(MIN_SECTION, min(plan.ground, plan.top + 1 - SURFACE_SECTIONS))
-    by_section: dict[int, list[Delta]] = defaultdict(list)
-    for delta in deltas:
-        by_section[delta.section].append(delta)
     first = max(MIN_SECTION, min(load.lowest, surface))
-    end = max([plan.top, *by_section]) + 1 if load.below is None else load.below
+    end = max([plan.top, *(delta.section for delta in deltas)]) + 1 if load.below is None else load.below
 
     blocks = generator.sections(plan, first, end - first).reshape(-1, SECTION_CELLS)
     palettes, sizes, indices = _make_palettes(blocks)
-    bits = _make_bits(blocks, solid)
     chunks = [
         _pack([Cell(block) for block in palettes[n, :size].tolist()], indices[n])
         if size > 1
         else _uniform(blocks.item(n, 0))
         for n, size in enumerate(sizes.tolist())
     ]
-    baselines = {section: chunks[section - first] for section in by_section if first <= section < end}
-    for section, baseline in baselines.items():
-        chunk = Unpacked(baseline)
+    slab = Slab(load.key, plan.ground, surface, first, chunks, {}, _make_bits(blocks, codes))
+    _lay_over(slab, generator.styles(plan), codes)
+    slab.baselines.update(_lay_over(slab, deltas, codes))
+    return slab
+
+
+def _lay_over(slab: Slab, deltas: Sequence[Delta], codes: Codes) -> dict[int, Packed]:
+    """Returns the chunks that it has replaced, by section."""
+    by_section: dict[int, list[Delta]] = defaultdict(list)
+    for delta in deltas:
+        by_section[delta.section].append(delta)
+    replaced = {n: slab.chunks[n - slab.first] for n in by_section if 0 <= n - slab.first < len(slab.chunks)}
+    for section, packed in replaced.items():
+        chunk = Unpacked(packed)
         for delta in by_section[section]:
             chunk.set(delta.cell_index, delta.cell)
-        chunks[section - first] = chunk.pack()
-        bits[section - first] = _bits_of(chunk, solid)
-    return Slab(load.key, plan.ground, surface, first, chunks, baselines, bits)
+        slab.chunks[section - slab.first] = chunk.pack()
+        by_index = np.array([code_of(cell, codes) for cell in chunk.palette], np.uint8)
+        slab.bits[section - slab.first] = _make_bits(chunk.indices.reshape(1, -1), by_index)[0]
+    return replaced
 
 
-def is_blocking(cell: Cell, solid: NDArray[np.bool_]) -> bool:
+def code_of(cell: Cell, codes: Codes) -> int:
     """Only whole cubes stop a move on the server, since a body may share a cell with any other shape."""
-    return cell.shape == CUBE and bool(solid[cell.block])
-
-
-def _bits_of(chunk: Unpacked, solid: NDArray[np.bool_]) -> Bits:
-    kinds = np.array([0 if cell == AIR else 1 + is_blocking(cell, solid) for cell in chunk.palette], np.uint16)
-    bits: Bits = _make_bits(kinds[chunk.indices].reshape(1, -1), np.array([False, False, True]))[0]
-    return bits
+    code: int = codes.item(cell.block)
+    return PARTIAL if code == SOLID and cell.shape != CUBE else code
 
 
 def _pack(palette: Sequence[Cell], indices: NDArray[np.uint16]) -> Packed:
@@ -168,16 +174,15 @@ def _make_palettes(blocks: NDArray[np.uint16]) -> tuple[NDArray[np.uint16], NDAr
 
 
 @thread_kernel
-def _make_bits(blocks: NDArray[np.uint16], solid: NDArray[np.bool_]) -> Bits:
+def _make_bits(blocks: NDArray[np.uint16], codes: Codes) -> Bits:
     """blocks: (chunks, 4096) ids in X, Z, Y order. Returns (chunks, 2, 256) as `Occupancy` holds them."""
     bits = np.empty((len(blocks), 2, 256), np.uint16)
     for chunk in range(len(blocks)):
         for pillar in range(256):
-            blocking = filled = 0
+            low = high = 0
             for y in range(16):
-                block = blocks[chunk, pillar * 16 + y]
-                blocking |= int(solid[block]) << y
-                filled |= int(block != 0) << y
-            bits[chunk, BLOCKING, pillar] = blocking
-            bits[chunk, FILLED, pillar] = filled
+                code = int(codes[blocks[chunk, pillar * 16 + y]])
+                low |= (code & 1) << y
+                high |= (code >> 1) << y
+            bits[chunk, 0, pillar], bits[chunk, 1, pillar] = low, high
     return bits

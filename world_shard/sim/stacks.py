@@ -37,7 +37,7 @@ def restyle(world: World, player: Player, intent: Restyle) -> Verdict:
     coloured = intent.tint != NO_COLOUR or intent.glow != NO_COLOUR
     if block is None or (coloured and not block.tintable) or (intent.shape != CUBE and not block.shapeable):
         return Reason.NOT_STYLEABLE
-    if intent.glow not in (NO_COLOUR, stack.glow):
+    if intent.glow not in (NO_COLOUR, stack.glow) and not player.rules.creative:
         inventory = take(inventory, {GLOW_ITEM}, intent.amount)
         if inventory is None:
             return Reason.NEEDS_CRYSTAL

@@ -5,27 +5,30 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.cells import AIR, Cell
-from shared.geometry import ColumnKey, Spot, Torus, cell_index
+from shared.cells import Cell
+from shared.geometry import MIN_SECTION, ColumnKey, Spot, Torus, cell_index
 from shared.protocol.limits import MAX_RADIUS
 from shared.records import Change
 from world_shard.sim.columns import Column
 from world_shard.sim.occupancy import Occupancy
 from world_shard.sim.shelf import TOP, Shelf
-from world_shard.sim.slabs import SURFACE_ONLY, Load, Slab, is_blocking
+from world_shard.sim.slabs import SURFACE_ONLY, Codes, Load, Slab, code_of
 
 _EVICTIONS_AT_ONCE = 1_000
 
 
 class TerrainCache:
-    def __init__(self, torus: Torus, solid: NDArray[np.bool_]) -> None:
+    def __init__(self, torus: Torus, codes: Codes) -> None:
+        self._torus = torus
         self.columns: dict[ColumnKey, Column] = {}
         self.occupancy = Occupancy(torus)
         """Includes unsaved edits, so a new block bears weight at once."""
         self.shelf = Shelf()
         self.chunk_count = 0
         self.has_more_to_forget = False
-        self._solid = solid
+        self.pins = np.zeros(torus.columns, np.int16)
+        """(cx, cz): how many ships stand there. They are marked in the occupancy, so the column must stay."""
+        self._codes = codes
         self._unsaved: dict[Spot, Change] = {}
         self._wanted: list[dict[ColumnKey, int]] = [{} for _ in range(MAX_RADIUS + 1)]
         """By distance in columns from whoever wants it: the lowest section wanted."""
@@ -46,6 +49,13 @@ class TerrainCache:
             return True
         self.want(key, 0, lowest)
         return False
+
+    def ensure_box(self, low: Spot, high: Spot) -> bool:
+        """The same for all cells from one corner to the other, which need not be wrapped."""
+        xs, zs = (range(low[axis] >> 4, (high[axis] >> 4) + 1) for axis in (0, 2))
+        lowest = max(low[1] >> 4, MIN_SECTION)
+        lacking = [(cx, cz) for cx in xs for cz in zs if not self.ensure(self._torus.wrap_column(cx, cz), lowest)]
+        return not lacking
 
     def take_loads(self, most: int) -> list[Load]:
         """The most urgent wants. Each must come back through `install`; until then its column is asked for no more."""
@@ -85,12 +95,20 @@ class TerrainCache:
             self.shelf.put(row, section, [column.pack(section)])
         return bool(edited)
 
+    def has(self, spot: Spot) -> bool:
+        x, y, z = spot
+        return (column := self.columns.get((x >> 4, z >> 4))) is not None and column.low <= y >> 4
+
     def cell(self, spot: Spot) -> Cell:
         """Of a loaded chunk, unsaved edits included."""
         if (change := self._unsaved.get(spot)) is not None:
             return change.after
         x, y, z = spot
         return self.columns[x >> 4, z >> 4].cell(y >> 4, cell_index(x, y, z))
+
+    def is_generated(self, spot: Spot) -> bool:
+        x, y, z = spot
+        return self.cell(spot) == self.columns[x >> 4, z >> 4].generated_cell(y >> 4, cell_index(x, y, z))
 
     def edit(self, spot: Spot, cell: Cell, player: int | None) -> Change:
         """Change a cell for the simulation. Viewers are sent the old one until `settle`."""
@@ -100,7 +118,7 @@ class TerrainCache:
         before = self.cell(spot)
         change = self._unsaved[spot] = Change(spot, before, cell, cell == generated, player, before == generated)
         column.unsaved += 1
-        self.occupancy.mark(spot, is_blocking(cell, self._solid), cell != AIR)
+        self.occupancy.mark(spot, code_of(cell, self._codes))
         return change
 
     def settle(self, changes: Iterable[Change]) -> None:
@@ -125,7 +143,7 @@ class TerrainCache:
         for key, column in self.columns.items():
             if self.chunk_count <= keep_chunks or len(doomed) == _EVICTIONS_AT_ONCE:
                 break
-            if not (watched[key] or column.unsaved or key in self._loading):
+            if not (watched[key] or column.unsaved or self.pins[key] or key in self._loading):
                 doomed.append(key)
                 self.chunk_count -= len(column)
         self.has_more_to_forget = len(doomed) == _EVICTIONS_AT_ONCE

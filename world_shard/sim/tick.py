@@ -7,6 +7,9 @@ from shared.protocol import intents
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
+    commands,
+    fittings,
+    missions,
     containers,
     crafting,
     departures,
@@ -25,6 +28,10 @@ from world_shard.sim import (
     windows,
 )
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.elements import fire, fluids, regrowth, sky
+from world_shard.sim.life import behaviour, combat, settlers, spawning, taming
+from world_shard.sim.ship import calling
+from world_shard.sim.suit import beaming, death, gadgets, harm, switches, vehicles, vitals
 from world_shard.sim.world import World
 
 Timer = Callable[[str], AbstractContextManager[object]]
@@ -44,12 +51,25 @@ ACTIONS: ordering.Actions = {
     intents.Stow: containers.stow,
     intents.Loot: containers.loot,
     intents.Label: landmarks.label,
+    intents.Use: fittings.use,
+    intents.Activate: gadgets.activate,
+    intents.Attack: combat.attack,
+    intents.ScanCreature: research.scan_creature,
+    intents.Tame: taming.tame,
+    intents.Talk: settlers.talk,
+    intents.Ride: vehicles.ride,
+    intents.CallShip: calling.call_ship,
+    intents.Recall: beaming.recall,
+    intents.Beam: beaming.beam,
+    intents.Mission: missions.take_step,
+    intents.Command: commands.command,
     intents.Travel: travel.travel,
     intents.Unsupported: lambda *_: Reason.UNSUPPORTED,
 }
 REACTIONS: ordering.Reactions = {
     intents.Pull: windows.pull,
     intents.Report: streaming.report,
+    intents.Switch: switches.switch,
 }
 
 
@@ -70,6 +90,16 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         movement.apply_early_moves,
         apply_intents,
         movement.apply_late_moves,
+        vehicles.carry_riders,
+        fluids.flow,
+        fire.burn,
+        regrowth.regrow,
+        sky.turn_sky,
+        spawning.spawn_creatures,
+        behaviour.move_creatures,
+        harm.land_falls,
+        vitals.wear_suits,
+        death.revive,  # after all that hurts
         arrivals.knock,
         departures.let_go,  # after moves, so that the last step is saved; after knocks, which it may take back
         arrivals.admit,
@@ -77,6 +107,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         streaming.stream_terrain,
         windows.forget_unwatched,
         interest.show_movers,
+        interest.tell_news,
         saving.save_places,
     ):
         with timed(system.__name__):

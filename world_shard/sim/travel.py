@@ -5,6 +5,7 @@ from shared.protocol.reasons import Reason
 from shared.records import Place
 from world_shard.sim.access import LATER, Verdict
 from world_shard.sim.player import Player
+from world_shard.sim.suit.vehicles import dismount
 from world_shard.sim.world import World
 
 
@@ -15,6 +16,7 @@ def travel(world: World, player: Player, intent: Travel) -> Verdict:
         return Reason.TRAVEL_FORBIDDEN
     if world.now_s < player.hands.travel_s:
         return LATER
+    dismount(world, player)
     # Frozen from here on, so that nothing can be spent on both sides of the commit.
     player.final_place = Place.arriving(intent.to_world, intent.at)
     world.entities.records[player.slot]["frozen"] = True

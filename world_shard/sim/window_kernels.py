@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from shared.geometry import MAX_SECTION, MIN_SECTION
 from shared.kernels import inline_kernel, kernel
-from world_shard.sim.entities import Records, short_way
+from world_shard.sim.entities import PLAYER, Records, short_way
 from world_shard.sim.grid import Ints
 from world_shard.sim.packing_kernels import put_start
 from world_shard.sim.shelf import GROUND
@@ -50,7 +50,7 @@ def slide(
         cx, cz = int(np.floor(record["x"] / 16)), int(np.floor(record["z"] / 16))
         section, is_new = int(np.floor(record["y"] / 16)), record["radius"] == 0
         has_moved = is_new or cx != record["view_cx"] or cz != record["view_cz"]
-        if record["handle"] == 0 or not (has_moved or section != record["view_section"]):
+        if record["handle"] == 0 or record["kind"] != PLAYER or not (has_moved or section != record["view_section"]):
             continue
         radius = record["radius"] = record["asked_radius"]
         step_x, step_z = short_way(cx - record["view_cx"], across), short_way(cz - record["view_cz"], deep)

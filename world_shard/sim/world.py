@@ -1,15 +1,16 @@
 """The whole state of one world."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from random import Random
+from typing import Any
 
 from shared.cells import Cell, Inventory
 from shared.content import Block
-from shared.geometry import Spot, Torus
+from shared.geometry import ColumnKey, Point, Spot, Torus, column_of
 from shared.link import SLOT_MASK
-from shared.records import Change, ItemChange, Landmark
+from shared.records import Change, Cheat, ItemChange, Landmark
 from world_shard.sim.boxes import Entry
 from world_shard.sim.container_cache import ContainerCache
 from world_shard.sim.entities import Entities
@@ -19,15 +20,16 @@ from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.terrain import TerrainCache
 from world_shard.sim.views import Views
-
-
-class Pad(Protocol):
-    @property
-    def x(self) -> int: ...
-    @property
-    def y(self) -> int: ...
-    @property
-    def z(self) -> int: ...
+from shared.protocol import codec
+from shared.protocol.ground import Sky
+from shared.protocol.registry import State
+from world_shard.sim.elements.timers import Timers
+from world_shard.sim.gazetteer import encode_gazetteer
+from world_shard.sim.life.wildlife import Wildlife
+from world_shard.sim.ship.berths import Berths
+from world_shard.sim.site_register import SiteRegister
+from worldgen.nature import Nature
+from worldgen.pads import Pad
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,7 @@ class Facts:
     pads: Sequence[Pad]
     max_players: int
     cached_chunks: int
+    nature: Nature
 
 
 @dataclass(slots=True)
@@ -63,6 +66,8 @@ class ChangeSet:
     shown: dict[Spot, Inventory] = field(default_factory=dict)
     """The containers that have been looked into or changed."""
     landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)
+    cheats: list[Cheat] = field(default_factory=list)
 
 
 class World:
@@ -74,7 +79,19 @@ class World:
         self.torus = facts.torus
         self.tick = 0
         self.now_s = 0.0
-        self.terrain = TerrainCache(facts.torus, rules.solid)
+        self.founded_s = 0.0
+        """When the galaxy was, on the tick's clock."""
+        self.dice = Random(f"{facts.nature.seed}/{facts.id}/{facts.epoch}")
+        self.terrain = TerrainCache(facts.torus, rules.codes)
+        self.notes: dict[str, Any] = {}
+        """What is stored beside cells and timers."""
+        self.timers = Timers()
+        self.sky: Sky | None = None
+        """As it was last sent to all."""
+        self.sites = SiteRegister(facts.id, facts.torus, facts.nature, rules.content)
+        self.ships = Berths(facts.torus, rules.ship)
+        self.wildlife = Wildlife(facts.nature.species, rules.content.machines.values())
+        self.gazetteer = encode_gazetteer(facts.pads, facts.nature, self.sites, self.wildlife, rules.block_ids)
         self.containers = ContainerCache()
         self.landmarks = LandmarkRegister(facts.torus)
         self.entities = Entities()
@@ -89,6 +106,15 @@ class World:
         """By slot, those with queued intents."""
         self.stalled_moves: dict[int, tuple[float, ...]] = {}
         """By slot, the latest move into terrain that is still loading."""
+        self.fallen: list[tuple[Player, Spot]] = []
+        """Who has just landed hard, and in which cell."""
+        self.dying: dict[Player, tuple[str, str]] = {}
+        """With the cause and the culprit. They wait, frozen, for the terrain of their capsule and their bunk."""
+        self.riders: dict[int, Player] = {}
+        """By slot."""
+        self.told: list[tuple[Player, State]] = []
+        self.shown: dict[ColumnKey, list[bytes]] = {}
+        """Both are sent at the end of the tick."""
         self.tally: Counter[str] = Counter()
         """For metrics."""
         self.unsaved = ChangeSet()
@@ -99,12 +125,39 @@ class World:
         player = self.players.get(handle & SLOT_MASK)
         return player if player is not None and player.handle == handle and player.final_place is None else None
 
-    def set_cell(self, spot: Spot, cell: Cell, player: Player) -> None:
-        self.unsaved.changes.append(self.terrain.edit(spot, cell, player.id))
+    @property
+    def clock_s(self) -> float:
+        """The galaxy's age, which every shard agrees on."""
+        return self.now_s - self.founded_s
+
+    def restore(self, landmarks: Mapping[Spot, Landmark], notes: Mapping[str, Any]) -> None:
+        self.landmarks.load(landmarks)
+        self.notes = self.timers.load(notes)
+
+    def tell(self, player: Player, message: State) -> None:
+        self.told.append((player, message))
+
+    def tell_once_stored(self, player: Player, message: State) -> None:
+        self.unsaved.held.append((player, codec.encode(message)))
+        self.unsaved.players[player.id] = player
+
+    def show(self, at: Point, message: State) -> None:
+        """To all who have that place in their window."""
+        self.shown.setdefault(column_of(at[0], at[2]), []).append(codec.encode(message))
+
+    def set_cell(self, spot: Spot, cell: Cell, player_id: int) -> None:
+        self.unsaved.changes.append(self.terrain.edit(spot, cell, player_id))
+
+    def cell_at(self, spot: Spot) -> Cell:
+        """Of a loaded chunk, with the ships that stand there."""
+        return self.ships.cell_at(spot) or self.terrain.cell(spot)
 
     def block_at(self, spot: Spot) -> Block | None:
-        """Of a loaded cell. None if the content no longer has it."""
-        return self.rules.blocks.get(self.terrain.cell(spot).block)
+        """None if the content no longer has it."""
+        return self.rules.blocks.get(self.cell_at(spot).block)
+
+    def note(self, key: str, value: object) -> None:
+        self.notes[key] = self.unsaved.notes[key] = value
 
     def fill_container(self, spot: Spot, slots: Inventory) -> None:
         self.containers.put(spot, slots)

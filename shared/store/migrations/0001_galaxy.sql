@@ -97,7 +97,9 @@ CREATE TABLE players (
     login bigint NOT NULL DEFAULT 0,
     seq bigint NOT NULL DEFAULT 0,
     refusals jsonb NOT NULL DEFAULT '{}',
-    -- Knowledge, scans and blueprints. A save replaces only the keys that its release knows.
+    -- Health, oxygen, hunger and energy; empty if all are full.
+    vitals jsonb NOT NULL DEFAULT '[]',
+    -- Knowledge, blueprints, ship, missions and the like. A save replaces only the keys that its release knows.
     progress jsonb NOT NULL DEFAULT '{}',
     saved_at timestamptz NOT NULL DEFAULT now(),
     -- When `login` or `seq` last changed.
@@ -126,7 +128,8 @@ CREATE TABLE containers (
     PRIMARY KEY (world, x, z, y)
 );
 
--- Bases and beacons. One counts only while its cell holds `block`, and its owner has an account.
+-- Bases, beacons and the like. One counts only while its owner has an account and, but for a factory, its cell holds
+-- `block`.
 CREATE TABLE landmarks (
     world text COLLATE "C" NOT NULL,
     x smallint NOT NULL,
@@ -139,6 +142,14 @@ CREATE TABLE landmarks (
     PRIMARY KEY (world, x, z, y)
 );
 CREATE INDEX landmarks_by_owner ON landmarks (owner);
+
+-- What a world must remember beside its cells: timers of liquids, fire and plants, loot that is rolled, a set sky.
+CREATE TABLE notes (
+    world text COLLATE "C" NOT NULL,
+    key text COLLATE "C" NOT NULL,
+    value jsonb NOT NULL,
+    PRIMARY KEY (world, key)
+);
 
 -- Every change of a cell: an edit, or what a rollback wrote. Within one cell, `id` gives the order. Each index is
 -- paid for by every commit, so `id` has none.
@@ -176,12 +187,13 @@ CREATE TABLE bans (
 -- One commit of one world. Returns 'applied', 'repeated' or 'fenced', and raises if it cannot apply wholly.
 CREATE FUNCTION commit_world(
     of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb,
-    items jsonb, new_containers jsonb, new_landmarks jsonb
+    items jsonb, new_containers jsonb, new_landmarks jsonb, new_notes jsonb, cheats jsonb
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     saved integer;
     container containers;
     landmark landmarks;
+    note record;
 BEGIN
     -- The fence is a write: it holds the row's lock until the end, so no claim can slip in after the check.
     UPDATE worlds SET
@@ -245,13 +257,24 @@ BEGIN
         DELETE FROM landmarks WHERE (world, x, z, y) = (of_world, landmark.x, landmark.z, landmark.y);
         INSERT INTO landmarks SELECT landmark.* WHERE landmark.kind IS NOT NULL;
     END LOOP;
+    FOR note IN SELECT * FROM jsonb_each(new_notes) LOOP
+        DELETE FROM notes WHERE world = of_world AND key = note.key COLLATE "C";
+        INSERT INTO notes SELECT of_world, note.key, note.value WHERE note.value <> 'null';
+    END LOOP;
+
+    IF cheats <> '[]' THEN
+        INSERT INTO admin_acts (id, token, address, method, path, body, about, status)
+        SELECT gen_random_uuid(), '(chat)', of_world, 'CHAT', c->>0, c->>1,
+            ARRAY (SELECT jsonb_array_elements_text(c->2)), 200
+        FROM jsonb_array_elements(cheats) AS each (c);
+    END IF;
 
     IF saves <> '[]' THEN
         UPDATE players p SET
             world = s.world, x = s.x, y = s.y, z = s.z, yaw = s.yaw, pitch = s.pitch, present = s.present,
             inventory = coalesce(s.inventory, p.inventory), login = coalesce(s.login, p.login),
             seq = coalesce(s.seq, p.seq), refusals = coalesce(s.refusals, p.refusals), saved_at = now(),
-            progress = coalesce(p.progress || s.progress, p.progress),
+            progress = coalesce(p.progress || s.progress, p.progress), vitals = s.vitals,
             acted_at = CASE WHEN (s.login, s.seq) <> (p.login, p.seq) THEN now() ELSE p.acted_at END
         FROM jsonb_populate_recordset(NULL::players, saves) s
         WHERE p.id = s.id AND p.world = of_world;

@@ -4,6 +4,7 @@ ALTER TABLE accounts
     ADD subject text UNIQUE,
     ADD load_test boolean NOT NULL DEFAULT false,
     ADD muted_until timestamptz;
+CREATE INDEX admins ON accounts (id) WHERE role = 'admin';
 
 -- Those whom its scope names.
 ALTER TABLE rollbacks ADD players bigint[] NOT NULL DEFAULT '{}';
