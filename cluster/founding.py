@@ -2,30 +2,46 @@
 
 import secrets
 
-from shared.content import load_content
+from shared.content import ContentError, load_content
+from shared.content.catalogue import with_user_content
 from shared.errors import StarshardError
 from shared.settings import Settings
 from shared.store.database import Database
 from shared.store.galaxy import GalaxyRow, found_galaxy, read_galaxy, register_blocks
 from shared.store.schema import migrate
-from worldgen.recipe import GalaxyOptions, UnknownGeneratorError, new_recipe, read_recipe
+from worldgen.recipe import GalaxyOptions, GalaxyRecipe, UnknownGeneratorError, new_recipe, read_recipe
 
 DEFAULT_PRESET = "sandbox"
 
 
-async def open_galaxy(settings: Settings) -> GalaxyRow:
-    """Make the galaxy if there is none. Every role calls this as it starts, in any order."""
-    content = load_content()
+def draft_recipe(settings: Settings) -> GalaxyRecipe:
+    """The recipe that a galaxy would get if it were made now."""
+    try:
+        content = with_user_content(load_content(), settings.content_dir)
+    except ContentError as error:
+        raise StarshardError(str(error)) from None
     preset = settings.preset or DEFAULT_PRESET
     if preset not in content.presets:
         raise StarshardError(f"there is no preset {preset!r}; choose from {', '.join(content.presets)}")
-    options = GalaxyOptions(systems=settings.systems, ore=settings.ore, flora=settings.flora, exotic=settings.exotic)
-    seed = secrets.randbits(63) if settings.seed is None else settings.seed
+    options = GalaxyOptions(
+        systems=settings.systems,
+        ore=settings.ore,
+        flora=settings.flora,
+        exotic=settings.exotic,
+        structures=settings.structures,
+        start_air=content.presets[preset].start_air,
+    )
+    return new_recipe(secrets.randbits(63) if settings.seed is None else settings.seed, options, content)
+
+
+async def open_galaxy(settings: Settings) -> GalaxyRow:
+    """Make the galaxy if there is none. Every role calls this as it starts, in any order."""
+    recipe = draft_recipe(settings)
     database = Database.from_settings(settings, size=1)
     try:
         await migrate(database)
-        await found_galaxy(database, new_recipe(seed, options, content).model_dump_json(), preset)
-        await register_blocks(database, content.blocks)
+        await found_galaxy(database, recipe.model_dump_json(), settings.preset or DEFAULT_PRESET)
+        await register_blocks(database, load_content().blocks)
         galaxy = await read_galaxy(database)
     finally:
         await database.close()

@@ -40,6 +40,10 @@ class Dice:
                 return option
         raise AssertionError("the roll is below the sum of the weights")
 
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        left = list(options)
+        return [left.pop(self.integer(0, len(left) - 1)) for _ in options]
+
     def some(self, options: Sequence[T], least: int) -> list[T]:
         """From `least` (or as many as there are) to all of the options, in their given order."""
         kept = list(options)

@@ -20,6 +20,7 @@ from worldgen.surface import GROUND
 from worldgen.terrain import Terrain
 
 _SKY, _CAVE, _MARK = (168, 200, 232), (12, 10, 16), (255, 40, 200)
+_SITE = (255, 230, 60)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class View:
 
 
 def draw_map(terrain: Terrain, blocks: Sequence[Block], view: View) -> Image.Image:
-    """The view from above, lit from the upper left, with the pads ringed. `blocks` is indexed by id."""
+    """The view from above, lit from the upper left, with the pads and sites marked. `blocks` is indexed by id."""
     xs, x_of_pixel = np.unique(view.blocks(view.x, view.width), return_inverse=True)
     zs, z_of_pixel = np.unique(view.blocks(view.z, view.height), return_inverse=True)
     top, height, ground = _survey(terrain, xs, zs)
@@ -54,6 +55,7 @@ def draw_map(terrain: Terrain, blocks: Sequence[Block], view: View) -> Image.Ima
     light += (1 - light) * glow * 0.7
     colours = (_colours(blocks)[top] * light[:, :, None]).clip(0, 255).astype(np.uint8)
     image = Image.fromarray(np.ascontiguousarray(colours[x_of_pixel][:, z_of_pixel].swapaxes(0, 1)))
+    _mark_sites(image, terrain, view)
     _mark_pads(image, terrain, view)
     return image
 
@@ -134,6 +136,18 @@ def _runs(coordinates: Ints) -> list[tuple[int, int, Ints]]:
         runs.append((column, start, within))
         start += len(within)
     return runs
+
+
+def _mark_sites(image: Image.Image, terrain: Terrain, view: View) -> None:
+    pen = ImageDraw.Draw(image)
+    for site in terrain.sites:
+        (left, _, near), (width, _, depth) = site.corner, site.size
+        dx, dz = terrain.body.torus.offset(view.x, view.z, left + width / 2, near + depth / 2)
+        x, y = view.width // 2 + dx * view.zoom, view.height // 2 + dz * view.zoom
+        across, down = (2 + side / 2 * view.zoom for side in (width, depth))
+        pen.rectangle((x - across, y - down, x + across, y + down), outline=_SITE)
+        label = f"{site.name} (ruined)" if site.kind == "ruined_settlement" else site.name or site.kind
+        pen.text((x + across + 3, y - 6), label, fill=_SITE, stroke_width=1, stroke_fill="black")
 
 
 def _mark_pads(image: Image.Image, terrain: Terrain, view: View) -> None:

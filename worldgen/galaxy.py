@@ -53,6 +53,7 @@ class Body:
     orbit: float
     """The distance from its parent, or else from the star."""
     pad_count: int
+    starter: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,8 @@ def _fill_system(recipe: GalaxyRecipe, system_id: str, names: set[str]) -> tuple
         types = [
             (option.key, weight)
             for option, weight in weights
-            if (option.group == "asteroid") == (kind == "asteroid") and (option.starter or body_id != starter)
+            if (option.group == "asteroid") == (kind == "asteroid")
+            and (recipe.can_start_on(option) or body_id != starter)
         ]
         return Body(
             id=body_id,
@@ -117,6 +119,7 @@ def _fill_system(recipe: GalaxyRecipe, system_id: str, names: set[str]) -> tuple
             gravity=round(size.between(*(_STARTER_GRAVITY if body_id == starter else ranges.gravity)), 2),
             orbit=float(orbit),
             pad_count=size.integer(*ranges.pads),
+            starter=body_id == starter,
         )
 
     bodies = []

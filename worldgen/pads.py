@@ -50,7 +50,7 @@ def place_pads(traits: Traits, torus: Torus, count: int, dice: Dice) -> tuple[Pa
 
 
 @kernel
-def _short_way(offset: int, period: int) -> int:
+def short_way(offset: int, period: int) -> int:
     return (offset + period // 2) % period - period // 2
 
 
@@ -58,8 +58,8 @@ def _short_way(offset: int, period: int) -> int:
 def near_pad(traits: Traits, x: int, z: int) -> bool:
     """Whether land that is reshaped round x, z, as far as a pad's own blend, could touch what a pad has levelled."""
     for n in range(traits["pad_count"]):
-        dx = _short_way(traits["pads"][n, 0] - x, traits["width"])
-        dz = _short_way(traits["pads"][n, 2] - z, traits["depth"])
+        dx = short_way(traits["pads"][n, 0] - x, traits["width"])
+        dz = short_way(traits["pads"][n, 2] - z, traits["depth"])
         if dx * dx + dz * dz < _PAD_SPACING * _PAD_SPACING:
             return True
     return False
@@ -107,8 +107,8 @@ def level_pads(traits: Traits, heights: Floats, x0: int, z0: int) -> Floats:
     distances = np.full((size, size), float(FAR))
     pads, half = traits["pads"], size // 2
     for n in range(traits["pad_count"]):
-        pad_x = _short_way(pads[n, 0] - x0 - half, traits["width"]) + half
-        pad_z = _short_way(pads[n, 2] - z0 - half, traits["depth"]) + half
+        pad_x = short_way(pads[n, 0] - x0 - half, traits["width"]) + half
+        pad_z = short_way(pads[n, 2] - z0 - half, traits["depth"]) + half
         for x in range(max(0, pad_x - FAR), min(size, pad_x + FAR)):
             for z in range(max(0, pad_z - FAR), min(size, pad_z + FAR)):
                 distance = math.sqrt((x - pad_x) * (x - pad_x) + (z - pad_z) * (z - pad_z))

@@ -6,6 +6,7 @@ from shared.kernels import inline_kernel
 from worldgen.land import land_heights
 from worldgen.noise import STEP, Floats, Ints, Traits, ease, fraction, lattice, scatter, spread
 from worldgen.pads import height_range, near_pad
+from worldgen.yards import near_yard
 
 POND_DEPTH = 5
 POND_REACH = 26
@@ -21,7 +22,7 @@ def dig_ponds(traits: Traits, heights: Floats, levels: Ints, x0: int, z0: int) -
     ponds = scatter(traits, traits["pond_grid"], x0, z0, size)
     for n in range(len(ponds)):
         pond_x, pond_z, bits = ponds[n, 0], ponds[n, 1], ponds[n, 2]
-        if near_pad(traits, x0 + pond_x, z0 + pond_z):
+        if near_pad(traits, x0 + pond_x, z0 + pond_z) or near_yard(traits, x0 + pond_x, z0 + pond_z, POND_REACH):
             continue
         # The pond surveys its own site, so that every column that it touches agrees on its level.
         half = STEP * (2 + (bits >> 31))

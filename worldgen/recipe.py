@@ -5,8 +5,10 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from shared.content import Content, PlanetType
-from shared.content.fields import Definition
+from shared.content import Block, Content, PlanetType
+from shared.content.fields import Definition, Shape
+from shared.content.ships import CABIN, Ship
+from shared.content.structures import STRUCTURE_BLOCKS, Architecture, Template
 
 GENERATOR_VERSION = 1
 """Names the blocks that a recipe yields. Golden hashes pin it: code that yields other blocks is another version."""
@@ -16,6 +18,7 @@ Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
 ORE_FACTOR: dict[Frequency, float] = {"off": 0.55, "very_rare": 0.7, "rare": 0.85, "normal": 1, "frequent": 1.8}
 """Even "off" leaves ore, since nothing could be made without it."""
 FLORA_FACTOR: dict[Frequency, float] = {"off": 0, "very_rare": 0.3, "rare": 0.6, "normal": 1, "frequent": 1.6}
+STRUCTURE_FACTOR: dict[Frequency, float] = {"off": 0, "very_rare": 0.4, "rare": 0.7, "normal": 1, "frequent": 1.7}
 _TYPE_PERCENT: dict[Frequency, int] = {"off": 0, "very_rare": 25, "rare": 50, "normal": 100, "frequent": 250}
 
 
@@ -35,8 +38,18 @@ class GalaxyOptions(Definition):
     ore: Frequency = "normal"
     flora: Frequency = "normal"
     exotic: Frequency = "normal"
+    structures: Frequency = "normal"
+    start_air: Literal["breathable", "toxic"] = "breathable"
     planet_types: dict[str, Frequency] = Field(default_factory=dict)
     """How often each type is drawn; "normal" for one that is not listed."""
+
+
+class PinnedBlock(Definition):
+    """What structures need to know of a block."""
+
+    shape: Shape = "cube"
+    fragile: bool = False
+    """A ruin has none of it left."""
 
 
 class GalaxyRecipe(Definition):
@@ -46,17 +59,24 @@ class GalaxyRecipe(Definition):
     planet_types: dict[str, PlanetType]
     """A copy of the content as it was, so that later changes to content move no terrain."""
     plant_hosts: dict[str, tuple[str, ...]]
+    architectures: dict[str, Architecture]
+    templates: tuple[Template, ...]
+    wrecks: tuple[Ship, ...]
+    structure_blocks: dict[str, PinnedBlock]
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         for key in self.options.planet_types:
             if key not in self.planet_types:
                 raise ValueError(f'unknown planet type "{key}"')
-        if not any(kind.starter for kind, _ in self.weights()):
-            raise ValueError("every starter planet type is off, so players would have nowhere to begin")
+        if not any(self.can_start_on(kind) for kind, _ in self.weights()):
+            raise ValueError(f"no starter planet type has {self.options.start_air} air, so there is nowhere to begin")
         if not any(kind.group == "asteroid" for kind, _ in self.weights()):
             raise ValueError("asteroids need a type that is not off")
         return self
+
+    def can_start_on(self, kind: PlanetType) -> bool:
+        return kind.starter and kind.atmosphere == self.options.start_air
 
     def weights(self) -> list[tuple[PlanetType, int]]:
         """The types that can be drawn, by key, each with its weight under the options."""
@@ -70,13 +90,39 @@ class GalaxyRecipe(Definition):
 
 
 def new_recipe(seed: int, options: GalaxyOptions, content: Content) -> GalaxyRecipe:
+    templates = tuple(template for _, template in sorted(content.templates.items()))
+    wrecks = tuple(_strip(ship, content) for _, ship in sorted(content.ships.items()))
+    used = {*STRUCTURE_BLOCKS, *(part.block for ship in wrecks for part in ship.legend.values())}
+    used.update(*(style.block_keys() for style in content.architectures.values()))
+    used.update(*(template.block_keys() for template in templates))
     return GalaxyRecipe(
         seed=seed,
         generator_version=GENERATOR_VERSION,
         options=options,
         planet_types=content.planet_types,
         plant_hosts={key: block.hosts for key, block in content.blocks.items() if block.hosts},
+        architectures=content.architectures,
+        templates=templates,
+        wrecks=wrecks,
+        structure_blocks={key: _pin(content.blocks[key]) for key in sorted(used)},
     )
+
+
+def _is_fitting(block: Block) -> bool:
+    return bool(block.use or block.station or block.door or not block.mineable)
+
+
+def _pin(block: Block) -> PinnedBlock:
+    fragile = _is_fitting(block) or not block.solid or block.emission > 0 or block.texture == "cloth"
+    return PinnedBlock(shape=block.shape, fragile=fragile)
+
+
+def _strip(ship: Ship, content: Content) -> Ship:
+    """The ship without anything that a player could use."""
+    legend = {letter: part for letter, part in ship.legend.items() if not _is_fitting(content.blocks[part.block])}
+    gone = {ord(letter): CABIN for letter in ship.legend if letter not in legend}
+    layers = tuple(tuple(row.translate(gone) for row in layer) for layer in ship.layers)
+    return Ship(key=ship.key, hold=ship.hold, legend=legend, layers=layers)
 
 
 def read_recipe(text: str) -> GalaxyRecipe:

@@ -11,6 +11,7 @@ from worldgen.land import ISLANDS, land_heights
 from worldgen.noise import Boxed, Floats, Ints, Traits, ease, fraction, hash_cell, lattice, mix, scatter, spread
 from worldgen.pads import APRON_RADIUS, BLEND_RADIUS, FAR, PAD_RADIUS, level_pads
 from worldgen.ponds import dig_ponds
+from worldgen.yards import level_yards
 
 GROUND, LEVEL, COVER, SOIL_TOP, ROOF, PLANT, ISLAND_LOW, ISLAND_HIGH, ISLAND_COVER = range(9)
 """What a plan holds for each cell of its column.
@@ -103,6 +104,7 @@ def plan_column(
     levels = np.full((size, size), traits["sea_level"], np.int64)
     dig_ponds(traits, heights, levels, x0, z0)
     pads = level_pads(traits, heights, x0, z0)
+    level_yards(traits, heights, pads, x0, z0)
     ground = np.empty((size, size), np.int64)
     for x in range(size):
         for z in range(size):

@@ -1,19 +1,23 @@
 """The generated blocks of one body, column by column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shared.geometry import SECTION
+from shared.records import Delta
 from worldgen.chunks import fill_sections
 from worldgen.dice import Dice
 from worldgen.galaxy import Body
 from worldgen.pads import Pad, place_pads
 from worldgen.recipe import GalaxyRecipe
+from worldgen.sites import Site
+from worldgen.structures.built import Piece, Structure
+from worldgen.structures.siting import place_structures
 from worldgen.surface import GROUND, MARGIN, plan_column
-from worldgen.traits import draw_traits
+from worldgen.traits import draw_traits, plant_keys
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,15 +32,16 @@ class ColumnPlan:
     """The highest section that is not pure air."""
     cells: NDArray[np.int16]
     trees: NDArray[np.int16]
+    piece: Piece | None
 
     @property
     def heights(self) -> NDArray[np.int16]:
-        """The (X, Z) y of the topmost ground, under any sea, tree or floating island."""
+        """The (X, Z) y of the topmost ground, under any sea, tree, structure or floating island."""
         return self.cells[:, :, GROUND]
 
 
 class Terrain:
-    """A pure function of recipe and body. Nothing changes after construction, so threads may share one."""
+    """A pure function of recipe and body. Threads may share one."""
 
     def __init__(self, recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) -> None:
         self.body = body
@@ -44,12 +49,25 @@ class Terrain:
         self.pads: tuple[Pad, ...] = place_pads(
             self._traits[0], body.torus, body.pad_count, Dice(recipe.seed, body.id, "pads")
         )
+        self.plants = plant_keys(self._traits, block_ids)
+        ids = {key: block_ids[key] for key in recipe.structure_blocks}
+        structures = [
+            Structure(placed, body.torus, recipe.structure_blocks, ids)
+            for placed in place_structures(recipe, body, self._traits, self.pads)
+        ]
+        self.sites: tuple[Site, ...] = tuple(structure.site for structure in structures)
+        # Yards lie more than a column apart.
+        self._structures = {column: structure for structure in structures for column in structure.columns}
 
     def plan(self, cx: int, cz: int) -> ColumnPlan:
         cells, trees, lowest, highest = plan_column(
             self._traits, self._stamps, cx * SECTION - MARGIN, cz * SECTION - MARGIN, SECTION + 2 * MARGIN
         )
-        return ColumnPlan(cx, cz, lowest // SECTION, highest // SECTION, cells, trees)
+        column, top, piece = self.body.torus.wrap_column(cx, cz), highest // SECTION, None
+        if structure := self._structures.get(column):
+            piece = structure.piece(column)
+            top = max(top, piece.top)
+        return ColumnPlan(cx, cz, lowest // SECTION, top, cells, trees, piece)
 
     def sections(self, plan: ColumnPlan, first: int, count: int) -> NDArray[np.uint16]:
         """The block ids of `count` sections from `first` up, as (section, X, Z, Y)."""
@@ -59,4 +77,10 @@ class Terrain:
             x0, z0 = plan.cx * SECTION % torus.width, plan.cz * SECTION % torus.depth
             filled = out[: plan.top - first + 1].view(np.int16)
             fill_sections(self._traits, self._stamps, plan.cells, plan.trees, filled, x0, first * SECTION, z0)
+            if plan.piece:
+                plan.piece.press(out, first)
         return out
+
+    def styles(self, plan: ColumnPlan) -> Sequence[Delta]:
+        """The column's cells, in all its sections, that are not plain cubes. `sections` has their blocks."""
+        return plan.piece.styles if plan.piece else ()

@@ -18,6 +18,7 @@ from worldgen.ponds import POND_REACH
 from worldgen.recipe import FLORA_FACTOR, ORE_FACTOR, GalaxyRecipe
 from worldgen.surface import CLIFF, NOWHERE, PAD_FLOOR, PEAK, SEA_FLOOR, SHORE, TREE_REACH, TREE_VARIANTS
 from worldgen.trees import tree_stamps
+from worldgen.yards import MAX_YARDS
 
 ORE_SHARE = 0.15
 """The share of the rock in its depth band that an ore takes, for each unit of rarity."""
@@ -42,6 +43,8 @@ TRAITS = np.dtype(
         *((f"{name}_grid", _INT, 5) for name in ("spire", "basin", "crater", "pond", "tree")),
         ("pad_count", _INT),
         ("pads", _INT, (MAX_PADS, 3)),
+        ("yard_count", _INT),
+        ("yards", _INT, (MAX_YARDS, 5)),
         *((name, _INT) for name in ("sea_level", "beach", "peak_level", "has_cliffs", "cliff_depth")),
         *((name, _INT) for name in ("bedrock_level", "band_level")),
         *((name, _INT) for name in ("biome_count", "stratum_count", "ore_count", "cell_salt", "cache_salt")),
@@ -66,7 +69,7 @@ TRAITS = np.dtype(
 
 
 def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) -> tuple[Boxed, NDArray[np.int8]]:
-    """A body's record, as yet without pads, and the tree stamps that it indexes."""
+    """A body's record, as yet without pads and yards, and the tree stamps that it indexes."""
     kind = recipe.planet_types[body.planet_type]
     if block_ids["air"] != 0:
         raise ValueError('the block "air" must have id 0')
@@ -86,8 +89,15 @@ def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) 
     _draw_cover(traits, kind, biomes, ids, dice("cover"))
     _draw_rock(traits, kind, ids, dice("rock"))
     _draw_ores(traits, kind, ORE_FACTOR[recipe.options.ore], ids, dice("ores"))
-    _draw_plants(traits, biomes, flora, recipe.plant_hosts, ids, dice("plants"))
+    _draw_plants(traits, biomes, flora, recipe.plant_hosts, body.starter, ids, dice("plants"))
     return boxed, _draw_trees(traits, kind, biomes, flora, ids, dice("trees"))
+
+
+def plant_keys(boxed: Boxed, block_ids: Mapping[str, int]) -> tuple[str, ...]:
+    """The plant forms that grow on the body."""
+    traits = boxed[0]
+    growing = set(traits["plants"][traits["plant_chance"] > 0].view(np.uint16).ravel().tolist())
+    return tuple(sorted(key for key, block in block_ids.items() if block in growing))
 
 
 def _grid(dice: Dice, plot: int, margin: int, reach: int, chance: float) -> tuple[int, ...]:
@@ -171,13 +181,14 @@ def _draw_plants(
     biomes: list[Biome],
     factor: float,
     hosts: dict[str, tuple[str, ...]],
+    starter: bool,
     ids: dict[str, int],
     dice: Dice,
 ) -> None:
-    # One roll for each form, so that it is present or absent on the whole world.
+    # One roll for each form, so that it is present or absent on the whole world. Newcomers must not lack their berries.
     rolls = {plant: dice.between(0, 1) for plant in sorted(hosts)}
     for n, biome in enumerate(biomes):
-        native = [plant for plant in biome.plants if rolls[plant] < 0.85]
+        native = [plant for plant in biome.plants if starter or rolls[plant] < 0.85]
         others = [plant for plant in rolls if plant not in biome.plants and biome.surface in hosts[plant]]
         if plants := native * 5 + [plant for plant in others if rolls[plant] < 0.4]:
             traits["plant_chance"][n] = biome.cover * factor

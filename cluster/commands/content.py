@@ -14,13 +14,20 @@ content = typer.Typer(help="Work on the game's content.", rich_markup_mode=None)
 def check(
     folder: Annotated[
         Path | None,
-        typer.Argument(exists=True, file_okay=False, help="It holds `data` and `locales`. Unset, the game's own."),
+        typer.Argument(
+            exists=True, file_okay=False, help="It holds `settlements`, or `data` and `locales`. Unset, the game's own."
+        ),
     ] = None,
 ) -> None:
     """Name the file, entry and cause of each problem. Exits 1 if there is any."""
-    from shared.content.catalogue import PACKAGED, check_content, load_content
+    from shared.content.catalogue import PACKAGED, check_content, load_content, read_user_content
 
-    if problems := check_content(folder or PACKAGED):
+    if folder and not (folder / "data").exists():
+        templates, problems = read_user_content(load_content(), folder)
+    else:
+        templates, problems = None, check_content(folder or PACKAGED)
+    if problems:
         print(*problems, sep="\n")
         raise StarshardError(f"problems found: {len(problems)}")
-    print("no problems in", ", ".join(f"{len(found)} {kind.replace('_', ' ')}" for kind, found in load_content(folder)))
+    kinds = load_content(folder) if templates is None else [("templates", templates)]
+    print("no problems in", ", ".join(f"{len(found)} {kind.replace('_', ' ')}" for kind, found in kinds))

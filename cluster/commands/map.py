@@ -2,13 +2,17 @@
 
 import difflib
 import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from shared.errors import StarshardError
+from shared.settings import Frequency, Settings
+from worldgen.sites import Site
+
 if TYPE_CHECKING:
-    from shared.content import Content
     from worldgen.galaxy import Body, Galaxy
     from worldgen.recipe import GalaxyRecipe
 
@@ -19,6 +23,9 @@ def map_body(
     body: Annotated[str, typer.Argument(help="A body's id or name. Leave it out to list the bodies.")] = "",
     out: Annotated[Path | None, typer.Option(help="The PNG file to write.", show_default="BODY.png")] = None,
     seed: Annotated[int | None, typer.Option(help="Draw a new galaxy of this seed, not the saved one.")] = None,
+    preset: Annotated[str | None, typer.Option(help="The new galaxy's rules, which decide its starters' air.")] = None,
+    structures: Annotated[Frequency | None, typer.Option(help="How many structures the new galaxy has.")] = None,
+    content_dir: Annotated[Path | None, typer.Option(help="A folder with templates for the new galaxy.")] = None,
     data: Annotated[Path, typer.Option(envvar="STARSHARD_DATA", help="A local cluster's folder.")] = Path("data"),
     size: Annotated[int, typer.Option(help="The picture's width in pixels, 64 to 4096. It is half as high.")] = 1024,
     zoom: Annotated[
@@ -28,6 +35,7 @@ def map_body(
         str | None, typer.Option(help="The place in the middle: X,Z or X,Y,Z.", show_default="pad 0")
     ] = None,
     cut: Annotated[bool, typer.Option("--slice", help="Draw a vertical cut along X, through the centre.")] = False,
+    sites: Annotated[bool, typer.Option("--sites", help="List the body's structures, and draw nothing.")] = False,
 ) -> None:
     """Draw a body's generated terrain as a PNG."""
     from shared.content import load_content
@@ -39,7 +47,11 @@ def map_body(
         _fail(f"--zoom is from 0.001 to 64, not {zoom:g}")
     place = None if centre is None else _read_place(centre)
     content = load_content()
-    recipe = _find_recipe(seed, data, content)
+    founding = {"preset": preset, "structures": structures, "content_dir": content_dir}
+    given = {name: value for name, value in founding.items() if value}
+    if given and seed is None:
+        _fail(f"--{min(given).replace('_', '-')} is for a new galaxy, so it needs --seed")
+    recipe = _saved_recipe(data) if seed is None else _new_recipe(seed, given)
     galaxy = generate_galaxy(recipe)
     if not body:
         _list_bodies(galaxy)
@@ -57,6 +69,9 @@ def map_body(
         terrain = Terrain(recipe, found, {block.key: n for n, block in enumerate(blocks)})
     except KeyError as error:
         _fail(f"the galaxy uses the block {error}, which this release does not have")
+    if sites:
+        _list_sites(terrain.sites)
+        return
     if place is None and zoom is None and not cut:
         zoom = size / found.torus.width
         view = View(size, round(found.torus.depth * zoom), 0, 0, zoom)
@@ -91,13 +106,20 @@ def _read_place(text: str) -> tuple[int, int | None, int]:
     return numbers[0], numbers[1] if len(numbers) == 3 else None, numbers[-1]
 
 
-def _find_recipe(seed: int | None, data: Path, content: "Content") -> "GalaxyRecipe":
-    from worldgen.recipe import GalaxyOptions, UnknownGeneratorError, new_recipe, read_recipe
+def _new_recipe(seed: int, founding: Mapping[str, object]) -> "GalaxyRecipe":
+    from cluster.founding import draft_recipe
 
-    if seed is not None:
-        if not 0 <= seed < 2**64:
-            _fail(f"--seed is from 0 to {2**64 - 1}, not {seed}")
-        return new_recipe(seed, GalaxyOptions(), content)
+    if not 0 <= seed < 2**64:
+        _fail(f"--seed is from 0 to {2**64 - 1}, not {seed}")
+    try:
+        return draft_recipe(Settings.model_validate({"seed": seed, **founding}))
+    except StarshardError as error:
+        _fail(str(error))
+
+
+def _saved_recipe(data: Path) -> "GalaxyRecipe":
+    from worldgen.recipe import UnknownGeneratorError, read_recipe
+
     file = data / "galaxy.json"
     try:
         return read_recipe(file.read_text(encoding="utf-8-sig"))
@@ -118,6 +140,13 @@ def _find_body(galaxy: "Galaxy", wanted: str) -> "Body":
     near = [f"{known[word].name} ({known[word].id})" for word in difflib.get_close_matches(wanted.casefold(), known)]
     hint = f"did you mean {' or '.join(near)}? " if near else ""
     _fail(f"there is no body {wanted!r}; {hint}`starshard map` without BODY lists them all")
+
+
+def _list_sites(sites: Sequence[Site]) -> None:
+    row = "{:<18} {:<12} {:<16} {}"
+    typer.echo(row.format("kind", "name", "corner", "size"))
+    for site in sites:
+        typer.echo(row.format(site.kind, site.name, ",".join(map(str, site.corner)), " x ".join(map(str, site.size))))
 
 
 def _list_bodies(galaxy: "Galaxy") -> None:

@@ -13,6 +13,8 @@ from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.references import Tables, broken_references
 from shared.content.ships import Ship
+from shared.content.structures import Architecture, Template
+from shared.content.templates import broken_templates, read_templates
 from shared.content.whole import Content
 
 PACKAGED = Path(__file__).parent
@@ -35,6 +37,26 @@ def check_content(folder: Path) -> list[ContentError]:
     for (kind, key), name in beyond.items():
         problems.append(getattr(tables, kind).error(key, f'cannot be reached from the kit of "{name}"'))
     return problems
+
+
+def with_user_content(content: Content, folder: Path | None) -> Content:
+    """The content with the templates of a user's folder added. Raises the folder's first problem."""
+    if folder is None:
+        return content
+    templates, problems = read_user_content(content, folder)
+    if problems:
+        raise problems[0]
+    return content.model_copy(update={"templates": content.templates | templates})
+
+
+def read_user_content(content: Content, folder: Path) -> tuple[dict[str, Template], list[ContentError]]:
+    problems: list[ContentError] = []
+    if (table := read_templates(folder / "settlements", problems)) is None:
+        return {}, problems
+    problems += [
+        table.error(key, "the game has a template of this key") for key in table.entries if key in content.templates
+    ]
+    return table.entries, [*problems, *broken_templates(table, content.blocks)]
 
 
 @cache
@@ -62,6 +84,8 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(LootTable, folder / "data/loot.json", problems),
         Table(Mission, folder / "data/missions.json", problems),
         Table(Ship, folder / "data/ships", problems),
+        Table(Architecture, folder / "data/architectures.json", problems),
+        Table(Template, folder / "data/settlements", problems),
     )
     english = read_texts(folder / "locales/en", problems)
     locales = {"en": english}

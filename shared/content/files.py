@@ -36,12 +36,14 @@ def _noting(problems: list[ContentError]) -> Iterator[None]:
 class Table(Generic[E]):
     """The entries of one kind, each with the file that it came from."""
 
-    def __init__(self, model: type[E], source: Path, problems: list[ContentError]) -> None:
+    def __init__(
+        self, model: type[E], source: Path, problems: list[ContentError], max_bytes: int | None = None
+    ) -> None:
         """`source` is a file that holds a list of entries, or a folder of files that hold one each."""
         self.source = source
         self.entries: dict[str, E] = {}
         self._files: dict[str, Path] = {}
-        for file, number, raw in _raw_entries(source, problems):
+        for file, number, raw in _raw_entries(source, problems, max_bytes):
             with _noting(problems):
                 entry = _validate(model, file, number, raw)
                 if entry.key in self.entries:
@@ -56,7 +58,7 @@ def read_texts(folder: Path, problems: list[ContentError], known: Iterable[str] 
     """Merge one language's files. With `known`, any other key is a problem."""
     allowed = None if known is None else set(known)
     texts: dict[str, str] = {}
-    for file in sorted(folder.glob("*.json")):
+    for file in json_files(folder):
         with _noting(problems):
             if not isinstance(document := _read_json(file), dict):
                 raise ContentError(file, None, "expected an object from key to text")
@@ -72,18 +74,23 @@ def read_texts(folder: Path, problems: list[ContentError], known: Iterable[str] 
     return texts
 
 
-def _raw_entries(source: Path, problems: list[ContentError]) -> list[tuple[Path, int, object]]:
+def json_files(folder: Path) -> list[Path]:
+    """Without hidden ones, which editors and macOS leave beside the real files."""
+    return sorted(folder.glob("[!.]*.[jJ][sS][oO][nN]"))
+
+
+def _raw_entries(source: Path, problems: list[ContentError], max_bytes: int | None) -> list[tuple[Path, int, object]]:
     found: list[tuple[Path, int, object]] = []
-    for file in sorted(source.glob("*.json")) if source.is_dir() else [source]:
+    for file in json_files(source) if source.is_dir() else [source]:
         with _noting(problems):
-            document = _read_json(file)
+            document = _read_json(file, max_bytes)
             if not isinstance(entries := document if file == source else [document], list):
                 raise ContentError(source, None, "expected a list of entries")
             found += [(file, number, raw) for number, raw in enumerate(entries, 1)]
     return found
 
 
-def _read_json(file: Path) -> object:
+def _read_json(file: Path, max_bytes: int | None = None) -> object:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         if len(fields := dict(pairs)) < len(pairs):
             [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
@@ -91,6 +98,8 @@ def _read_json(file: Path) -> object:
         return fields
 
     try:
+        if max_bytes is not None and (size := file.stat().st_size) > max_bytes:
+            raise ContentError(file, None, f"is {size} bytes long, and at most {max_bytes} are allowed")
         return json.loads(file.read_text(encoding="utf-8-sig"), object_pairs_hook=without_repeats)
     except OSError as error:
         raise ContentError(file, None, error.strerror or "cannot be read") from None
@@ -98,6 +107,8 @@ def _read_json(file: Path) -> object:
         raise ContentError(file, None, "not UTF-8 text; save it as UTF-8") from None
     except json.JSONDecodeError as error:
         raise ContentError(file, f"line {error.lineno}", f"not valid JSON: {error.msg}") from None
+    except ValueError:
+        raise ContentError(file, None, "holds a number with too many digits") from None
     except RecursionError:
         raise ContentError(file, None, "nested too deeply") from None
 

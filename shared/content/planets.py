@@ -27,6 +27,8 @@ class Biome(Definition):
     cover: float = Field(0, ge=0, le=0.5)
     """The share of the surface that bears a small plant."""
     plants: tuple[Key, ...] = Field((), max_length=8)
+    weather: int = Field(0, ge=-1, le=2)
+    """How much rougher the weather is here than on the rest of the world."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -65,6 +67,8 @@ class Sea(Definition):
     crust: Key | None = None
     ponds: float = Field(0, ge=0, le=1)
     """The chance of a pond in each plot of 72 by 72 blocks, where the land is level enough."""
+    rivers: float = Field(0, ge=0, le=1)
+    """The chance of a river in each region of 384 by 384 blocks, where one could drain."""
 
 
 class Ore(Definition):
@@ -86,6 +90,15 @@ class PlanetType(Entry):
     atmosphere: Literal["breathable", "toxic", "none"]
     sky: tuple[Colour, Colour] = Field((0x3F7FD6, 0xC4DDF2), exclude=True)
     """Overhead and at the horizon. It shapes no terrain, so a galaxy's recipe leaves it out."""
+    day_s: int = Field(600, ge=480, le=700)
+    storm_chance: float = Field(0.35, ge=0, le=1)
+    temperature: int = Field(15, ge=-38, le=115)
+    """In degrees Celsius."""
+    fauna: Literal["none", "sparse", "rich"] = "sparse"
+    dusty: bool = False
+    """Its storms are sandstorms."""
+    architectures: tuple[Key, ...] = ()
+    """A world draws one of these for its houses, or with none listed, one of all."""
     base: int = Field(ge=48, le=72)
     amplitude: int = Field(ge=4, le=30)
     scale: int = Field(ge=36, le=70)
@@ -110,8 +123,10 @@ class PlanetType(Entry):
             raise ValueError(f"a type has at most {MAX_TREE_SHAPES} tree shapes")
         if len(set(self.reliefs)) < len(self.reliefs):
             raise ValueError("a relief is listed twice")
-        if self.starter and (self.atmosphere != "breathable" or self.group != "common"):
-            raise ValueError("a starter type is common and breathable")
+        if self.starter and (self.atmosphere == "none" or self.group != "common"):
+            raise ValueError("a starter type is common and has air")
+        if self.atmosphere == "none" and self.fauna != "none":
+            raise ValueError('an airless type has "fauna": "none"')
         if self.starter and self.sea and self.sea.abundance > 0.95:
             raise ValueError("a starter type needs dry land: its sea's abundance is at most 0.95")
         return self

@@ -11,6 +11,8 @@ from shared.content.files import ContentError, Table
 from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.ships import Ship
+from shared.content.structures import LOOT_BLOCKS, STRUCTURE_BLOCKS, Architecture, Template
+from shared.content.templates import broken_templates
 
 REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache", "fire", "ash", "capsule")
 """These can be on every world, whatever its type."""
@@ -30,6 +32,8 @@ class Tables:
     loot: Table[LootTable]
     missions: Table[Mission]
     ships: Table[Ship]
+    architectures: Table[Architecture]
+    templates: Table[Template]
 
 
 def broken_references(tables: Tables) -> Problems:
@@ -41,8 +45,41 @@ def broken_references(tables: Tables) -> Problems:
     yield from _check_blueprints(tables.blueprints, ingredients)
     yield from _check_planet_types(tables.planet_types, blocks)
     yield from _check_presets(tables.presets, items, tables.ships.entries)
+    yield from _check_start_air(tables)
     yield from _check_adventure(tables, items)
     yield from _check_ships(tables.ships, blocks)
+    yield from _check_structures(tables, blocks)
+    if "air" in blocks and "bedrock" in blocks:
+        yield from broken_templates(tables.templates, blocks)
+
+
+def _check_structures(tables: Tables, blocks: dict[str, Block]) -> Problems:
+    for key in STRUCTURE_BLOCKS:
+        if key not in blocks:
+            yield tables.blocks.error(key, "structures need this block")
+        elif key in LOOT_BLOCKS.values() and not blocks[key].slots:
+            yield tables.blocks.error(key, 'it holds loot, so it needs "slots"')
+    yield from (
+        tables.loot.error(key, "structures need this loot") for key in LOOT_BLOCKS if key not in tables.loot.entries
+    )
+    styles = tables.architectures
+    if not styles.entries:
+        yield ContentError(styles.source, None, "there is no architecture")
+    for key, style in styles.entries.items():
+        if unknown := sorted(set(style.block_keys()) - blocks.keys()):
+            yield from (styles.error(key, f'uses the unknown block "{name}"') for name in unknown)
+            continue
+        for name in style.materials():
+            if not (blocks[name].shapeable and blocks[name].tintable):
+                yield styles.error(key, f'"{name}" is not both shapeable and tintable')
+        if not blocks[style.door].door:
+            yield styles.error(key, f'"{style.door}" is not a door')
+        if not blocks[style.ladder].climb:
+            yield styles.error(key, f'"{style.ladder}" cannot be climbed')
+    for key, kind in tables.planet_types.entries.items():
+        for name in kind.architectures:
+            if name not in styles.entries:
+                yield tables.planet_types.error(key, f'has the unknown architecture "{name}"')
 
 
 def _check_adventure(tables: Tables, items: Collection[str]) -> Problems:
@@ -158,6 +195,13 @@ def _check_planet_types(planet_types: Table[PlanetType], blocks: dict[str, Block
         yield ContentError(planet_types.source, None, "no planet type is a starter")
     if not any(kind.group == "asteroid" for kind in planet_types.entries.values()):
         yield ContentError(planet_types.source, None, 'no planet type is in the group "asteroid"')
+
+
+def _check_start_air(tables: Tables) -> Problems:
+    offered = {kind.atmosphere for kind in tables.planet_types.entries.values() if kind.starter}
+    for key, preset in tables.presets.entries.items():
+        if preset.start_air not in offered:
+            yield tables.presets.error(key, f"no starter planet type has {preset.start_air} air")
 
 
 def _check_presets(presets: Table[Preset], items: dict[str, Item], ships: Collection[str]) -> Problems:

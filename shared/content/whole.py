@@ -8,6 +8,7 @@ from shared.content.fields import Definition
 from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.ships import Ship
+from shared.content.structures import Architecture, Template
 
 
 class Content(Definition):
@@ -21,6 +22,8 @@ class Content(Definition):
     loot: dict[str, LootTable]
     missions: dict[str, Mission]
     ships: dict[str, Ship]
+    architectures: dict[str, Architecture]
+    templates: dict[str, Template]
     locales: dict[str, dict[str, str]]
     """Text by language and key. Every language has every key, in English where it has no text of its own."""
 

@@ -1,0 +1,1 @@
+"""What is built on a body: where it stands, and the cells that it is made of."""
