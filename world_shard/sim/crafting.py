@@ -1,31 +1,50 @@
-"""Crafting, and its reverse."""
+"""Crafting and barter, and disassembly."""
 
 from shared.cells import Stack
+from shared.content import Recipe
+from shared.content.definitions import FACTORY, MARKET
 from shared.geometry import Spot
 from shared.protocol.intents import Craft, Disassemble
 from shared.protocol.limits import STATION_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict, check_access
-from world_shard.sim.inventory import give_all, pay, take_from
+from world_shard.sim.inventory import give_all, take_from
+from world_shard.sim.life.settlers import TRADE, find_market, raise_standing
 from world_shard.sim.player import Player
+from world_shard.sim.supplies import exchange, is_aboard
 from world_shard.sim.world import World
 
 DISASSEMBLY_STATION = "workshop"
 
 
 def craft(world: World, player: Player, intent: Craft) -> Verdict:
-    if (recipe := world.rules.content.recipes.get(intent.recipe)) is None:
+    recipe = world.rules.content.recipes.get(intent.recipe)
+    if recipe is None:
+        if player.rules.creative and intent.recipe in world.rules.items:
+            return exchange(world, player, (), gains=[Stack(intent.recipe, intent.times)])
         return Reason.UNKNOWN_RECIPE
+    made = [Stack(recipe.output.item, recipe.output.count * intent.times)]
+    if player.rules.creative:
+        return exchange(world, player, (), gains=made)
     if recipe.blueprint is not None and recipe.blueprint not in player.progress.blueprints:
         return Reason.NEEDS_BLUEPRINT
+    if recipe.station == MARKET:
+        return _barter(world, player, recipe, intent.times, made)
     if recipe.station is not None and (verdict := _check_station(world, player, recipe.station, intent.at)):
         return verdict
-    if (rest := pay(player.inventory, recipe.inputs, intent.times, world.rules)) is None:
-        return Reason.NOT_IN_INVENTORY
-    if (filled := give_all(rest, [Stack(recipe.output.item, recipe.output.count * intent.times)], world.rules)) is None:
-        return Reason.INVENTORY_FULL
-    player.inventory = filled
-    return None
+    offered = world.sites.factories.get(world.torus.wrap_spot(*intent.at), ()) if intent.at else ()
+    if recipe.station == FACTORY and recipe.key not in offered:
+        return Reason.NEEDS_STATION
+    return exchange(world, player, recipe.inputs, intent.times, made)
+
+
+def _barter(world: World, player: Player, recipe: Recipe, times: int, goods: list[Stack]) -> Verdict:
+    market = find_market(world, player, recipe.vendor)
+    if market is None and (recipe.vendor or not is_aboard(world, player)):
+        return Reason.NEEDS_VENDOR
+    if (refusal := exchange(world, player, recipe.inputs, times, goods)) is None and market is not None:
+        raise_standing(world, player, market, TRADE)
+    return refusal
 
 
 def disassemble(world: World, player: Player, intent: Disassemble) -> Verdict:
@@ -48,6 +67,8 @@ def disassemble(world: World, player: Player, intent: Disassemble) -> Verdict:
 
 
 def _check_station(world: World, player: Player, station: str, at: Spot | None) -> Verdict:
+    if station in world.rules.ship.stations and is_aboard(world, player):
+        return None
     if at is None:
         return Reason.NEEDS_STATION
     spot = world.torus.wrap_spot(*at)

@@ -1,14 +1,21 @@
 """Mining: the right tool, for long enough, with room for what drops."""
 
-from shared.cells import AIR, Cell, Stack
+from itertools import product
+
+from shared.cells import AIR, Stack
 from shared.content import Block
+from shared.content.equipment import Tool
+from shared.geometry import Spot
 from shared.protocol.intents import Mine, StartMining
 from shared.protocol.mining import mining_pace
 from shared.protocol.reasons import Reason
-from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.access import LATER, Verdict, check_access, is_protected
+from world_shard.sim.containers import clear_cell, contents_of
+from world_shard.sim.elements.regrowth import note_harvest, wild_fruit
 from world_shard.sim.inventory import give_all
+from world_shard.sim.missions import count_mined
 from world_shard.sim.player import Player
-from world_shard.sim.rules import Rules
+from world_shard.sim.suit.gauges import has_energy, spend_energy
 from world_shard.sim.world import World
 
 LAG_SLACK_S = 0.4
@@ -23,47 +30,78 @@ def start_mining(world: World, player: Player, intent: StartMining) -> Verdict:
 
 def mine(world: World, player: Player, intent: Mine) -> Verdict:
     spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
+    held = world.rules.item_in(player.inventory[intent.slot])
+    tool, is_creative = None if held is None else held.tool, player.rules.creative
     if (verdict := check_access(world, player, spot)) is not None:
         return verdict
-    cell = world.terrain.cell(spot)
-    block = world.rules.blocks.get(cell.block)
-    if cell == AIR:
+    if (cell := world.terrain.cell(spot)) == AIR:
         return Reason.NOTHING_THERE
-    if block is None or not block.mineable:
+    if (block := world.rules.blocks.get(cell.block)) is None or not block.mineable:
         return Reason.UNBREAKABLE
-    held = world.rules.item_in(player.inventory[intent.slot])
-    tool = None if held is None else held.tool
-    if (tool.tier if tool else 0) < block.tier or (block.tool and (tool is None or tool.kind != block.tool)):
+    if not (is_creative or _suits(tool, block)):
         return Reason.WRONG_TOOL
+    if tool and not has_energy(world, player, tool.energy):
+        return Reason.NO_ENERGY
 
     hands = player.hands
-    hits, hit_s = mining_pace(block.hardness, tool.power if tool else None)
+    hits, hit_s = mining_pace(0 if is_creative else block.hardness, tool.power if tool else None)
     earliest_s = hands.earliest_s(world.now_s)
     started_s = min(hands.started_s, earliest_s) if hands.target == spot else earliest_s
     first_hit_s = max(started_s - LAG_SLACK_S, hands.free_s)
     last_hit_s = first_hit_s + (hits - 1) * hit_s
     if world.now_s < last_hit_s:
         return Reason.TOO_FAST
-    if (contents := world.containers.get(spot) if block.slots else ()) is None:
+    if (around := _around(world, player, spot, tool) if tool and tool.radius else []) is None:
         return LATER
-    gains = [*_drops(world.rules, block, cell), *filter(None, contents)]
-    if (inventory := give_all(player.inventory, gains, world.rules)) is None:
-        return Reason.INVENTORY_FULL
+    if verdict := _break(world, player, spot, block):
+        return verdict
 
+    for other, kind in around:  # what finds no room is left standing
+        _break(world, player, other, kind)
     hands.free_s = max(last_hit_s, earliest_s - LAG_SLACK_S) + hit_s
     hands.target = None
-    player.inventory = inventory
-    world.set_cell(spot, AIR, player)
-    if block.slots:
-        world.fill_container(spot, ())
-    if spot in world.landmarks.by_spot:
-        world.set_landmark(spot, None)
+    spend_energy(world, player, tool.energy if tool else 0)
     return None
 
 
-def _drops(rules: Rules, block: Block, cell: Cell) -> list[Stack]:
-    style = cell.shape, cell.tint, cell.glow
-    return [
-        Stack(drop.item, drop.count, *(style if rules.placed_by(drop.item) == cell.block else ()))
-        for drop in block.drops
-    ]
+def is_loose(world: World, player: Player, spot: Spot, block: Block) -> bool:
+    """Whether a block may go along with one that is aimed at."""
+    is_plain = block.mineable and not (block.liquid or block.slots or block.landmark)
+    return is_plain and not is_protected(world, player.id, spot)
+
+
+def _suits(tool: Tool | None, block: Block) -> bool:
+    return block.tool is None or (tool is not None and tool.kind == block.tool and tool.tier >= block.tier)
+
+
+def _around(world: World, player: Player, middle: Spot, tool: Tool) -> list[tuple[Spot, Block]] | None:
+    """None until it is loaded."""
+    (x, y, z), reach = middle, tool.radius
+    if not world.terrain.ensure_box((x - reach, y - reach, z - reach), (x + reach, y + reach, z + reach)):
+        return None
+    spots = (world.torus.wrap_spot(x + i, y + j, z + k) for i, j, k in product(range(-reach, reach + 1), repeat=3))
+    blocks = ((spot, world.block_at(spot)) for spot in spots if spot != middle and world.terrain.has(spot))
+    return [(spot, block) for spot, block in blocks if block and _suits(tool, block) and is_loose(world, player, spot, block)]
+
+
+def _break(world: World, player: Player, spot: Spot, block: Block) -> Verdict:
+    if (contents := contents_of(world, spot) if block.slots else ()) is None:
+        return LATER
+    cell, rules = world.terrain.cell(spot), world.rules
+    style = cell.shape if block.shapeable else 0, cell.tint, cell.glow
+    drops = [Stack(d.item, d.count, *(style if rules.placed_by(d.item) == cell.block else ())) for d in block.drops]
+    is_wild = bool(block.hosts or player.progress.missions) and world.terrain.is_generated(spot)
+    if is_wild:
+        drops += wild_fruit(world, spot, block)
+    if player.rules.creative:
+        drops = []
+    if (inventory := give_all(player.inventory, [*drops, *filter(None, contents)], rules)) is None:
+        return Reason.INVENTORY_FULL
+
+    player.inventory = inventory
+    clear_cell(world, spot, player.id)
+    if is_wild:
+        count_mined(world, player, drops)
+        if block.hosts:
+            note_harvest(world, spot, cell.block, player.id)
+    return None

@@ -1,21 +1,55 @@
-"""Takes up the rules that operators change while a world runs, and tells its players."""
+"""Takes up the rules and roles that operators change while a world runs, and tells its players."""
 
-from shared.protocol import codec, state
+from shared.protocol import state
+from shared.records import Edicts, Progress
 from world_shard.sim.boxes import Inbox, Outbox
-from world_shard.sim.movement import start_moving
+from world_shard.sim.movement import set_pace, start_moving
+from world_shard.sim.player import Player
+from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.world import World
 
+POWERS = FLY, GOD, BUILD = "fly", "god", "build"
+_SPARED_S = 15.0
+"""For one whose flight is taken away to come down unhurt."""
 
-def current_rules(world: World) -> state.Rules:
-    return state.Rules(world.preset.flight, world.preset.free_travel)
+
+def begin_with(world: World, edicts: Edicts, now_s: float) -> None:
+    world.preset = world.rules.preset.with_rules(edicts.rules)
+    world.founded_s = now_s - edicts.clock_s
+
+
+def rules_for(world: World, is_admin: bool, progress: Progress) -> state.Rules:
+    preset = world.preset
+    powers = progress.powers if is_admin and preset.cheats else ()
+    return state.Rules(
+        flight=preset.flight or FLY in powers,
+        free_travel=preset.free_travel,
+        creative=preset.creative or BUILD in powers,
+        harm=preset.harm and not preset.creative and GOD not in powers,
+        pvp=preset.pvp,
+    )
 
 
 def change_rules(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if inbox.rules is None or (preset := world.rules.preset.with_rules(inbox.rules)) == world.preset:
+    if inbox.edicts is None:
         return
-    grounded, world.preset = world.preset.flight and not preset.flight, preset
-    news = codec.encode(current_rules(world))
-    for slot in world.players:
-        outbox.send_encoded(slot, news)
-        if grounded:  # whoever is in the air falls from where they are
-            start_moving(world, slot, 1.0, adrift=False)
+    old, world.preset = world.preset, world.rules.preset.with_rules(inbox.edicts.rules)
+    has_changed = world.preset != old
+    for player in world.players.values():
+        if has_changed or player.is_admin != (player.id in inbox.edicts.admins):
+            player.is_admin = player.id in inbox.edicts.admins
+            review_rules(world, player)
+
+
+def review_rules(world: World, player: Player) -> None:
+    old, player.rules = player.rules, rules_for(world, player.is_admin, player.progress)
+    if player.rules == old:
+        return
+    world.tell(player, player.rules)
+    set_pace(world, player)
+    if old.flight and not player.rules.flight:  # whoever is in the air falls from where they are
+        start_moving(world, player.slot, 1.0, adrift=False)
+        player.spared_s = world.now_s + _SPARED_S
+    if old.harm != player.rules.harm:
+        suit_up(world, player, ())
+        world.tell(player, vitals_news(world, player))

@@ -1,0 +1,1 @@
+"""What goes on by itself: liquids, fire, plants and the sky."""

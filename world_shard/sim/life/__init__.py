@@ -1,0 +1,1 @@
+"""Animals, machines and settlers."""

@@ -1,0 +1,86 @@
+"""Calls a player's ship down near them."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from shared.geometry import MAX_Y, Point, Spot
+from shared.protocol.intents import CallShip
+from shared.protocol.limits import BASE_BLOCKS, CALL_COOLDOWN_S
+from shared.protocol.reasons import Reason
+from world_shard.sim.access import LATER, Later, Verdict
+from world_shard.sim.entities import PLAYER, SHIP, VEHICLE
+from world_shard.sim.player import Player
+from world_shard.sim.ship.landing_kernels import SEARCH_BLOCKS, find_open_ground
+from world_shard.sim.ship.parking import berth_on, bring_ship, is_berth_free, is_berth_loaded
+from world_shard.sim.suit.gauges import cool_down, is_ready
+from world_shard.sim.supplies import is_aboard
+from world_shard.sim.world import World
+from worldgen.pads import APRON_RADIUS
+
+_PAD_BLOCKS = 96
+_LOADED_BLOCKS = 32
+_NEAR_BLOCKS = 2 * SEARCH_BLOCKS
+_GANGWAY = 2
+
+
+def call_ship(world: World, player: Player, intent: CallShip) -> Verdict:
+    if is_aboard(world, player):
+        return Reason.NO_NEED
+    if not is_ready(world, player, "call"):
+        return Reason.COOLING_DOWN
+    here = world.entities.position(player.slot)
+    berth = _free_pad(world, player, here) or _open_ground(world, player, here)
+    if isinstance(berth, Later):
+        return LATER
+    cool_down(world, player, "call", CALL_COOLDOWN_S)
+    if berth is None:
+        return Reason.NO_LANDING_SITE
+    bring_ship(world, player, berth)
+    return None
+
+
+def _free_pad(world: World, player: Player, here: Point) -> Spot | Later | None:
+    for berth in map(berth_on, world.facts.pads):
+        if world.torus.distance(here, berth) <= _PAD_BLOCKS and world.ships.at(berth) is None:
+            if not is_berth_loaded(world, berth):
+                return LATER
+            near = world.entities.within(world.entities.slots_of(PLAYER, VEHICLE), world.torus, berth, APRON_RADIUS)
+            is_empty = not any(world.ships.is_in_box(berth, world.entities.position(slot)) for slot in near)
+            if is_empty and is_berth_free(world, player.id, berth):
+                return berth
+    return None
+
+
+def _open_ground(world: World, player: Player, here: Point) -> Spot | Later | None:
+    x, z, reach, model = math.floor(here[0]), math.floor(here[2]), _LOADED_BLOCKS, world.rules.ship
+    is_loaded = world.terrain.ensure_box((x - reach, MAX_Y, z - reach), (x + reach, MAX_Y, z + reach))
+    if not is_loaded or world.ships.searched_tick == world.tick:  # a search takes about a millisecond
+        return LATER
+    world.ships.searched_tick = world.tick
+    barred = []
+    for middle, blocks in _obstacles(world, player, (x, world.terrain.occupancy.surface(x, z) or int(here[1]), z)):
+        dx, dz = map(math.floor, world.torus.offset(x, z, middle[0], middle[2]))
+        barred.append((dx - blocks, dz - blocks, dx + blocks, dz + blocks))
+    cells, boxes = world.terrain.occupancy.cells, np.array(barred, np.int32).reshape(-1, 4)
+    is_found, *found = find_open_ground(cells, x, z, model.low, model.high, model.doorstep, boxes)
+    berth = world.torus.wrap_spot(*found)
+    if is_found and not is_berth_loaded(world, berth):
+        return LATER
+    return berth if is_found and is_berth_free(world, player.id, berth) else None
+
+
+def _obstacles(world: World, player: Player, here: Spot) -> Iterator[tuple[Point, int]]:
+    """Each with how far it is kept clear."""
+    entities = world.entities
+    for slot in entities.within(entities.slots_of(PLAYER, VEHICLE, SHIP), world.torus, here, _NEAR_BLOCKS):
+        is_ship = entities.records[slot]["kind"] == SHIP
+        yield entities.position(slot), max(world.rules.ship.high) + _GANGWAY if is_ship else 1
+    for pad in world.facts.pads:
+        yield berth_on(pad), APRON_RADIUS
+    for core, base in world.landmarks.bases_near(here, _NEAR_BLOCKS):
+        if base.owner != player.id:
+            yield core, BASE_BLOCKS + _GANGWAY
+    for site in world.sites.all.near(here, _NEAR_BLOCKS):
+        yield world.sites.middle(site), max(site.size[::2]) // 2 + _GANGWAY

@@ -1,0 +1,64 @@
+"""Teleports within a world: between beam pads, and back to the ship."""
+
+from shared.geometry import Point, Spot
+from shared.protocol import limits
+from shared.protocol.ground import Flash
+from shared.protocol.intents import Beam, Recall
+from shared.protocol.reasons import Reason
+from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.movement import teleport
+from world_shard.sim.occupancy import SOLID, probe
+from world_shard.sim.player import Player
+from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
+from world_shard.sim.suit.vehicles import dismount
+from world_shard.sim.supplies import is_aboard
+from world_shard.sim.world import World
+
+
+def recall(world: World, player: Player, intent: Recall) -> Verdict:
+    if (berth := world.ships.by_owner.get(player.id)) is None:
+        return Reason.SHIP_IN_ORBIT
+    if is_aboard(world, player):
+        return Reason.NO_NEED
+    place = world.ships.waking_place(berth.spot, "medbay")
+    return _send(world, player, place, "recall", limits.RECALL_ENERGY, limits.RECALL_COOLDOWN_S)
+
+
+def beam(world: World, player: Player, intent: Beam) -> Verdict:
+    source, target = world.torus.wrap_spot(*intent.at), world.torus.wrap_spot(*intent.to)
+    if verdict := check_access(world, player, source, range_blocks=limits.REACH_BLOCKS):
+        return verdict
+    if not {source, target}.issubset(world.landmarks.owned(player.id, "beam")):
+        return Reason.NOT_YOURS
+    if source == target:
+        return Reason.NO_NEED
+    if not world.terrain.ensure_box(target, target):
+        return LATER
+    if not has_headroom(world, target):
+        return Reason.OCCUPIED
+    place = target[0] + 0.5, target[1] + 1.0, target[2] + 0.5
+    return _send(world, player, place, "beam", limits.BEAM_ENERGY, limits.BEAM_COOLDOWN_S)
+
+
+def has_headroom(world: World, floor: Spot) -> bool:
+    x, y, z = floor
+    return all(probe(world.terrain.occupancy.cells, x, y + up, z) != SOLID for up in (1, 2))
+
+
+def carry_off(world: World, player: Player, to: Point) -> None:
+    """A vehicle stays behind."""
+    dismount(world, player)
+    teleport(world, player, to)
+
+
+def _send(world: World, player: Player, to: Point, action: str, energy: float, cooldown_s: float) -> Verdict:
+    if not is_ready(world, player, action):
+        return Reason.COOLING_DOWN
+    if not has_energy(world, player, energy):
+        return Reason.NO_ENERGY
+    spend_energy(world, player, energy)
+    cool_down(world, player, action, cooldown_s)
+    for end in (world.entities.position(player.slot), to):
+        world.show(end, Flash("beam", end, 1.0))
+    carry_off(world, player, to)
+    return None
