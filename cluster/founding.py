@@ -36,11 +36,14 @@ def draft_recipe(settings: Settings) -> GalaxyRecipe:
 
 async def open_galaxy(settings: Settings) -> GalaxyRow:
     """Make the galaxy if there is none. Every role calls this as it starts, in any order."""
-    recipe = draft_recipe(settings)
     database = Database.from_settings(settings, size=1)
     try:
         await migrate(database)
-        await found_galaxy(database, recipe.model_dump_json(), settings.preset or DEFAULT_PRESET)
+        try:
+            await read_galaxy(database)
+        except StarshardError:
+            # Only now, since a bad template must not stop a galaxy that will never use it.
+            await found_galaxy(database, draft_recipe(settings).model_dump_json(), settings.preset or DEFAULT_PRESET)
         await register_blocks(database, load_content().blocks)
         galaxy = await read_galaxy(database)
     finally:

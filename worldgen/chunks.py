@@ -18,6 +18,7 @@ from worldgen.surface import (
     NOWHERE,
     PLANT,
     SOIL_TOP,
+    STILL,
     TRUNK,
 )
 
@@ -53,8 +54,10 @@ def _lay_ground(traits: Traits, cells: NDArray[np.int16], chunk: NDArray[np.int1
                     block = soil if y > rock else block
                     chunk[x, z, y] = above if y > ground else block
                 if level > ground:
+                    # Where there is a crust, a fall is frozen through.
+                    still = cells[x, z, STILL] - y0
                     for y in range(SECTION):
-                        chunk[x, z, y] = air if y > level else crust if y == level else chunk[x, z, y]
+                        chunk[x, z, y] = air if y > level else crust if y >= still else chunk[x, z, y]
                 if rock < ground and 0 <= ground < SECTION:
                     chunk[x, z, ground] = traits["covers"][cells[x, z, COVER], 0]
             if deep >= 0:
@@ -87,13 +90,15 @@ def _grow_trees(
     out: NDArray[np.int16],
     y0: int,
 ) -> None:
-    """out: (section, X, Z, Y), whose lowest cell is at y0. A trunk displaces leaves and plants, never ground."""
+    """out: (section, X, Z, Y), from y0 up. A trunk displaces leaves and plants, never ground or a fall."""
     for tree in range(len(trees)):
         for n in range(traits["stamp_starts"][trees[tree, 3]], traits["stamp_starts"][trees[tree, 3] + 1]):
             x, y, z = trees[tree, 0] + stamps[n, 0], trees[tree, 1] + stamps[n, 1], trees[tree, 2] + stamps[n, 2]
             if not (0 <= x < SECTION and 0 <= z < SECTION and 0 <= y - y0 < len(out) * SECTION):
                 continue
             if y <= cells[x, z, GROUND] or cells[x, z, ISLAND_LOW] <= y <= cells[x, z, ISLAND_HIGH]:
+                continue
+            if cells[x, z, STILL] < y <= cells[x, z, LEVEL]:
                 continue
             section, height = (y - y0) // SECTION, (y - y0) % SECTION
             if stamps[n, 3] == TRUNK:

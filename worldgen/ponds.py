@@ -4,8 +4,10 @@ import math
 
 from shared.kernels import inline_kernel
 from worldgen.land import land_heights
+from worldgen.mouths import MOUTH_REACH
 from worldgen.noise import STEP, Floats, Ints, Traits, ease, fraction, lattice, scatter, spread
 from worldgen.pads import height_range, near_pad
+from worldgen.rivers import RIVER_REACH, lies_near
 from worldgen.yards import near_yard
 
 POND_DEPTH = 5
@@ -16,13 +18,19 @@ _MOST_UNEVEN = 9.0
 
 
 @inline_kernel
-def dig_ponds(traits: Traits, heights: Floats, levels: Ints, x0: int, z0: int) -> None:
+def dig_ponds(traits: Traits, river: Ints, mouths: Ints, heights: Floats, levels: Ints, x0: int, z0: int) -> None:
     """Lower a window's (X, Z) `heights` into ponds, and raise `levels`, the y of the topmost liquid, over them."""
     size = len(heights)
     ponds = scatter(traits, traits["pond_grid"], x0, z0, size)
     for n in range(len(ponds)):
         pond_x, pond_z, bits = ponds[n, 0], ponds[n, 1], ponds[n, 2]
-        if near_pad(traits, x0 + pond_x, z0 + pond_z) or near_yard(traits, x0 + pond_x, z0 + pond_z, POND_REACH):
+        x, z = x0 + pond_x, z0 + pond_z
+        if (
+            near_pad(traits, x, z)
+            or near_yard(traits, x, z, POND_REACH)
+            or lies_near(traits, river, x, z, POND_REACH + RIVER_REACH + STEP)
+            or lies_near(traits, mouths, x, z, POND_REACH + MOUTH_REACH)
+        ):
             continue
         # The pond surveys its own site, so that every column that it touches agrees on its level.
         half = STEP * (2 + (bits >> 31))

@@ -10,8 +10,9 @@ from shared.content.fields import Definition, Shape
 from shared.content.ships import CABIN, Ship
 from shared.content.structures import STRUCTURE_BLOCKS, Architecture, Template
 
-GENERATOR_VERSION = 1
-"""Names the blocks that a recipe yields. Golden hashes pin it: code that yields other blocks is another version."""
+GENERATOR_VERSION = 2
+"""Of new galaxies. A version names the blocks that a recipe yields, and golden hashes pin each one."""
+KNOWN_VERSIONS = range(1, GENERATOR_VERSION + 1)
 
 Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
 
@@ -30,7 +31,7 @@ class UnknownGeneratorError(Exception):
         self.version = version
 
     def __str__(self) -> str:
-        return f"this galaxy needs generator version {self.version}, and this release has version {GENERATOR_VERSION}"
+        return f"this galaxy needs generator version {self.version}, and this release has 1 to {GENERATOR_VERSION}"
 
 
 class GalaxyOptions(Definition):
@@ -59,10 +60,10 @@ class GalaxyRecipe(Definition):
     planet_types: dict[str, PlanetType]
     """A copy of the content as it was, so that later changes to content move no terrain."""
     plant_hosts: dict[str, tuple[str, ...]]
-    architectures: dict[str, Architecture]
-    templates: tuple[Template, ...]
-    wrecks: tuple[Ship, ...]
-    structure_blocks: dict[str, PinnedBlock]
+    architectures: dict[str, Architecture] = Field(default_factory=dict)
+    templates: tuple[Template, ...] = ()
+    wrecks: tuple[Ship, ...] = ()
+    structure_blocks: dict[str, PinnedBlock] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -74,6 +75,11 @@ class GalaxyRecipe(Definition):
         if not any(kind.group == "asteroid" for kind, _ in self.weights()):
             raise ValueError("asteroids need a type that is not off")
         return self
+
+    @property
+    def is_bare(self) -> bool:
+        """Version 1 has no structures, rivers or cave mouths, and promises a starter no plants."""
+        return self.generator_version == 1
 
     def can_start_on(self, kind: PlanetType) -> bool:
         return kind.starter and kind.atmosphere == self.options.start_air
@@ -129,6 +135,9 @@ def read_recipe(text: str) -> GalaxyRecipe:
     """Read what `model_dump_json` wrote. Raises UnknownGeneratorError, or ValueError for text that is no recipe."""
     document = json.loads(text)
     # The version comes first: another version's recipe may have other fields, and they are not the real problem.
-    if isinstance(document, dict) and document.get("generator_version", GENERATOR_VERSION) != GENERATOR_VERSION:
+    if isinstance(document, dict) and document.get("generator_version", GENERATOR_VERSION) not in KNOWN_VERSIONS:
         raise UnknownGeneratorError(document["generator_version"])
-    return GalaxyRecipe.model_validate(document)
+    recipe = GalaxyRecipe.model_validate(document)
+    if recipe.is_bare:
+        return recipe.model_copy(update={"options": recipe.options.model_copy(update={"structures": "off"})})
+    return recipe

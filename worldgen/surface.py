@@ -8,15 +8,19 @@ from numpy.typing import NDArray
 from shared.geometry import MIN_Y, SECTION
 from shared.kernels import kernel, thread_kernel
 from worldgen.land import ISLANDS, land_heights
+from worldgen.mouths import FACE_REACH, dig_mouths
 from worldgen.noise import Boxed, Floats, Ints, Traits, ease, fraction, hash_cell, lattice, mix, scatter, spread
 from worldgen.pads import APRON_RADIUS, BLEND_RADIUS, FAR, PAD_RADIUS, level_pads
 from worldgen.ponds import dig_ponds
+from worldgen.rivers import carve_river, fall_top, lies_near
 from worldgen.yards import level_yards
 
-GROUND, LEVEL, COVER, SOIL_TOP, ROOF, PLANT, ISLAND_LOW, ISLAND_HIGH, ISLAND_COVER = range(9)
+FIELDS = 10
+GROUND, LEVEL, COVER, SOIL_TOP, ROOF, PLANT, ISLAND_LOW, ISLAND_HIGH, ISLAND_COVER, STILL = range(FIELDS)
 """What a plan holds for each cell of its column.
 
 GROUND: the y of the topmost ground. LEVEL: the y of the topmost liquid, if that is above the ground.
+STILL: the same without what falls in from a higher reach of a river.
 COVER, ISLAND_COVER: a row of `traits["covers"]`. SOIL_TOP: how many blocks of cover lie on the rock.
 ROOF: the highest y that a cave may reach. PLANT: a block or 0, on the island if there is one.
 ISLAND_LOW, ISLAND_HIGH: a floating island's lowest and highest y, or NOWHERE.
@@ -92,17 +96,20 @@ def _lowest_beside(ground: Ints, x: int, z: int) -> int:
 
 @thread_kernel
 def plan_column(
-    boxed: Boxed, stamps: NDArray[np.int8], x0: int, z0: int, size: int
+    boxed: Boxed, stamps: NDArray[np.int8], river: Ints, mouths: Ints, x0: int, z0: int, size: int
 ) -> tuple[NDArray[np.int16], NDArray[np.int16], int, int]:
     """Plan the column in the middle of a window that is MARGIN wider on each side.
 
-    Returns its (X, Z, 9) cells; its trees, as rows of x, y, z (from the column's corner) and stamp number; the y of its
-    lowest ground; and the y of its highest block.
+    Returns its (X, Z, FIELDS) cells; its trees, as rows of x, y, z (from the column's corner) and stamp number; the y
+    of its lowest ground; and the y of its highest block.
     """
     traits: Traits = boxed[0]
     heights = land_heights(traits, x0, z0, size)
     levels = np.full((size, size), traits["sea_level"], np.int64)
-    dig_ponds(traits, heights, levels, x0, z0)
+    dig_ponds(traits, river, mouths, heights, levels, x0, z0)
+    by_river = carve_river(traits, river, heights, levels, x0, z0)
+    cuts = dig_mouths(traits, mouths, heights, x0, z0)
+    by_mouth = lies_near(traits, mouths, x0 + size // 2, z0 + size // 2, SECTION + FACE_REACH)
     pads = level_pads(traits, heights, x0, z0)
     level_yards(traits, heights, pads, x0, z0)
     ground = np.empty((size, size), np.int64)
@@ -113,16 +120,21 @@ def plan_column(
     climate = spread(lattice(traits, traits["climate"], x0, z0, size))
     salt, width, depth = traits["cell_salt"], traits["width"], traits["depth"]
 
-    cells = np.empty((SECTION, SECTION, 9), np.int16)
+    cells = np.empty((SECTION, SECTION, FIELDS), np.int16)
     lowest, highest = ground[MARGIN, MARGIN], NOWHERE
     for i in range(SECTION):
         for j in range(SECTION):
             x, z = i + MARGIN, j + MARGIN
             bits = hash_cell(salt, (x0 + MARGIN) % width + i, (z0 + MARGIN) % depth + j)
             y, level, beside = ground[x, z], levels[x, z], _lowest_beside(ground, x, z)
-            cover = top_cover = _choose_cover(traits, y, level, y - beside, climate[x, z], bits)
+            cover = top_cover = _choose_cover(traits, y, level, max(y - beside, cuts[x, z]), climate[x, z], bits)
             if pads[x, z] <= PAD_RADIUS:
                 cover = PAD_FLOOR
+            cells[i, j, STILL] = level
+            if by_river and level > y:
+                level = fall_top(ground, levels, x, z)
+            if by_mouth and beside > level and lies_near(traits, mouths, x0 + x, z0 + z, FACE_REACH):
+                beside = y
             top = max(y, level)
             if islands[1, x, z] != NOWHERE:
                 top, top_cover = islands[1, x, z], _biome(traits, climate[x, z], bits)
@@ -143,7 +155,8 @@ def plan_column(
     for n in range(len(roots)):
         x, z, bits = roots[n, 0] + MARGIN, roots[n, 1] + MARGIN, roots[n, 2]
         y, cell_bits = ground[x, z], hash_cell(salt, (x0 + x) % width, (z0 + z) % depth)
-        cover = _choose_cover(traits, y, levels[x, z], y - _lowest_beside(ground, x, z), climate[x, z], cell_bits)
+        drop = max(y - _lowest_beside(ground, x, z), cuts[x, z])
+        cover = _choose_cover(traits, y, levels[x, z], drop, climate[x, z], cell_bits)
         if islands[1, x, z] != NOWHERE:
             y, cover = islands[1, x, z], _biome(traits, climate[x, z], cell_bits)
         if cover >= SHORE or pads[x, z] < APRON_RADIUS + 2 * TREE_REACH:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.cells import FALLING, Cell
 from shared.geometry import SECTION
 from shared.records import Delta
 from worldgen.chunks import fill_sections
@@ -13,10 +14,11 @@ from worldgen.dice import Dice
 from worldgen.galaxy import Body
 from worldgen.pads import Pad, place_pads
 from worldgen.recipe import GalaxyRecipe
+from worldgen.regions import Regions
 from worldgen.sites import Site
 from worldgen.structures.built import Piece, Structure
 from worldgen.structures.siting import place_structures
-from worldgen.surface import GROUND, MARGIN, plan_column
+from worldgen.surface import GROUND, LEVEL, MARGIN, STILL, plan_column
 from worldgen.traits import draw_traits, plant_keys
 
 
@@ -56,12 +58,22 @@ class Terrain:
             for placed in place_structures(recipe, body, self._traits, self.pads)
         ]
         self.sites: tuple[Site, ...] = tuple(structure.site for structure in structures)
+        self.regions = Regions(self._traits, body.torus, Dice(recipe.seed, body.id, "regions"))
+        sea = recipe.planet_types[body.planet_type].sea
+        self._falling = block_ids[sea.liquid] if sea and sea.rivers and not sea.crust else None
         # Yards lie more than a column apart.
         self._structures = {column: structure for structure in structures for column in structure.columns}
 
     def plan(self, cx: int, cz: int) -> ColumnPlan:
+        river, mouths = self.regions.features(cx, cz)
         cells, trees, lowest, highest = plan_column(
-            self._traits, self._stamps, cx * SECTION - MARGIN, cz * SECTION - MARGIN, SECTION + 2 * MARGIN
+            self._traits,
+            self._stamps,
+            river,
+            mouths,
+            cx * SECTION - MARGIN,
+            cz * SECTION - MARGIN,
+            SECTION + 2 * MARGIN,
         )
         column, top, piece = self.body.torus.wrap_column(cx, cz), highest // SECTION, None
         if structure := self._structures.get(column):
@@ -83,4 +95,19 @@ class Terrain:
 
     def styles(self, plan: ColumnPlan) -> Sequence[Delta]:
         """The column's cells, in all its sections, that are not plain cubes. `sections` has their blocks."""
-        return plan.piece.styles if plan.piece else ()
+        if plan.piece:
+            return plan.piece.styles  # rivers keep more than a column away
+        if self._falling is None:
+            return ()
+        return _fall_styles(plan.cells, self._falling)
+
+
+def _fall_styles(cells: NDArray[np.int16], liquid: int) -> list[Delta]:
+    """A fall is what its sources would make of it: one step of spread at the lip, and falling liquid below."""
+    styles = []
+    for x, z in np.argwhere(cells[:, :, STILL] < cells[:, :, LEVEL]).tolist():
+        top = int(cells[x, z, LEVEL])
+        for y in range(cells[x, z, STILL] + 1, top + 1):
+            cell = Cell(liquid, facing=1 if y == top else FALLING)
+            styles.append(Delta(y // SECTION, x << 8 | z << 4 | y % SECTION, cell))
+    return styles

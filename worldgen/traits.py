@@ -30,6 +30,8 @@ _BLOCK = np.int16
 """A block id's 16 bits. Signed, so that a plan holds ids and heights in one array; only ever compared with air."""
 _CHOICES = 60
 """The length of a table that a hash picks from. One to six options fill it evenly."""
+_MOUTH_TRIES = 40
+"""Columns in each region that are searched for a cave near the surface."""
 
 TRAITS = np.dtype(
     [
@@ -48,7 +50,8 @@ TRAITS = np.dtype(
         *((name, _INT) for name in ("sea_level", "beach", "peak_level", "has_cliffs", "cliff_depth")),
         *((name, _INT) for name in ("bedrock_level", "band_level")),
         *((name, _INT) for name in ("biome_count", "stratum_count", "ore_count", "cell_salt", "cache_salt")),
-        *((name, _REAL) for name in ("chamber_threshold", "tunnel_bore", "cache_chance")),
+        *((name, _REAL) for name in ("chamber_threshold", "tunnel_bore", "cache_chance", "river_chance")),
+        ("mouth_tries", _INT),
         *((name, _BLOCK) for name in ("rock", "deep", "mantle", "band", "bedrock", "cache_block")),
         *((name, _BLOCK) for name in ("liquid", "crust", "trunk", "leaves")),
         ("strata", _BLOCK, MAX_STRATA),
@@ -86,10 +89,12 @@ def draw_traits(recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) 
     flora = FLORA_FACTOR[recipe.options.flora]
     _draw_land(traits, kind, dice("land"))
     _draw_sea(traits, kind, ids, dice("sea"))
+    if not recipe.is_bare:
+        traits["river_chance"], traits["mouth_tries"] = kind.sea.rivers if kind.sea else 0, _MOUTH_TRIES
     _draw_cover(traits, kind, biomes, ids, dice("cover"))
     _draw_rock(traits, kind, ids, dice("rock"))
     _draw_ores(traits, kind, ORE_FACTOR[recipe.options.ore], ids, dice("ores"))
-    _draw_plants(traits, biomes, flora, recipe.plant_hosts, body.starter, ids, dice("plants"))
+    _draw_plants(traits, biomes, flora, recipe.plant_hosts, body.starter and not recipe.is_bare, ids, dice("plants"))
     return boxed, _draw_trees(traits, kind, biomes, flora, ids, dice("trees"))
 
 

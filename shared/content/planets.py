@@ -68,7 +68,7 @@ class Sea(Definition):
     ponds: float = Field(0, ge=0, le=1)
     """The chance of a pond in each plot of 72 by 72 blocks, where the land is level enough."""
     rivers: float = Field(0, ge=0, le=1)
-    """The chance of a river in each region of 384 by 384 blocks, where one could drain."""
+    """The chance of a river in each region of 512 by 512 blocks, where one could drain."""
 
 
 class Ore(Definition):
@@ -94,7 +94,9 @@ class PlanetType(Entry):
     storm_chance: float = Field(0.35, ge=0, le=1)
     temperature: int = Field(15, ge=-38, le=115)
     """In degrees Celsius."""
-    fauna: Literal["none", "sparse", "rich"] = "sparse"
+    fauna: Literal["none", "sparse", "rich"] = Field(
+        default_factory=lambda fields: "none" if fields.get("atmosphere") == "none" else "sparse"
+    )
     dusty: bool = False
     """Its storms are sandstorms."""
     architectures: tuple[Key, ...] = ()

@@ -21,6 +21,8 @@ def read_templates(folder: Path, problems: list[ContentError]) -> Table[Template
     elif (count := len(json_files(folder))) > MAX_TEMPLATES:
         problems.append(ContentError(folder, None, f"holds {count} templates, and at most {MAX_TEMPLATES} are allowed"))
     else:
+        for file in sorted(folder.glob("[!.]*.json.txt")):
+            problems.append(ContentError(file, None, 'the name of a template ends in ".json"'))
         return Table(Template, folder, problems, MAX_TEMPLATE_BYTES)
     return None
 

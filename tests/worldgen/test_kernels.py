@@ -21,7 +21,7 @@ WIDTH, DEPTH = 816, 384
 
 
 def traits_of(planet_type: str):
-    return draw_traits(STORED, body_of(planet_type, Torus.around(WIDTH)), stored_ids())[0][0]
+    return draw_traits(STORED[1], body_of(planet_type, Torus.around(WIDTH)), stored_ids(STORED[1]))[0][0]
 
 
 def smooth(t: float) -> float:

@@ -10,7 +10,8 @@ from worldgen.sites import Marker
 from worldgen.structures.canvas import AIR, Canvas, Design, Frame, Part
 
 _REACH = MAX_SIDE // 2 + 5
-_SUNK = 2
+_SUNK, _STEPS = 1, 3
+"""How deep the nose lies, and in how many steps the hull rises from there to the tail."""
 _SCORCHED = Part("scorched_hull")
 
 
@@ -19,7 +20,7 @@ def design_wreck(dice: Dice, ship: Ship) -> Design:
     frame = Frame(0, 0, side, dice.integer(0, 3), (_REACH, _REACH))
 
     def sink(x: int, y: int, z: int) -> Spot:
-        return x, y - _SUNK + (z + length // 2) * (_SUNK + 1) // length, z
+        return x, y - _SUNK + (z + length // 2) * _STEPS // length, z
 
     cabin = {spot for spot, letter in ship.letters.items() if letter == CABIN}
     floor = [(x, y, z) for x, y, z in sorted(cabin) if (x, y - 1, z) not in cabin]
@@ -31,19 +32,19 @@ def design_wreck(dice: Dice, ship: Ship) -> Design:
         canvas = site.within(frame)
         _scar_ground(canvas, dice, length)
         shell = [spot for spot in sorted(ship.letters) if spot not in cabin and sink(*spot)[1] > 1]
-        holes = dice.shuffled(shell)[:3]
+        holes = dice.shuffled(shell)[:2]
         for spot, letter in ship.letters.items():
             nearest = min((sum((a - b) ** 2 for a, b in zip(spot, hole, strict=True)) for hole in holes), default=99)
             if letter == CABIN or (nearest <= 3 and spot[1] > 0 and sink(*spot)[1] > 0):
                 part = AIR
-            elif dice.chance(0.85 if nearest <= 9 else 0.25):
+            elif dice.chance(0.8 if nearest <= 8 else 0.08):
                 part = _SCORCHED
             else:
                 own = ship.legend[letter]
                 part = Part(own.block, own.shape or "cube", own.turn, NO_COLOUR if own.tint is None else own.tint)
             canvas.fill(part, sink(*spot))
 
-    return Design((side, len(ship.layers) + 1, side), loot, draw, _SUNK)
+    return Design((side, len(ship.layers) + _STEPS - _SUNK, side), loot, draw, _SUNK)
 
 
 def _scar_ground(canvas: Canvas, dice: Dice, length: int) -> None:
