@@ -53,8 +53,8 @@ def ease(t: float) -> float:
 
 @kernel
 def locate(position: int, period: int, cells: int, shift: float) -> tuple[int, int, float]:
-    """The two grid lines round a position, and how far it is past the first, where `cells` cells fill the period."""
-    along = position % period * cells / period + shift
+    """The two grid lines round a wrapped position, and how far it is past the first. `cells` cells fill the period."""
+    along = position * cells / period + shift
     whole = int(along)
     first = whole - cells if whole >= cells else whole
     return first, 0 if first + 1 == cells else first + 1, along - whole
@@ -73,25 +73,27 @@ def lattice(traits: Traits, field: Ints, x0: int, z0: int, size: int) -> Floats:
     """
     width, depth, points = traits["width"], traits["depth"], size // STEP + 1
     out = np.zeros((points, points))
-    rows = np.empty((points, 4))
+    lines, rows = np.empty((4, points), np.int64), np.empty((2, points))
+    for n in range(points):
+        lines[2, n], lines[3, n] = (x0 + n * STEP) % width, (z0 + n * STEP) % depth
     weight = 2.0 / 32768.0
     for octave in range(field[2]):
         salt = mix(field[0] + octave)
         across, deep = max(2, (width << octave) // field[1]), max(2, (depth << octave) // field[1])
         # Gradient noise is 0 on its grid, so each octave's grid is shifted lest they all be 0 together.
         for j in range(points):
-            near, far, dz = locate(z0 + j * STEP, depth, deep, fraction(salt >> 16))
-            rows[j, 0], rows[j, 1], rows[j, 2], rows[j, 3] = near, far, dz, ease(dz)
+            near, far, dz = locate(lines[3, j], depth, deep, fraction(salt >> 16))
+            lines[0, j], lines[1, j], rows[0, j], rows[1, j] = near, far, dz, ease(dz)
         for i in range(points):
-            left, right, dx = locate(x0 + i * STEP, width, across, fraction(salt))
+            left, right, dx = locate(lines[2, i], width, across, fraction(salt))
             blend = ease(dx)
             for j in range(points):
-                near, far, dz = int(rows[j, 0]), int(rows[j, 1]), rows[j, 2]
+                near, far, dz = lines[0, j], lines[1, j], rows[0, j]
                 a = _gradient(hash_cell(salt, left, near), dx, dz)
                 b = _gradient(hash_cell(salt, left, far), dx, dz - 1.0)
                 a += (_gradient(hash_cell(salt, right, near), dx - 1.0, dz) - a) * blend
                 b += (_gradient(hash_cell(salt, right, far), dx - 1.0, dz - 1.0) - b) * blend
-                out[i, j] += weight * (a + (b - a) * rows[j, 3])
+                out[i, j] += weight * (a + (b - a) * rows[1, j])
         weight *= 0.5
     return out
 

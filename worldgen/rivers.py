@@ -24,9 +24,13 @@ _NODE_SPACING = 9
 
 @kernel
 def lies_near(traits: Traits, places: Ints, x: int, z: int, reach: int) -> bool:
-    """places: rows that begin with an x and a z."""
+    """places: rows that begin with an x and a z, each less than a lap from 0."""
+    width, depth = traits["width"], traits["depth"]
+    x, z = x % width, z % depth
     for n in range(len(places)):
-        dx, dz = short_way(places[n, X] - x, traits["width"]), short_way(places[n, Z] - z, traits["depth"])
+        # Within two laps there is no need to divide, which would cost more than all the rest.
+        dx, dz = abs(abs(places[n, X] - x) - width), abs(abs(places[n, Z] - z) - depth)
+        dx, dz = min(dx, width - dx), min(dz, depth - dz)
         if dx * dx + dz * dz < reach * reach:
             return True
     return False

@@ -34,6 +34,8 @@ TREE_REACH, TREE_VARIANTS = 6, 4
 MARGIN = 8
 """How far a plan looks beyond its column: to the root of any tree that reaches in, and the slope round that root."""
 _CLIFF_DROP = 3
+_TREELESS = 9
+"""Round a river's nodes, so that no root dams it."""
 
 
 @kernel
@@ -97,11 +99,11 @@ def _lowest_beside(ground: Ints, x: int, z: int) -> int:
 @thread_kernel
 def plan_column(
     boxed: Boxed, stamps: NDArray[np.int8], river: Ints, mouths: Ints, x0: int, z0: int, size: int
-) -> tuple[NDArray[np.int16], NDArray[np.int16], int, int]:
+) -> tuple[NDArray[np.int16], NDArray[np.int16], int, int, bool]:
     """Plan the column in the middle of a window that is MARGIN wider on each side.
 
     Returns its (X, Z, FIELDS) cells; its trees, as rows of x, y, z (from the column's corner) and stamp number; the y
-    of its lowest ground; and the y of its highest block.
+    of its lowest ground; the y of its highest block; and whether a river is near.
     """
     traits: Traits = boxed[0]
     heights = land_heights(traits, x0, z0, size)
@@ -163,6 +165,8 @@ def plan_column(
             continue
         if fraction(bits) >= traits["tree_chance"][cover]:
             continue
+        if by_river and lies_near(traits, river, x0 + x, z0 + z, _TREELESS):
+            continue
         stamp = traits["trees"][cover, (bits >> 16) % traits["trees"].shape[1]]
         first, end = traits["stamp_starts"][stamp], traits["stamp_starts"][stamp + 1]
         crown = _highest_cell(stamps[first:end], x - MARGIN, y + 1, z - MARGIN)
@@ -170,4 +174,4 @@ def plan_column(
             trees[count, 0], trees[count, 1], trees[count, 2], trees[count, 3] = x - MARGIN, y + 1, z - MARGIN, stamp
             count += 1
             highest = max(highest, crown)
-    return cells, trees[:count], lowest, highest
+    return cells, trees[:count], lowest, highest, by_river

@@ -35,6 +35,7 @@ class ColumnPlan:
     cells: NDArray[np.int16]
     trees: NDArray[np.int16]
     piece: Piece | None
+    by_river: bool
 
     @property
     def heights(self) -> NDArray[np.int16]:
@@ -60,13 +61,13 @@ class Terrain:
         self.sites: tuple[Site, ...] = tuple(structure.site for structure in structures)
         self.regions = Regions(self._traits, body.torus, Dice(recipe.seed, body.id, "regions"))
         sea = recipe.planet_types[body.planet_type].sea
-        self._falling = block_ids[sea.liquid] if sea and sea.rivers and not sea.crust else None
+        self._falling = block_ids[sea.liquid] if sea and not sea.crust else None
         # Yards lie more than a column apart.
         self._structures = {column: structure for structure in structures for column in structure.columns}
 
     def plan(self, cx: int, cz: int) -> ColumnPlan:
         river, mouths = self.regions.features(cx, cz)
-        cells, trees, lowest, highest = plan_column(
+        cells, trees, lowest, highest, by_river = plan_column(
             self._traits,
             self._stamps,
             river,
@@ -79,7 +80,7 @@ class Terrain:
         if structure := self._structures.get(column):
             piece = structure.piece(column)
             top = max(top, piece.top)
-        return ColumnPlan(cx, cz, lowest // SECTION, top, cells, trees, piece)
+        return ColumnPlan(cx, cz, lowest // SECTION, top, cells, trees, piece, by_river)
 
     def sections(self, plan: ColumnPlan, first: int, count: int) -> NDArray[np.uint16]:
         """The block ids of `count` sections from `first` up, as (section, X, Z, Y)."""
@@ -97,7 +98,7 @@ class Terrain:
         """The column's cells, in all its sections, that are not plain cubes. `sections` has their blocks."""
         if plan.piece:
             return plan.piece.styles  # rivers keep more than a column away
-        if self._falling is None:
+        if not plan.by_river or self._falling is None:
             return ()
         return _fall_styles(plan.cells, self._falling)
 

@@ -30,7 +30,7 @@ _BLOCK = np.int16
 """A block id's 16 bits. Signed, so that a plan holds ids and heights in one array; only ever compared with air."""
 _CHOICES = 60
 """The length of a table that a hash picks from. One to six options fill it evenly."""
-_MOUTH_TRIES = 40
+_MOUTH_TRIES = 32
 """Columns in each region that are searched for a cave near the surface."""
 
 TRAITS = np.dtype(

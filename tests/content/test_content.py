@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -8,27 +9,11 @@ import pytest
 
 from loadtest.own_cluster import STARSHARD
 from shared.content import SHAPES, ContentError, load_content
-from shared.content.catalogue import PACKAGED, check_content
+from shared.content.catalogue import PACKAGED
+from tests.content.editing import edit
 
 CONTENT = load_content()
 MEADOW = "data/planet_types/meadow.json"
-
-
-@pytest.fixture
-def folder(tmp_path: Path) -> Path:
-    for part in ("data", "locales"):
-        shutil.copytree(PACKAGED / part, tmp_path / part)
-    return tmp_path
-
-
-def edit(file: Path, key: str, fields: dict) -> None:
-    """Change one entry of a list, or the file's only object. None removes a field."""
-    document = json.loads(file.read_text(encoding="utf-8"))
-    entry = next(entry for entry in document if entry["key"] == key) if isinstance(document, list) else document
-    entry.update(fields)
-    for name in [name for name, value in fields.items() if value is None]:
-        del entry[name]
-    file.write_text(json.dumps(document))
 
 
 def problem(folder: Path) -> str:
@@ -48,7 +33,7 @@ def problem(folder: Path) -> str:
         ("data/blocks.json", "dirt", {"colour": 808080}, "#rrggbb"),
         ("data/blocks.json", "dirt", {"tier": 2}, "a tool and a tier"),
         ("data/blocks.json", "stone", {"tier": 4}, 'no item is a "drill" of tier 4'),
-        ("data/blocks.json", "fern", {"hosts": ["carpet"]}, 'unknown block "carpet"'),
+        ("data/blocks.json", "fern", {"hosts": ["cake"]}, 'unknown block "cake"'),
         ("data/blocks.json", "wall", {"drops": [{"item": "wall", "count": 2}]}, "exactly one"),
         ("data/blocks.json", "grass", {"tintable": True}, "exactly one"),
         ("data/items.json", "dirt", {"block": "cake"}, 'unknown block "cake"'),
@@ -56,6 +41,19 @@ def problem(folder: Path) -> str:
         ("data/presets.json", "coop", {"kit": [{"item": "cake"}]}, 'unknown item "cake"'),
         ("data/presets.json", "coop", {"kit": [{"item": "drill_1", "count": 2}]}, "stacks to 1"),
         ("data/presets.json", "coop", {"kit": [{"item": "dirt"}] * 25}, "at most 24"),
+        ("data/presets.json", "coop", {"ship": "cake"}, 'unknown ship "cake"'),
+        ("data/items.json", "tank_1", {"gear": {"oxygen": -5}}, "gear.oxygen"),
+        ("data/items.json", "berry", {"effect": None}, 'the field "effect" go together'),
+        ("data/recipes.json", "wire", {"vendor": "miners"}, "has a vendor"),
+        ("data/recipes.json", "barter_ration", {"reversible": True}, '"reversible": false'),
+        ("data/loot.json", "vault", {"items": ["cake"]}, 'unknown item "cake"'),
+        ("data/machines.json", "drone", {"drops": [{"item": "cake"}]}, 'unknown item "cake"'),
+        ("data/missions.json", "larder", {"needs": ["cake"]}, 'unknown mission "cake"'),
+        ("data/missions.json", "larder", {"repeats": True}, "only deliveries"),
+        ("data/ships/starter.json", "starter", {"layers": [["h.?"]]}, 'the letter "?"'),
+        ("data/architectures.json", "adobe", {"door": "glass"}, "not a door"),
+        (MEADOW, "meadow", {"architectures": ["cake"]}, 'unknown architecture "cake"'),
+        (MEADOW, "meadow", {"atmosphere": "none"}, "has air"),
         (MEADOW, "meadow", {"amplitude": 300}, "amplitude"),
         (MEADOW, "meadow", {"species": [{"trunk": "log", "leaves": "cake"}]}, 'unknown block "cake"'),
         (MEADOW, "meadow", {"biomes": [{"surface": "water", "soil": "dirt"}]}, "not solid"),
@@ -116,11 +114,16 @@ def test_the_packaged_text_is_whole_in_both_languages() -> None:
     assert keys("de") == keys("en") >= {f"shape.{shape}" for shape in SHAPES}
 
 
+def test_both_languages_fill_in_the_same_names() -> None:
+    for key, english in CONTENT.locales["en"].items():
+        assert set(re.findall(r"{\w+}", CONTENT.locales["de"][key])) == set(re.findall(r"{\w+}", english)), key
+
+
 def test_the_packaged_planet_types_keep_to_the_rules() -> None:
     kinds = CONTENT.planet_types.values()
-    assert Counter(kind.group for kind in kinds) == {"common": 11, "exotic": 7, "asteroid": 1}
+    assert Counter(kind.group for kind in kinds) == {"common": 12, "exotic": 7, "asteroid": 1}
     drawn = [kind for kind in kinds if kind.group != "asteroid"]
-    assert Counter(kind.atmosphere for kind in drawn) == {"breathable": 8, "toxic": 9, "none": 1}
+    assert Counter(kind.atmosphere for kind in drawn) == {"breathable": 8, "toxic": 10, "none": 1}
     assert {kind.landform for kind in kinds} == {"none", "mesas", "dunes", "spires", "craters", "islands"}
     for kind in kinds:
         assert 3 <= kind.weight <= 14
@@ -130,40 +133,6 @@ def test_the_packaged_planet_types_keep_to_the_rules() -> None:
             [drop] = block.drops
             assert (block.hardness <= 1, block.tool, drop.count) == (True, None, 1)
             assert CONTENT.items[drop.item].block
-
-
-def test_all_can_be_reached_from_each_kit_and_nothing_comes_from_nothing() -> None:
-    assert check_content(PACKAGED) == []
-
-
-def test_every_material_and_component_has_a_use() -> None:
-    prices = [*(recipe.inputs for recipe in CONTENT.recipes.values()), *(b.cost for b in CONTENT.blueprints.values())]
-    used = {item for price in prices for part in price for item in CONTENT.choices[part.item]}
-    assert [
-        key for key, item in CONTENT.items.items() if item.category not in ("block", "tool") and key not in used
-    ] == []
-
-
-@pytest.mark.parametrize(
-    ("file", "key", "fields", "found"),
-    [
-        ("recipes", "sand", {"output": {"item": "stone", "count": 3}}, "recipes.json: sand: is in, or fed by, a loop"),
-        (
-            "recipes",
-            "refined_iron",
-            {"output": {"item": "iron_ingot", "count": 2}},
-            "recipes.json: refined_iron: is in",
-        ),
-        ("blocks", "dirt", {"drops": [{"item": "dirt", "count": 2}]}, "blocks.json: dirt: is in"),
-        ("recipes", "workshop", {"station": "workshop"}, 'items.json: wire: cannot be reached from the kit of "coop"'),
-        ("blueprints", "refining", {"needs": ["steelwork"]}, "blueprints.json: steelwork: cannot be reached"),
-        ("blueprints", "optics", {"knowledge": 500}, "items.json: lens: cannot be reached"),
-        ("recipes", "drill_2", {"inputs": [{"item": "titanium_ore"}]}, "items.json: titanium_ore: cannot be reached"),
-    ],
-)
-def test_a_broken_economy_is_found(folder: Path, file: str, key: str, fields: dict, found: str) -> None:
-    edit(folder / f"data/{file}.json", key, fields)
-    assert found in "".join(map(str, check_content(folder)))
 
 
 def test_the_command_lists_every_problem(folder: Path) -> None:

@@ -54,6 +54,12 @@ def test_without_a_body_all_are_listed() -> None:
     assert [row.split()[0] for row in rows] == list(generate_galaxy(RECIPE).bodies)
 
 
+def test_a_new_galaxy_takes_its_air_and_structures_from_the_options() -> None:
+    assert " crag " in run("--seed 1 --preset coop").stdout.splitlines()[1]
+    assert {"wreck", "settlement"} <= {row.split()[0] for row in run("s1p1 --seed 1 --sites").stdout.splitlines()}
+    assert run("s1p1 --seed 1 --sites --structures off").stdout.splitlines()[1:] == []
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -62,6 +68,9 @@ def test_without_a_body_all_are_listed() -> None:
         ("s1p1x --seed 7", "did you mean"),
         ("s1p1 --seed -1", "--seed"),
         ("s1p1 --seed 7 --zoom nan", "--zoom"),
+        ("s1p1 --preset coop", "needs --seed"),
+        ("s1p1 --seed 7 --preset cake", "no preset"),
+        ("s1p1 --seed 7 --content-dir nowhere", "no such folder"),
         ("s1p1 --seed 7 --size 0", "--size"),
         ("s1p1 --seed 7 --centre here", "--centre"),
         ("s1p1 --seed 7 --out nowhere/map.png", "no folder"),

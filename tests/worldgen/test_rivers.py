@@ -78,7 +78,7 @@ def test_rivers_cross_the_seams(axis: int) -> None:
     period, seam = (TORUS.width, 0) if axis == 0 else (TORUS.depth, TORUS.depth // 2)
     crossing = [
         (terrain, river)
-        for terrain in (world("meadow", seed, TORUS) for seed in range(4))
+        for terrain in (world("meadow", seed, TORUS) for seed in range(12))
         for river in rivers_of(terrain)
         if np.ptp((river[:, axis] - seam) // period)
     ]

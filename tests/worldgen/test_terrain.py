@@ -4,7 +4,19 @@ import numpy as np
 import pytest
 
 from shared.geometry import MAX_SECTION, MIN_SECTION, SECTION, Torus
-from tests.worldgen.worlds import CONTENT, IDS, KEYS, SMALL, TYPES, body_of, is_any, read_box, read_heights, world
+from tests.worldgen.worlds import (
+    CONTENT,
+    IDS,
+    KEYS,
+    SMALL,
+    TYPES,
+    body_of,
+    is_any,
+    read_around,
+    read_box,
+    read_heights,
+    world,
+)
 from worldgen.galaxy import generate_galaxy
 from worldgen.pads import PAD_RADIUS
 from worldgen.recipe import GalaxyOptions, new_recipe
@@ -32,7 +44,13 @@ def test_top_and_ground_are_true(planet_type: str) -> None:
         )
         assert sections[-4].any()
         assert not sections[-3:].any()
-        blocks = np.concatenate(sections, axis=2)
+
+
+@pytest.mark.parametrize("planet_type", TYPES)
+def test_heights_are_those_of_the_open_ground(planet_type: str) -> None:
+    terrain = world(planet_type, structures="off")
+    for plan in some_plans(terrain, 150):
+        blocks = np.concatenate(terrain.sections(plan, plan.ground, plan.top - plan.ground + 2), axis=2)
         y = plan.heights[:, :, None] - plan.ground * SECTION
         assert not is_any(np.take_along_axis(blocks, y, 2), ["air", *LIQUIDS, *PLANTS]).any()
         kind = CONTENT.planet_types[planet_type]
@@ -115,11 +133,12 @@ def test_real_bodies_have_their_pads_apart_and_a_home_on_dry_land() -> None:
 
 @pytest.mark.parametrize("planet_type", ["meadow", "swamp", "tundra", "volcanic", "brimstone", "jungle"])
 def test_liquids_are_held_in_and_plants_stand_on_their_hosts(planet_type: str) -> None:
-    blocks = read_box(world(planet_type), range(-12, 12), range(-12, 12), 1, 6)
+    blocks, styles = read_around(world(planet_type), (-192, 16, -192), (384, 96, 384))
     liquid, loose = is_any(blocks, LIQUIDS), is_any(blocks, ["air", *PLANTS])
     assert liquid.any()
     assert not (liquid[:, :, 1:] & loose[:, :, :-1]).any()
-    for one, other in ((liquid, loose), (loose, liquid)):
+    still = liquid & (styles == 0)  # test_rivers follows what falls
+    for one, other in ((still, loose), (loose, still)):
         assert not (one[1:] & other[:-1]).any()
         assert not (one[:, 1:] & other[:, :-1]).any()
     planted = is_any(blocks[:, :, 1:], PLANTS)
@@ -129,7 +148,8 @@ def test_liquids_are_held_in_and_plants_stand_on_their_hosts(planet_type: str) -
 
 
 def test_ponds_lie_above_the_sea_and_are_at_most_five_deep() -> None:
-    water = read_box(world("meadow"), range(30), range(-15, 15), 2, 5) == IDS["water"]
+    blocks, styles = read_around(world("meadow"), (0, 32, -240), (480, 80, 480))
+    water = (blocks == IDS["water"]) & (styles == 0)
     depth, surface = water.sum(axis=2), water.shape[2] - water[:, :, ::-1].argmax(axis=2)
     ponds = (depth > 0) & (surface > surface[depth > 0].min())
     assert ponds.sum() > 500

@@ -1,0 +1,136 @@
+"""Settlement templates in an operator's own folder."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cluster.founding import draft_recipe
+from loadtest.own_cluster import STARSHARD
+from shared.content import load_content
+from shared.content.catalogue import read_user_content
+from shared.errors import StarshardError
+from shared.settings import Settings
+from tests.worldgen.worlds import IDS, read_around
+from worldgen.galaxy import generate_galaxy
+from worldgen.recipe import GalaxyRecipe, read_recipe
+from worldgen.sites import Site
+from worldgen.terrain import Terrain
+
+CONTENT = load_content()
+_MANUAL = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")
+TEXT = re.findall(r"```json\n(.*?)```", _MANUAL.partition("## Settlement templates")[2], re.DOTALL)[0]
+KIOSK = json.loads(TEXT)
+
+
+def save(folder: Path, template: dict | bytes, name: str = "kiosk.json") -> Path:
+    file = folder / "settlements" / name
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(template if isinstance(template, bytes) else json.dumps(template).encode())
+    return file
+
+
+def problems(folder: Path) -> list[str]:
+    return [str(problem) for problem in read_user_content(CONTENT, folder)[1]]
+
+
+def with_cell(**cell: object) -> dict:
+    return {"cells": [*KIOSK["cells"], cell]}
+
+
+def kiosks(recipe: GalaxyRecipe) -> list[tuple[Terrain, Site]]:
+    terrains = (Terrain(recipe, body, IDS) for body in generate_galaxy(recipe).bodies.values())
+    return [(t, site) for t in terrains for site in t.sites if (site.kind, site.size) == ("settlement", (7, 7, 7))]
+
+
+def test_a_template_is_built_in_new_galaxies_and_pinned_there(tmp_path: Path) -> None:
+    file = save(tmp_path, KIOSK)
+    stored = draft_recipe(Settings(seed=1, content_dir=tmp_path)).model_dump_json()
+    assert kiosks(draft_recipe(Settings(seed=1))) == []
+    made = [site for _, site in kiosks(read_recipe(stored))]
+
+    file.unlink()
+    save(tmp_path, KIOSK | {"key": "rival", "dimensions": [9, 5, 9]})
+    found = kiosks(read_recipe(stored))
+    assert [site for _, site in found] == made
+    terrain, site = found[0]
+    blocks, styles = read_around(terrain, site.corner, site.size)
+    assert (blocks[1, 5, 3], blocks[5, 5, 3], blocks[3, 3, 6]) == (IDS["medbay"], IDS["mission_board"], IDS["fabric"])
+    assert styles[3, 3, 6]
+    assert [(marker.kind, marker.detail) for marker in site.markers] == [("vendor", "miners")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"tier": "capital"}, "tier: Input should be"),
+        ({"dimensions": [49, 5, 7]}, "dimensions.0: Input should be less than or equal to 48"),
+        ({"dimensions": [7, 33, 7]}, "dimensions.1: Input should be less than or equal to 32"),
+        ({"cells": KIOSK["cells"][:1] * 8193}, "at most 8192"),
+        ({"cells": KIOSK["cells"][:-1]}, 'needs the marker "vendor"'),
+        ({"key": "waystation"}, "the game has a template of this key"),
+        (with_cell(at=[0, 1, 0], block="cake"), 'cells.7: uses the unknown block "cake"'),
+        (with_cell(at=[7, 1, 0], block="hull"), "cells.7: [7, 1, 0] is outside"),
+        (with_cell(at=[0, -1, 0], block="hull"), "is outside"),
+        (with_cell(at=[2, 1, 0], to=[1, 1, 0], block="hull"), '"to" is lower'),
+        (with_cell(at=[0, 1, 0], block="lava"), "cannot be part of a settlement"),
+        (with_cell(at=[0, 1, 0], block="crate"), 'use the marker "loot"'),
+        (with_cell(at=[0, 1, 0], block="medbay", shape="dome"), "cannot be shaped"),
+        (with_cell(at=[0, 1, 0], block="hull", tint="red"), "#rrggbb"),
+        (with_cell(at=[0, 1, 0], block="door", facing=16), "not two cells high"),
+        (with_cell(at=[0, 1, 0], to=[0, 2, 0], block="door"), '"facing"'),
+        (with_cell(at=[0, 1, 0]), 'either "block" or "marker"'),
+        (with_cell(at=[0, 1, 0], marker="loot", detail="cake"), "is one of salvage"),
+        (with_cell(at=[0, 2, 0], marker="resident"), "two cells of air over a solid block"),
+        (with_cell(at=[3, 2, 3], block="hull"), "two cells of air over a solid block"),
+        (with_cell(at=[3, 1, 3], marker="resident"), "two markers"),
+        (with_cell(at=[1, 1, 5], block="air"), 'needs the block "medbay"'),
+    ],
+)
+def test_a_problem_names_file_entry_and_cause(tmp_path: Path, fields: dict, cause: str) -> None:
+    template = KIOSK | fields
+    file = save(tmp_path, template)
+    [problem] = problems(tmp_path)
+    assert problem.startswith(f"{file}: {template['key']}: ")
+    assert cause in problem
+    with pytest.raises(StarshardError, match=re.escape(problem)):
+        draft_recipe(Settings(content_dir=tmp_path))
+
+
+def test_files_and_folders_are_capped(tmp_path: Path) -> None:
+    save(tmp_path, TEXT.encode() + b" " * 2**20)
+    assert "at most 1048576 are allowed" in problems(tmp_path)[0]
+    for n in range(32):
+        save(tmp_path, KIOSK, f"{n}.json")
+    assert "holds 33 templates" in problems(tmp_path)[0]
+
+
+def test_a_file_saved_on_windows_loads_alike(tmp_path: Path) -> None:
+    file = save(tmp_path, TEXT.encode())
+    plain = read_user_content(CONTENT, tmp_path)
+    assert (list(plain[0]), plain[1]) == (["kiosk"], [])
+    file.unlink()
+    file = save(tmp_path, TEXT.replace("\n", "\r\n").encode("utf-8-sig"), "Kiosk.JSON")
+    assert read_user_content(CONTENT, tmp_path) == plain
+    file.rename(file.with_name("kiosk.json.txt"))
+    assert 'ends in ".json"' in problems(tmp_path)[0]
+
+
+def test_the_command_checks_a_folder_of_templates(tmp_path: Path) -> None:
+    def check() -> tuple[int, list[str]]:
+        done = subprocess.run([*STARSHARD, "content", "check", tmp_path], capture_output=True, text=True)
+        return done.returncode, [line.removeprefix(f"{tmp_path}/settlements/") for line in done.stdout.splitlines()]
+
+    save(tmp_path, KIOSK)
+    assert check() == (0, ["no problems in 1 templates"])
+    save(tmp_path, KIOSK | with_cell(at=[0, 1, 0], block="cake"))
+    save(tmp_path, KIOSK | {"key": "heavy", "weight": 0}, "heavy.json")
+    assert check() == (
+        1,
+        [
+            "heavy.json: heavy: weight: Input should be greater than or equal to 1, not 0",
+            'kiosk.json: kiosk: cells.7: uses the unknown block "cake"',
+        ],
+    )
