@@ -74,6 +74,9 @@ class Progress(NamedTuple):
     powers: tuple[str, ...] = ()
     """The cheats that they have switched on."""
 
+    def vehicle_on(self, world: str) -> Vehicle | None:
+        return next((vehicle for vehicle in self.vehicles if vehicle.world == world), None)
+
 
 Vitals = tuple[float, ...]
 """Health, oxygen, hunger and energy; or empty, if all are full."""

@@ -186,7 +186,10 @@ class OpenWorld:
 
     async def _load_rows(self) -> NoReturn:
         # Nobody plays before these, nor by outdated rules.
-        landmarks, notes = await until_answered(self._store.load_landmarks), await until_answered(self._store.load_notes)
+        landmarks, notes = (
+            await until_answered(self._store.load_landmarks),
+            await until_answered(self._store.load_notes),
+        )
         await self._has_rules.wait()
         self.world.restore(landmarks, notes)
         while True:

@@ -22,6 +22,8 @@ from world_shard.sim.slabs import SURFACE_ONLY, Load, build_slab
 from world_shard.sim.tick import tick as advance
 from world_shard.sim.world import Facts, World
 from world_shard.timing import TickTimes
+from worldgen.nature import Nature
+from worldgen.species import draw_species
 
 _COUNTS = 1_000, 2_500, 5_000, 10_000
 _BLOCKS_EACH = math.pi * 800**2 / 1_000
@@ -86,12 +88,17 @@ class _Flat:
     def sections(self, plan: _Plan, first: int, count: int) -> NDArray[np.uint16]:
         return np.full((count, SECTION, SECTION, SECTION), self._block, np.uint16)
 
+    def styles(self, plan: _Plan) -> tuple[()]:
+        return ()
+
 
 def _flat_world(count: int) -> World:
     content = load_content()
     ids = {key: n for n, key in enumerate(sorted(content.blocks, key=lambda key: key != "air"))}
     side = max(round(math.sqrt(count * _BLOCKS_EACH) / 32) * 32, 384)
-    world = World(Facts("flat", 1, Torus(side, side), 1.0, [], count, 1 << 30), Rules(content, "sandbox", ids, []))
+    nature = Nature(species=draw_species(1, "flat", 6, "", True, content))
+    facts = Facts("flat", 1, Torus(side, side), 1.0, [], count, 1 << 30, nature)
+    world = World(facts, Rules(content, "sandbox", ids, []))
     slab, columns = build_slab(_Flat(ids["stone"]), world.rules.codes, Load((0, 0), SURFACE_ONLY, None), ()), side // 16
     for key in np.ndindex(columns, columns):
         world.terrain.want(world.torus.wrap_column(*key), 0)

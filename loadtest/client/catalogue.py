@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from loadtest.client.ships import layout_of
 from shared.cells import Stack
 from shared.geometry import Torus
+from shared.protocol.ground import MissionType, ShipType
 from shared.protocol.mining import mining_pace
 from shared.protocol.state import BlockType, BlueprintType, Body, ItemType, RecipeType, StarSystem
 
-Entry = BlockType | ItemType | RecipeType | BlueprintType | StarSystem | Body
+Entry = BlockType | ItemType | RecipeType | BlueprintType | StarSystem | Body | MissionType | ShipType
 
 
 class Grip(NamedTuple):
@@ -26,6 +28,8 @@ class Catalogue:
         self.items = {entry.key: entry for entry in entries if isinstance(entry, ItemType)}
         self.recipes = {entry.key: entry for entry in entries if isinstance(entry, RecipeType)}
         self.blueprints = {entry.key: entry for entry in entries if isinstance(entry, BlueprintType)}
+        self.missions = {entry.key: entry for entry in entries if isinstance(entry, MissionType)}
+        self.ships = {entry.key: layout_of(entry) for entry in entries if isinstance(entry, ShipType)}
         self.systems = {entry.id: entry for entry in entries if isinstance(entry, StarSystem)}
         self.bodies = {entry.id: entry for entry in entries if isinstance(entry, Body)}
         self.block_ids = {block.key: block.id for block in self.blocks.values()}

@@ -12,6 +12,8 @@ from loadtest.client.catalogue import Catalogue, Entry, catalogue_of
 from loadtest.client.numbered import Make, Numbered, OnAnswer
 from loadtest.client.others import Others
 from loadtest.client.outgoing import Outgoing
+from loadtest.client.ships import Ships
+from loadtest.client.survival import Survival
 from loadtest.client.terrain import Terrain
 from shared.cells import INVENTORY_SLOTS, Stack
 from shared.geometry import SECTION, Point, Torus
@@ -71,6 +73,7 @@ class Session:
         self.snaps: Counter[Reason] = Counter()
         self.inventory: list[Stack | None] = [None] * INVENTORY_SLOTS
         self.belongings = Belongings()
+        self.survival = Survival()
         self.others = Others()
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
@@ -99,11 +102,11 @@ class Session:
             state.Gateways: self._on_gateways,
             state.Movers: self._on_movers,
             state.Edit: self._on_edit,
+            state.Appear: self._on_appear,
+            state.Vanish: self._on_vanish,
             **self.belongings.reactions,
+            **self.survival.reactions,
         }
-        if watch:
-            self._reactions[state.Appear] = self.others.on_appear
-            self._reactions[state.Vanish] = self.others.on_vanish
         self._clear_terrain(Torus(2 * SECTION, 2 * SECTION))
 
     @property
@@ -205,6 +208,7 @@ class Session:
         self.in_world, self.waiting, self._visit_snaps = True, None, 0
         self.inventory = [None] * INVENTORY_SLOTS
         self.belongings.begin_visit()
+        self.survival.begin_visit()
         self.others.clear()
         self._earlier_columns = self.columns_filled
         self._clear_terrain(self.catalogue.torus(entered.world))
@@ -231,10 +235,22 @@ class Session:
     def _clear_terrain(self, torus: Torus) -> None:
         inline = self.hello.terrain == "inline"
         self.terrain = terrain = Terrain(torus, self.catalogue.passable, self.cache, inline, self._prefetch)
+        self.ships = Ships(torus)
         self._reactions[state.Window] = terrain.on_window
         self._reactions[state.Column] = terrain.on_column
         self._reactions[state.Sections] = terrain.on_sections
         self._reactions[state.Blob] = terrain.on_blob
+
+    def _on_appear(self, appear: state.Appear) -> None:
+        if appear.kind == "ship":
+            self.ships.park(appear.entity, (appear.x, appear.y, appear.z), self.catalogue.ships.get(appear.model, {}))
+        if self.watch:
+            self.others.on_appear(appear)
+
+    def _on_vanish(self, vanish: state.Vanish) -> None:
+        self.ships.forget(vanish.entity)
+        if self.watch:
+            self.others.on_vanish(vanish)
 
     def _on_edit(self, edit: state.Edit) -> None:
         self.edits_seen += 1

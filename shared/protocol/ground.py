@@ -47,7 +47,7 @@ class Missions(State, frozen=True):
 
 @message(158)
 class Ship(State, frozen=True):
-    """The player's own ship. It follows `entered`, and every change. Others' ships `appear`."""
+    """The player's own ship. It follows `entered`, and every change. Every ship in view also `appear`s."""
 
     model: str
     at: Annotated[_Spot | None, Meta(description="Null while it waits in orbit.")]

@@ -62,7 +62,15 @@ class FaultyStore:
     @contextmanager
     def standing_in(self):
         def for_claim(_, claim):
-            names = "commit", "load_deltas", "load_players", "load_rules", "load_containers", "load_landmarks"
+            names = (
+                "commit",
+                "load_deltas",
+                "load_players",
+                "load_containers",
+                "load_landmarks",
+                "load_edicts",
+                "load_notes",
+            )
             return SimpleNamespace(**{name: partial(self.call, name, claim) for name in names})
 
         async def want(_, world):

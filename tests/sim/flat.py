@@ -12,6 +12,8 @@ from shared.content import load_content
 from shared.geometry import Torus
 from world_shard.sim.rules import Rules
 from world_shard.sim.world import Facts, World
+from worldgen.nature import Nature
+from worldgen.pads import Pad
 
 CONTENT = load_content()
 BLOCK_IDS = {key: n for n, key in enumerate(sorted(CONTENT.blocks, key=lambda key: key != "air"))}
@@ -19,7 +21,7 @@ WORLDS = ("alpha", "beta", "gamma")
 TORUS = Torus(768, 384)
 GROUND = 64
 """Feet stand here, on three layers of dirt over stone. Bedrock begins under y = -200."""
-PAD = SimpleNamespace(x=300, y=GROUND, z=100)
+PAD = Pad(300, GROUND - 1, 100)
 ORE_Y = 50
 
 _BODIES = {
@@ -68,6 +70,9 @@ class FlatGenerator:
             blocks[section, plan.cx & 15, plan.cz & 15, ORE_Y & 15] = BLOCK_IDS["iron_ore"]
         return blocks
 
+    def styles(self, plan):
+        return ()
+
 
 @cache
 def _rules(preset):
@@ -75,8 +80,9 @@ def _rules(preset):
 
 
 class FlatCosmos:
-    def __init__(self, preset="sandbox"):
-        self.rules = _rules(preset)
+    def __init__(self, preset="sandbox", **nature):
+        self.rules, self._nature = _rules(preset), Nature(**nature)
 
     def set_up(self, world_id, epoch, max_players, cached_chunks):
-        return World(Facts(world_id, epoch, TORUS, 1.0, [PAD], max_players, cached_chunks), self.rules), FlatGenerator()
+        facts = Facts(world_id, epoch, TORUS, 1.0, [PAD], max_players, cached_chunks, self._nature)
+        return World(facts, self.rules), FlatGenerator()

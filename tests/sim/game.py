@@ -17,6 +17,7 @@ from tests.sim.flat import CATALOGUE, GROUND, WORLDS, FlatCosmos, inventory_of
 from tests.sim.model_store import ModelStore
 from world_shard.sim import saving
 from world_shard.sim.boxes import Inbox
+from world_shard.sim.rule_changes import begin_with
 from world_shard.sim.slabs import build_slab
 from world_shard.sim.tick import tick
 
@@ -25,10 +26,11 @@ _GATEWAY = 1
 
 
 class Game:
-    def __init__(self, preset="sandbox", max_players=100, cached_chunks=60_000):
+    def __init__(self, preset="sandbox", max_players=100, cached_chunks=60_000, rules=(), **nature):
         self.now_s = 1_000.0
         self.store = ModelStore(lambda: self.now_s)
-        self.cosmos, self.limits = FlatCosmos(preset), (max_players, cached_chunks)
+        self.store.rules |= {"machines": "off", "animals": "off", **dict(rules)}
+        self.cosmos, self.limits = FlatCosmos(preset, **nature), (max_players, cached_chunks)
         self.is_storing = self.is_loading = True
         self.shards = {}
         self.people = []
@@ -75,6 +77,15 @@ class Game:
         self.until(lambda: not any(shard.is_streaming for shard in self.shards.values()))
         self.tick(2)
 
+    def decree(self, admins=(), **rules):
+        """As an operator would."""
+        self.store.rules |= rules
+        for person in admins:
+            self.store.players[person.key[0]] = self.store.players[person.key[0]]._replace(role="admin")
+        for shard in self.shards.values():
+            shard.inbox.edicts = self.store.load_edicts(shard.claim)
+        self.tick()
+
     def crash_and_restart_world(self, world_id=WORLDS[0]):
         del self.shards[world_id]
         for person in self.people:
@@ -90,7 +101,8 @@ class _Shard:
         epoch = game.store.worlds[world_id].epoch if world_id in game.store.worlds else 0
         self.claim = game.store.claim_world(world_id, epoch, f"claim-{epoch}", Owner("", "", "", 0))
         self.world, self._generator = game.cosmos.set_up(world_id, epoch + 1, *game.limits)
-        self.world.landmarks.load(game.store.load_landmarks(self.claim))
+        begin_with(self.world, game.store.load_edicts(self.claim), game.now_s)
+        self.world.restore(game.store.load_landmarks(self.claim), game.store.load_notes(self.claim))
         self._numbers = itertools.count(1)
 
     @property

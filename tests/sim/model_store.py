@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from msgspec import json
+
 from shared.cells import AIR
 from shared.geometry import cell_index
 from shared.protocol.reasons import Reason
-from shared.records import Claim, Delta, Holdings, PlayerRow
+from shared.records import Claim, Delta, Edicts, Holdings, PlayerRow
 from shared.store.accounts import Account, Login
 from shared.store.database import StoreRejectedError
 from shared.store.ownership import Route
@@ -23,7 +25,8 @@ class WorldRecord:
 
 class ModelStore:
     def __init__(self, clock=lambda: 0.0):
-        self._clock = clock
+        self._clock, self._founded_s = clock, clock()
+        self.rules, self.notes, self.cheats, self.items = {}, {}, [], []
         self.worlds = {}
         self.ids = {}
         self.players = {}
@@ -49,8 +52,12 @@ class ModelStore:
         row = self.players[account.player] = row._replace(login=row.login + (not is_resume), ticket=row.ticket + 1)
         return Login(account.player, account.name, row.login, row.ticket, account.world)
 
-    def load_rules(self, claim):
-        return {}
+    def load_edicts(self, claim):
+        admins = frozenset(player for player, row in self.players.items() if row.role == "admin")
+        return Edicts(dict(self.rules), admins, self._clock() - self._founded_s)
+
+    def load_notes(self, claim):
+        return {key: value for (world, key), value in self.notes.items() if world == claim.world and value is not None}
 
     def read_route(self, world):
         return self.worlds.get(world, WorldRecord()).route
@@ -83,9 +90,12 @@ class ModelStore:
                 del self.cells[claim.world, change.spot]
         self.containers |= {(claim.world, spot): slots for spot, slots in batch.containers.items()}
         self.landmarks |= {(claim.world, spot): landmark for spot, landmark in batch.landmarks.items()}
-        for player, place, present, holdings, progress in batch.players:
+        self.notes |= {(claim.world, key): value for key, value in json.decode(json.encode(batch.notes)).items()}
+        self.cheats += batch.cheats
+        self.items += batch.items
+        for player, place, present, holdings, progress, vitals in batch.players:
             row = self.players[player]
-            row = row._replace(progress=progress or row.progress)
+            row = row._replace(progress=progress or row.progress, vitals=vitals)
             self.players[player] = row._replace(place=place, present=present, holdings=holdings or row.holdings)
             self._saved_s[player] = self._clock()
             if holdings and holdings[1:3] != row.holdings[1:3]:
@@ -100,7 +110,8 @@ class ModelStore:
         return {
             spot: landmark
             for (world, spot), landmark in self.landmarks.items()
-            if world == claim.world and landmark and landmark.block == self.cells.get((world, spot), AIR).block
+            if world == claim.world and landmark
+            if landmark.kind == "factory" or landmark.block == self.cells.get((world, spot), AIR).block
         }
 
     def load_deltas(self, claim, columns):

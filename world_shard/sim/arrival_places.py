@@ -61,7 +61,9 @@ def find_pad_side(world: World, player_id: int) -> Point | None:
     if not world.preset.start_aboard:
         return find_ground(world, pads[0].x + player_id % 7 - 2.5, pads[0].z + player_id // 7 % 7 - 2.5)
     pad, angle, reach = pads[player_id % len(pads)], player_id * _GOLDEN_ANGLE, PAD_RADIUS + 2.5
-    return find_ground(world, pad.x + round(reach * math.cos(angle)) + 0.5, pad.z + round(reach * math.sin(angle)) + 0.5)
+    return find_ground(
+        world, pad.x + round(reach * math.cos(angle)) + 0.5, pad.z + round(reach * math.sin(angle)) + 0.5
+    )
 
 
 def find_ground(world: World, x: float, z: float) -> Point | None:

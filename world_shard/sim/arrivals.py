@@ -6,19 +6,19 @@ from shared.protocol import codec, state
 from shared.protocol.limits import TRAVEL_INTERVAL_S
 from shared.protocol.reasons import Reason
 from shared.records import PlayerRow
+from world_shard.sim.arrival_places import Arrival, plan_arrival
 from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.departures import dismiss
-from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
-from world_shard.sim.arrival_places import Arrival, plan_arrival
 from world_shard.sim.elements.sky import sky_now
 from world_shard.sim.entities import PLAYER
 from world_shard.sim.ledger import changed_slots, progress_news
 from world_shard.sim.life.taming import bring_companions
+from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
+from world_shard.sim.player import Hands, Numbering, Player
+from world_shard.sim.rule_changes import rules_for
 from world_shard.sim.ship.parking import bring_ship
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.suit.vehicles import bring_vehicle
-from world_shard.sim.player import Hands, Numbering, Player
-from world_shard.sim.rule_changes import rules_for
 from world_shard.sim.world import World
 
 ADMISSIONS_PER_TICK = 20
@@ -77,7 +77,7 @@ def _turn_away(entry: Entry, reason: Reason, outbox: Outbox, to_world: str = "")
 def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, outbox: Outbox) -> None:
     request, place, holdings, position = entry.request, row.place, row.holdings, arrival.position
     same_login = holdings.login == row.login
-    continued = same_login and place.y is not None
+    continued = same_login and not arrival.is_moved
     seq = holdings.seq if same_login else 0
     saved_s = world.now_s - row.age_s
     slot = world.entities.add(position, place.yaw, place.pitch, PLAYER, row.name)
@@ -105,8 +105,8 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     # Stores that this login has been here, and where it landed.
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = seq
-    suit_up(world, player, row.vitals)
     bring_ship(world, player, arrival.berth)
+    suit_up(world, player, row.vitals)
     bring_vehicle(world, player)
     bring_companions(world, player)
 

@@ -1,5 +1,8 @@
 """One loaded column as of the last commit, which keeps its chunks packed until an edit or a look opens them."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from shared.cells import AIR, Cell
 from world_shard.sim.slabs import AIR_CHUNK, Packed, Slab, Unpacked
 
@@ -37,6 +40,13 @@ class Column:
             return AIR
         chunk, edits = self._open(section)
         return edits.get(index) or chunk.get(index)
+
+    def blocks(self, section: int) -> NDArray[np.uint16]:
+        """The ids of all its cells. It leaves a closed chunk closed."""
+        chunk, edits = self._opened.get(section) or (Unpacked(self._chunks[section - self.low]), {})
+        blocks: NDArray[np.uint16] = np.array([cell.block for cell in chunk.palette], np.uint16)[chunk.indices]
+        blocks[list(edits)] = [cell.block for cell in edits.values()]
+        return blocks
 
     def generated_cell(self, section: int, index: int) -> Cell:
         if section not in self._baselines:

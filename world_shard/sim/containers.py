@@ -9,11 +9,11 @@ from shared.protocol.limits import CONTAINER_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Later, Verdict, check_access
 from world_shard.sim.boxes import Inbox, Outbox
-from world_shard.sim.elements.fluids import alter
-from world_shard.sim.supplies import hold_of
+from world_shard.sim.elements.stirring import alter
 from world_shard.sim.inventory import give_some, with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
+from world_shard.sim.supplies import hold_of
 from world_shard.sim.world import World
 
 _STOWED_TOGETHER = "material", "component"
@@ -96,7 +96,7 @@ def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tupl
     if (verdict := check_access(world, player, spot, range_blocks=CONTAINER_BLOCKS)) is not None:
         return verdict
     if (block := world.block_at(spot)) is not None and block.use == "hold" and world.ships.cell_at(spot):
-        held: Inventory | None = hold_of(world, player)
+        held: Inventory | None = hold_of(world, player.progress)
     elif block is None or not block.slots:
         return Reason.NOTHING_THERE
     elif (held := contents_of(world, spot)) is not None and len(held) > block.slots:

@@ -66,8 +66,9 @@ MIND = np.dtype(
         ("target", "u4"),  # the handle of whom it hunts, flees from or follows; else 0
         ("fleeing", "?"), ("walking", "?"),
         ("home_x", "f8"), ("home_z", "f8"),
-        # Until when it keeps its target, ignores players, stands still, keeps its course, and cannot bite.
+        # Until when it keeps its target, ignores players, stands still, keeps its course, cannot bite, is untameable.
         ("target_s", "f8"), ("resting_s", "f8"), ("still_s", "f8"), ("course_s", "f8"), ("bite_s", "f8"),
+        ("wary_s", "f8"),
     ],
     align=True,
 )  # fmt: skip

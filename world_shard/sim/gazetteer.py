@@ -21,5 +21,7 @@ def encode_gazetteer(pads: Sequence[Pad], nature: Nature, sites: SiteRegister, l
     told += [ground.Site("pad", "", (pad.x, pad.y + 1, pad.z)) for pad in pads]
     told += [ground.Site("factory", "", terminal, recipes) for terminal, recipes in sites.factories.items()]
     unlisted = "factory", "chest"
-    told += [ground.Site(site.kind, site.name, sites.middle(site)) for site in nature.sites if site.kind not in unlisted]
+    told += [
+        ground.Site(site.kind, site.name, sites.middle(site)) for site in nature.sites if site.kind not in unlisted
+    ]
     return codec.encode_all(told)

@@ -4,7 +4,13 @@ from shared.content import Block
 from shared.geometry import Spot
 from shared.names import is_printable
 from shared.protocol.intents import Label
-from shared.protocol.limits import BASE_BLOCKS, BEACONS_PER_PLAYER, BEAM_PADS_PER_PLAYER, BEACONS_PER_WORLD, NAME_CHARACTERS
+from shared.protocol.limits import (
+    BASE_BLOCKS,
+    BEACONS_PER_PLAYER,
+    BEACONS_PER_WORLD,
+    BEAM_PADS_PER_PLAYER,
+    NAME_CHARACTERS,
+)
 from shared.protocol.reasons import Reason
 from shared.records import Landmark
 from world_shard.sim.access import LATER, Verdict, check_access

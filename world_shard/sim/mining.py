@@ -81,7 +81,11 @@ def _around(world: World, player: Player, middle: Spot, tool: Tool) -> list[tupl
         return None
     spots = (world.torus.wrap_spot(x + i, y + j, z + k) for i, j, k in product(range(-reach, reach + 1), repeat=3))
     blocks = ((spot, world.block_at(spot)) for spot in spots if spot != middle and world.terrain.has(spot))
-    return [(spot, block) for spot, block in blocks if block and _suits(tool, block) and is_loose(world, player, spot, block)]
+    return [
+        (spot, block)
+        for spot, block in blocks
+        if block and _suits(tool, block) and is_loose(world, player, spot, block)
+    ]
 
 
 def _break(world: World, player: Player, spot: Spot, block: Block) -> Verdict:

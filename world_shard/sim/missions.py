@@ -41,7 +41,7 @@ def count_mined(world: World, player: Player, drops: Sequence[Stack]) -> None:
     counted = []
     for key, mined in player.progress.missions:
         if (mission := world.rules.content.missions.get(key)) is not None:
-            mined = tuple(  # noqa: PLW2901
+            mined = tuple(
                 min(goal.count, so_far + sum(drop.amount for drop in drops if drop.item == goal.item))
                 * (goal.kind == "mine")
                 for goal, so_far in zip(mission.objectives, _padded(mined, mission), strict=True)

@@ -34,6 +34,15 @@ def start_moving(world: World, slot: int, absent_s: float, adrift: bool) -> None
     body["peak_y"] = -math.inf
 
 
+def set_pace(world: World, player: Player) -> None:
+    speed = limits.FLY_SPEED if player.rules.flight else limits.WALK_SPEED
+    vehicle = player.progress.vehicle_on(world.facts.id)
+    if vehicle and vehicle.riding and vehicle.fuel > 0 and (kind := world.rules.vehicle_kind(vehicle.item)):
+        speed = max(speed, kind.boost if player.is_boosting else kind.speed)
+    body = world.entities.records[player.slot]
+    body["speed"], body["flies"] = speed, player.rules.flight
+
+
 def teleport(world: World, player: Player, to: Point) -> None:
     body = world.entities.records[player.slot]
     world.entities.move(player.slot, to := world.torus.wrap_point(*to), world.tick)

@@ -9,7 +9,7 @@ from shared.protocol.limits import PLACES_PER_S
 from shared.protocol.reasons import Reason
 from world_shard.sim import landmarks
 from world_shard.sim.access import Verdict, check_access
-from world_shard.sim.elements.fluids import alter
+from world_shard.sim.elements.stirring import alter
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -43,7 +43,9 @@ def place(world: World, player: Player, intent: Place) -> Verdict:
     player.hands.placed_s = placed_s
     if not player.rules.creative:
         player.inventory = with_slot(player.inventory, intent.slot, stack._replace(amount=stack.amount - 1))
-    alter(world, spot, Cell(block, *kind.placed(stack.shape, intent.up, intent.turn), stack.tint, stack.glow), player.id)
+    alter(
+        world, spot, Cell(block, *kind.placed(stack.shape, intent.up, intent.turn), stack.tint, stack.glow), player.id
+    )
     if kind.landmark:
         landmarks.found(world, player, spot, kind)
     return None

@@ -74,6 +74,8 @@ class Player:
     spared_s: float = -math.inf
     """Until when falls do not hurt them."""
     is_boosting: bool = False
+    has_boosted: bool = False
+    """Since their vehicle's fuel was last worked out."""
     vehicle: int | None = None
     companions: list[int] = field(default_factory=list)
     """Both are slots."""

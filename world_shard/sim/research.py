@@ -6,8 +6,8 @@ from shared.protocol.limits import SCAN_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict, check_reach
 from world_shard.sim.life.targets import check_target, species_of
-from world_shard.sim.supplies import exchange
 from world_shard.sim.player import Player
+from world_shard.sim.supplies import exchange
 from world_shard.sim.world import World
 
 
@@ -16,7 +16,7 @@ def scan(world: World, player: Player, intent: Scan) -> Verdict:
     if verdict := check_reach(world, player, spot):
         return verdict
     block = None if world.cell_at(spot) == AIR else world.block_at(spot)
-    return _learn(world, player, intent.slot, block and f"block.{block.key}", 1)
+    return _learn(world, player, intent.slot, f"block.{block.key}" if block else None, 1)
 
 
 def scan_creature(world: World, player: Player, intent: ScanCreature) -> Verdict:

@@ -6,6 +6,7 @@ import numpy as np
 
 from shared.cells import AIR, Cell, Stack
 from shared.content import Block, Content, Item
+from shared.content.equipment import Vehicle
 from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID
 from world_shard.sim.ship.model import ShipModel
 
@@ -26,12 +27,21 @@ class Rules:
         self.codes = np.full(1 << 16, SOLID, np.uint8)
         self.codes[list(self.blocks)] = list(map(_code_of, self.blocks.values()))
         self.liquids = {number for number, block in self.blocks.items() if block.liquid}
+        ores = {"data_cache", *(ore.block for kind in content.planet_types.values() for ore in kind.ores)}
+        self.ores = np.zeros(1 << 16, np.bool_)
+        self.ores[[block_ids[key] for key in ores]] = True
         self.fire, self.ash, self.capsule = (Cell(block_ids[key]) for key in ("fire", "ash", "capsule"))
         self.ship = ShipModel(content.ships[self.preset.ship], content.blocks, block_ids, self.codes)
 
     def is_free(self, cell: Cell) -> bool:
         """Whether a block may be placed there."""
         return cell in (AIR, self.fire) or (cell.block in self.liquids and cell.facing > 0)
+
+    def is_source(self, cell: Cell) -> bool:
+        return cell.block in self.liquids and cell.facing == 0
+
+    def vehicle_kind(self, item_key: str) -> Vehicle | None:
+        return None if (item := self.items.get(item_key)) is None else item.vehicle
 
     def item_in(self, stack: Stack | None) -> Item | None:
         return None if stack is None else self.items.get(stack.item)

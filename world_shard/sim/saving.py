@@ -6,6 +6,7 @@ import numpy as np
 
 from shared.geometry import ColumnKey
 from shared.protocol import codec, state
+from shared.protocol.limits import REACH_BLOCKS
 from shared.protocol.reasons import Reason
 from shared.records import Batch, Change, Holdings, Place, PlayerSave
 from world_shard.sim.access import check_access
@@ -13,9 +14,8 @@ from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.departures import dismiss, remove
 from world_shard.sim.entities import PLAYER
 from world_shard.sim.interest import show_by_column
-from world_shard.sim.suit.gauges import read_vitals
-from shared.protocol.limits import REACH_BLOCKS
 from world_shard.sim.player import Player
+from world_shard.sim.suit.gauges import read_vitals
 from world_shard.sim.world import ChangeSet, World
 
 _PLACE_TICKS, _PLACE_ROUNDS = 20, 5
@@ -31,7 +31,9 @@ def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
     records = world.entities.records[first::_PLACE_ROUNDS]
     if round_number % _IDLE_ROUNDS >= _IDLE_ROUNDS - _PLACE_ROUNDS:
         records["unsaved"] = True
-    due = np.flatnonzero(records["unsaved"] & (records["handle"] != 0) & (records["kind"] == PLAYER) & ~records["frozen"])
+    due = np.flatnonzero(
+        records["unsaved"] & (records["handle"] != 0) & (records["kind"] == PLAYER) & ~records["frozen"]
+    )
     records["unsaved"] = False
     for slot in (first + due * _PLACE_ROUNDS).tolist():
         player = world.players[slot]

@@ -10,24 +10,23 @@ from shared.cells import Cell, Inventory
 from shared.content import Block
 from shared.geometry import ColumnKey, Point, Spot, Torus, column_of
 from shared.link import SLOT_MASK
+from shared.protocol import codec
+from shared.protocol.registry import State
 from shared.records import Change, Cheat, ItemChange, Landmark
 from world_shard.sim.boxes import Entry
 from world_shard.sim.container_cache import ContainerCache
+from world_shard.sim.elements.timers import Timers
 from world_shard.sim.entities import Entities
+from world_shard.sim.gazetteer import encode_gazetteer
 from world_shard.sim.grid import Grid
 from world_shard.sim.landmark_register import LandmarkRegister
+from world_shard.sim.life.wildlife import Wildlife
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
-from world_shard.sim.terrain import TerrainCache
-from world_shard.sim.views import Views
-from shared.protocol import codec
-from shared.protocol.ground import Sky
-from shared.protocol.registry import State
-from world_shard.sim.elements.timers import Timers
-from world_shard.sim.gazetteer import encode_gazetteer
-from world_shard.sim.life.wildlife import Wildlife
 from world_shard.sim.ship.berths import Berths
 from world_shard.sim.site_register import SiteRegister
+from world_shard.sim.terrain import TerrainCache
+from world_shard.sim.views import Views
 from worldgen.nature import Nature
 from worldgen.pads import Pad
 
@@ -86,12 +85,14 @@ class World:
         self.notes: dict[str, Any] = {}
         """What is stored beside cells and timers."""
         self.timers = Timers()
-        self.sky: Sky | None = None
-        """As it was last sent to all."""
+        self.weather = 0, False
+        """With whether there is fog."""
+        self.sky_step: int | None = None
+        """In which that was worked out."""
         self.sites = SiteRegister(facts.id, facts.torus, facts.nature, rules.content)
         self.ships = Berths(facts.torus, rules.ship)
         self.wildlife = Wildlife(facts.nature.species, rules.content.machines.values())
-        self.gazetteer = encode_gazetteer(facts.pads, facts.nature, self.sites, self.wildlife, rules.block_ids)
+        self.gazetteer = encode_gazetteer(facts.pads, facts.nature, self.sites, self.wildlife, rules)
         self.containers = ContainerCache()
         self.landmarks = LandmarkRegister(facts.torus)
         self.entities = Entities()
@@ -132,7 +133,7 @@ class World:
 
     def restore(self, landmarks: Mapping[Spot, Landmark], notes: Mapping[str, Any]) -> None:
         self.landmarks.load(landmarks)
-        self.notes = self.timers.load(notes)
+        self.notes, self.sky_step = self.timers.load(notes), None
 
     def tell(self, player: Player, message: State) -> None:
         self.told.append((player, message))

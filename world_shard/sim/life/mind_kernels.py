@@ -120,7 +120,9 @@ def _notice(
         return
     seen = (mind["target"] or mind["nearest"]) & 0xFFFF
     way, blocks = _way(body, records[seen]["x"], records[seen]["y"], records[seen]["z"], span)
-    is_noticed = not suits[seen]["cloaked"] if temper == _SKITTISH else _is_prey(records, suits, seen, body["kind"], now_s)
+    is_noticed = (
+        not suits[seen]["cloaked"] if temper == _SKITTISH else _is_prey(records, suits, seen, body["kind"], now_s)
+    )
     if blocks < _NOTICE_BLOCKS[temper] and is_noticed and _sees(cells, body, breed["size"], way):
         if not mind["target"]:
             mind["course_s"] = now_s
@@ -132,7 +134,9 @@ def _notice(
 def _check_target(records: Records, suits: Records, slot: int, mind: np.void, now_s: float) -> None:
     target, kind = mind["target"] & 0xFFFF, records[slot]["kind"]
     is_there = records[target]["handle"] == mind["target"]
-    if not (is_there and now_s < mind["target_s"] and (mind["fleeing"] or _is_prey(records, suits, target, kind, now_s))):
+    if not (
+        is_there and now_s < mind["target_s"] and (mind["fleeing"] or _is_prey(records, suits, target, kind, now_s))
+    ):
         mind["target"], mind["walking"] = 0, False
         mind["resting_s"] = now_s + _REST_S * (kind == ANIMAL and not mind["fleeing"])
 
@@ -163,14 +167,22 @@ def _pursue(
 
 @kernel
 def think(
-    records: Records, minds: Records, suits: Records, breeds: Records, cells: Cells, time: float, now_s: float, tick: int
+    records: Records,
+    minds: Records,
+    suits: Records,
+    breeds: Records,
+    cells: Cells,
+    time: float,
+    now_s: float,
+    tick: int,
 ) -> NDArray[np.uint8]:
     """One pass, every second tick. Returns GONE, BITES or 0 for each slot. time: of day, at x = 0."""
     span, events = (16.0 * cells[0].shape[0], 16.0 * cells[0].shape[1]), np.zeros(len(records), np.uint8)
     players = np.flatnonzero((records["kind"] == PLAYER) & (records["handle"] != 0))
     places = np.empty((3, len(players)))
-    for n, slot in enumerate(players):
-        places[0, n], places[1, n], places[2, n] = records[slot]["x"], records[slot]["y"], records[slot]["z"]
+    for n in range(len(players)):
+        player = records[players[n]]
+        places[0, n], places[1, n], places[2, n] = player["x"], player["y"], player["z"]
     for slot in range(len(records)):
         body, mind = records[slot], minds[slot]
         if body["handle"] == 0 or body["kind"] == PLAYER or body["kind"] >= VENDOR:

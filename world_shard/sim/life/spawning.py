@@ -28,7 +28,9 @@ def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
     life, preset, dice = world.wildlife, world.preset, world.dice
     players = world.entities.slots_of(PLAYER)
     size = min(max(world.torus.width / _PLANET_BLOCKS, 0.5), 1)
-    animals = len(life.animals) * _ANIMALS_PER_SPECIES * _ANIMAL_FACTORS[preset.animals] * size * math.sqrt(len(players))
+    animals = (
+        len(life.animals) * _ANIMALS_PER_SPECIES * _ANIMAL_FACTORS[preset.animals] * size * math.sqrt(len(players))
+    )
     machines = _MACHINES_EACH[preset.machines] * len(players) * (bool(life.machines) and not preset.creative)
     for kind, cap in ((ANIMAL, min(math.ceil(animals), MOST_ANIMALS)), (MACHINE, min(machines, MOST_MACHINES))):
         living = world.entities.slots_of(kind).tolist()

@@ -25,7 +25,7 @@ def is_in_sight(cells: Cells, eye: Point, way: Point) -> bool:
     for step in range(1, steps):
         share = step / steps
         at = _cell((eye[0] + way[0] * share, eye[1] + way[1] * share, eye[2] + way[2] * share))
-        if at != first and at != last and probe(cells, at[0], at[1], at[2]) not in (OPEN, FLUID):  # noqa: PLR1714
+        if at != first and at != last and probe(cells, at[0], at[1], at[2]) not in (OPEN, FLUID):
             return False
     return True
 

@@ -20,7 +20,12 @@ def check_target(
     world: World, player: Player, intent: Attack | ScanCreature | Talk | Tame, range_blocks: float
 ) -> Reason | None:
     slot, records = intent.entity, world.entities.records
-    if intent.seen_in != player.entry.visit or slot == player.slot or slot >= len(records) or not records[slot]["handle"]:
+    if (
+        intent.seen_in != player.entry.visit
+        or slot == player.slot
+        or slot >= len(records)
+        or not records[slot]["handle"]
+    ):
         return Reason.NOTHING_THERE
     (x, y, z), there = world.entities.position(player.slot), world.entities.position(slot)
     if world.torus.distance((x, y, z), there) > range_blocks + _LAG_SLACK_BLOCKS:

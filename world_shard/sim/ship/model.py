@@ -26,7 +26,7 @@ class ShipModel:
         self.stations = {block.station for block in parts.values() if block.station}
         floor = sorted(at for at in self.cabin if (at[0], at[1] - 1, at[2]) in parts and _above(at) in self.cabin)
         self._floor = [at for at in floor if at[1] == min(y for _, y, _ in floor)] or sorted(self.cabin)
-        self._uses = {block.use: at for at, block in parts.items()}
+        self._uses: dict[str | None, Spot] = {block.use: at for at, block in parts.items()}
         door = min((at for at, block in parts.items() if block.door), default=(0, 0, self.high[2]))
         self.doorstep = self._way_out(door)
         """The x and z of the ground from which it is boarded."""

@@ -38,7 +38,11 @@ def ride(world: World, player: Player, intent: Ride) -> Verdict:
         return Reason.OUT_OF_REACH
     is_as_new = vehicle.hull >= kind.hull and vehicle.fuel >= 1
     if intent.step == "pack":
-        if refusal := exchange(world, player, (), gains=[Stack(vehicle.item, 1)]) if is_as_new else Reason.NEEDS_SERVICE:
+        if (
+            refusal := exchange(world, player, (), gains=[Stack(vehicle.item, 1)])
+            if is_as_new
+            else Reason.NEEDS_SERVICE
+        ):
             return refusal
         _keep(world, player, None)
     elif intent.step == "service":
@@ -90,7 +94,9 @@ def bring_vehicle(world: World, player: Player) -> None:
         player.vehicle = None
     elif vehicle is not None:
         if player.vehicle is None:
-            player.vehicle = entities.add(vehicle.at, entities.pose(player.slot)[3], 0.0, VEHICLE, player.name, vehicle.item)
+            player.vehicle = entities.add(
+                vehicle.at, entities.pose(player.slot)[3], 0.0, VEHICLE, player.name, vehicle.item
+            )
         entities.move(player.vehicle, vehicle.at, world.tick)
         if vehicle.riding:
             world.riders[player.slot] = player

@@ -76,7 +76,9 @@ def wear(records: Records, suits: Records, rates: tuple[float, float], step_s: f
             suit["cloaked"] = False
             if is_jetting:
                 body["jet_until_s"] = -np.inf
-        harm = suit["heat"] * (1 - suit["armour"]) + _CHOKING * (suit["oxygen"] == 0) + _STARVING * (suit["hunger"] == 0)
+        harm = (
+            suit["heat"] * (1 - suit["armour"]) + _CHOKING * (suit["oxygen"] == 0) + _STARVING * (suit["hunger"] == 0)
+        )
         if body["health"] > 0:
             body["health"] = min(max(body["health"] + (-harm if harm else _HEALING) * step_s, 0.0), _FULL)
         if body["health"] <= 0:

@@ -21,7 +21,9 @@ _HUNGER_PER_S = 0.5
 
 def wear_suits(world: World, inbox: Inbox, outbox: Outbox) -> None:
     records, suits, nature, terrain = world.entities.records, world.entities.suits, world.facts.nature, world.terrain
-    breathable, toxic = (float(nature.air_top) if nature.atmosphere == air else -math.inf for air in ("breathable", "toxic"))
+    breathable, toxic = (
+        float(nature.air_top) if nature.atmosphere == air else -math.inf for air in ("breathable", "toxic")
+    )
     unsure = kernels.look_around(records, suits, terrain.occupancy.cells, terrain.pins, (breathable, toxic), world.tick)
     for slot in unsure.tolist():
         _look_closely(world, slot)
@@ -53,7 +55,9 @@ def _look_closely(world: World, slot: int) -> None:
 def _feed(world: World, player: Player) -> None:
     """With the least filling food that is wholesome."""
     items = filter(None, map(world.rules.item_in, player.inventory))
-    foods = [(item.effect, item.key) for item in items if item.effect and item.effect.hunger and item.effect.health >= 0]
+    foods = [
+        (item.effect, item.key) for item in items if item.effect and item.effect.hunger and item.effect.health >= 0
+    ]
     if not foods:
         return
     effect, key = min(foods, key=lambda food: food[0].hunger)
