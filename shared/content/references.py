@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from shared.cells import ACCESS_ITEM, GLOW_ITEM, INVENTORY_SLOTS
 from shared.content.adventure import LootTable, Machine, Mission
@@ -84,7 +85,7 @@ def _check_structures(tables: Tables, blocks: dict[str, Block]) -> Problems:
 
 def _check_adventure(tables: Tables, items: Collection[str]) -> Problems:
     missions = tables.missions.entries
-    named = [
+    named: list[tuple[Table[Any], str, str | None]] = [
         *((tables.machines, key, drop.item) for key, each in tables.machines.entries.items() for drop in each.drops),
         *((tables.loot, key, item) for key, each in tables.loot.entries.items() for item in (*each.items, each.prize)),
         *(

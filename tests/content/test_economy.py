@@ -41,6 +41,7 @@ def test_every_material_and_component_has_a_use() -> None:
         ("recipes", "barter_ration", {"output": {"item": "iron_ore", "count": 5}}, "barter_ration: is in"),
         ("recipes", "barter_gold_ingot", {"output": {"item": "iron_ore", "count": 99}}, "barter_gold_ingot: is in"),
         ("missions", "cable_run", {"rewards": [{"item": "cable", "count": 6}]}, "missions.json: cable_run: is in"),
+        ("presets", "coop", {"kit": [{"item": "berry"}]}, 'items.json: wire: cannot be reached from the kit of "coop"'),
         ("missions", "first_iron", {"needs": ["foothold"]}, "missions.json: foothold: cannot be reached"),
         ("blueprints", "refining", {"needs": ["steelwork"]}, "blueprints.json: steelwork: cannot be reached"),
         ("blueprints", "optics", {"knowledge": 500}, "items.json: lens: cannot be reached"),
@@ -57,7 +58,7 @@ def test_a_station_that_needs_itself_is_found(folder: Path) -> None:
     edit(ship, "starter", {"legend": json.loads(ship.read_text())["legend"] | {"W": {"block": "hull"}}})
     assert check_content(folder) == []
     edit(folder / "data/recipes.json", "workshop", {"station": "workshop"})
-    assert 'items.json: wire: cannot be reached from the kit of "coop"' in "".join(map(str, check_content(folder)))
+    assert 'items.json: wire: cannot be reached from the kit of "sandbox"' in "".join(map(str, check_content(folder)))
 
 
 def test_an_ore_that_its_own_drill_needs_is_found(folder: Path) -> None:

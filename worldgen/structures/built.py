@@ -86,7 +86,7 @@ class Structure:
             pieces[cx, cz] = Piece(
                 places[here],
                 blocks[numbers[here]],
-                tuple(Delta(*divmod(place, SECTION_CELLS), palette[number]) for place, number in styles),
+                tuple(Delta(place // SECTION_CELLS, place % SECTION_CELLS, palette[n]) for place, n in styles),
                 int((y[here & (blocks[numbers] != 0)] // SECTION).max(initial=MIN_SECTION)),
             )
         return pieces
