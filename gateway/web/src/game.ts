@@ -4,15 +4,20 @@ import { Dispatch } from "./net/dispatch";
 import { Line } from "./net/line";
 import { Session } from "./net/session";
 import { Belongings } from "./play/belongings";
+import { Encounters } from "./play/encounters";
 import { type Buttons, Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
 import type { Steering } from "./play/physics";
+import { Suit } from "./play/suit";
 import { Walker } from "./play/walker";
 import type { Hello } from "./protocol/messages.gen";
 import type { Blobs } from "./store/blobCache";
 import { Catalogue } from "./world/catalogue";
+import { Climate } from "./world/climate";
 import { Others } from "./world/others";
+import { Ships } from "./world/ships";
 import { Streaming } from "./world/streaming";
+import { Survey } from "./world/survey";
 
 export class Game {
   readonly line: Line;
@@ -22,6 +27,11 @@ export class Game {
   readonly others: Others;
   readonly inventory: Inventory;
   readonly belongings: Belongings;
+  readonly ships: Ships;
+  readonly survey: Survey;
+  readonly climate: Climate;
+  readonly suit: Suit;
+  readonly encounters: Encounters;
   readonly walker: Walker;
   readonly hands: Hands;
 
@@ -34,14 +44,24 @@ export class Game {
     this.others = new Others(this.session, () => this.streaming.terrain.torus);
     this.inventory = new Inventory(this.session);
     this.belongings = new Belongings(dispatch);
-    this.walker = new Walker(this.session, this.catalogue, this.streaming);
+    this.ships = new Ships(dispatch, this.catalogue, this.streaming);
+    this.survey = new Survey(dispatch);
+    this.climate = new Climate(dispatch, this.catalogue, this.streaming);
+    this.suit = new Suit(this.session, this.catalogue, this.inventory);
+    this.walker = new Walker(this.session, this.catalogue, this.streaming, this.suit);
+    this.encounters = new Encounters(this);
     this.hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
+  }
+
+  get isAboard(): boolean {
+    return this.ships.isAboard(this.walker.body.position);
   }
 
   advance(elapsedS: number, input: Steering & Buttons): void {
     this.walker.advance(elapsedS, input);
     this.streaming.reachBelow(this.walker.body.position);
-    this.hands.advance(elapsedS, input);
+    this.climate.advance(elapsedS, this.walker.body.position);
+    this.hands.advance(elapsedS, this.encounters.advance(elapsedS, input));
     for (const other of this.others.all.values()) other.glide(elapsedS * 1000);
   }
 }

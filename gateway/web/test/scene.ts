@@ -2,17 +2,26 @@
 
 import { Dispatch } from "../src/net/dispatch";
 import { Session } from "../src/net/session";
+import { Belongings } from "../src/play/belongings";
+import { Encounters } from "../src/play/encounters";
 import { Hands } from "../src/play/hands";
 import { Inventory } from "../src/play/inventory";
+import { Suit } from "../src/play/suit";
 import { Walker } from "../src/play/walker";
-import type { BlockType, Body, Intent, State } from "../src/protocol/messages.gen";
+import type { BlockType, Body, Intent, ItemType, State } from "../src/protocol/messages.gen";
 import { Catalogue } from "../src/world/catalogue";
 import { Chunk, plainCell } from "../src/world/chunk";
+import { Climate } from "../src/world/climate";
+import { Others } from "../src/world/others";
+import { Ships } from "../src/world/ships";
 import { Streaming } from "../src/world/streaming";
+import { Survey } from "../src/world/survey";
 import { Column } from "../src/world/terrain";
 import type { Point } from "../src/world/torus";
 
-export const [STONE, GLASS, WATER, FERN, DIRT] = [1, 2, 3, 4, 5].map(plainCell);
+export const [STONE, GLASS, WATER, FERN, DIRT, LADDER, SLIDING, HINGED, WORKSHOP] = [1, 2, 3, 4, 5, 6, 7, 8, 9].map(
+  plainCell,
+);
 export const GROUND = 16;
 const IDLE = {
   x: 0,
@@ -31,6 +40,12 @@ const plain = {
   station: null,
   slots: 0,
   landmark: null,
+  use: null,
+  door: null,
+  shape: 0,
+  climb: false,
+  flammable: false,
+  heat: 0,
   solid: true,
   liquid: false,
   mineable: true,
@@ -52,7 +67,19 @@ export const BLOCKS = [
   { key: "water", solid: false, liquid: true, tool: "drill", tier: 3 },
   { key: "fern", solid: false },
   { key: "dirt" },
+  { key: "ladder", solid: false, climb: true },
+  { key: "sliding_door", door: "sliding", shape: 9 },
+  { key: "door", door: "hinged", shape: 9 },
+  { key: "workshop", station: "workshop" },
 ].map((own, id) => ({ ...plain, ...own, id }) as BlockType);
+
+export function itemOf(key: string, own: Partial<ItemType> = {}, figures: Record<string, number> = {}): ItemType {
+  return {
+    ...{ type: "item_type", key, category: "", stack: 99, block: null, tool: null, tier: 0, power: 0, scan: 0 },
+    ...{ groups: [], icon: "", colour: 0, use: null, fuel: null, figures: Object.entries(figures) },
+    ...own,
+  };
+}
 
 /** Seeded. */
 export function dice(seed: number): () => number {
@@ -75,27 +102,19 @@ export class Scene {
     keep: (hash, data) => this.cached.set(hash, data),
   });
   readonly inventory = new Inventory(this.session);
-  readonly walker = new Walker(this.session, this.catalogue, this.streaming);
+  readonly belongings = new Belongings(this.session.dispatch);
+  readonly others = new Others(this.session, () => this.streaming.terrain.torus);
+  readonly ships = new Ships(this.session.dispatch, this.catalogue, this.streaming);
+  readonly survey = new Survey(this.session.dispatch);
+  readonly climate = new Climate(this.session.dispatch, this.catalogue, this.streaming);
+  readonly suit = new Suit(this.session, this.catalogue, this.inventory);
+  readonly walker = new Walker(this.session, this.catalogue, this.streaming, this.suit);
+  readonly encounters: Encounters = new Encounters(this);
   readonly hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
 
   constructor(at: Point = [8.5, GROUND, 8.5], gravity = 1) {
-    const item = {
-      type: "item_type" as const,
-      category: "",
-      stack: 99,
-      tool: null,
-      tier: 0,
-      power: 0,
-      scan: 0,
-      groups: [],
-      icon: "",
-      colour: 0,
-    };
     this.hear(...BLOCKS, { type: "body", id: "flat", width: 64, depth: 64, gravity } as Body);
-    this.hear(
-      { ...item, key: "dirt", block: DIRT.block },
-      { ...item, key: "drill", block: null, tool: "drill", tier: 1, power: 2 },
-    );
+    this.hear(itemOf("dirt", { block: DIRT.block }), itemOf("drill", { tool: "drill", tier: 1, power: 2 }));
     this.enter(at, false);
     this.hands.onRefusal = (reason) => this.refusals.push(reason);
     const { terrain } = this.streaming;
@@ -137,7 +156,8 @@ export class Scene {
   play(seconds: number, input: Partial<typeof IDLE> = {}, frameS = 1 / 50): void {
     for (let n = 0; n < Math.round(seconds / frameS); n++) {
       this.walker.advance(frameS, { ...IDLE, ...input });
-      this.hands.advance(frameS, { ...IDLE, ...input });
+      this.climate.advance(frameS, this.position);
+      this.hands.advance(frameS, this.encounters.advance(frameS, { ...IDLE, ...input }));
     }
   }
 

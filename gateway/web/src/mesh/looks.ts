@@ -3,7 +3,7 @@
 import type { BlockType } from "../protocol/messages.gen";
 import { CLEAR_TEXTURES } from "../world/summary";
 
-export type Kind = "air" | "opaque" | "clear" | "water" | "lava" | "plant";
+export type Kind = "air" | "opaque" | "clear" | "water" | "lava" | "plant" | "flame" | "ladder" | "sliding";
 
 export interface Look {
   kind: Kind;
@@ -18,8 +18,18 @@ export const UNKNOWN_LOOK: Look = { kind: "opaque", layers: [0, 0, 0], colour: 0
 export function kindOf(block: BlockType): Kind {
   if (block.id === 0) return "air";
   if (block.liquid) return block.emission ? "lava" : "water";
-  if (!block.solid) return "plant";
+  if (block.door === "sliding") return "sliding";
+  if (!block.solid) return block.climb ? "ladder" : block.heat ? "flame" : "plant";
   return CLEAR_TEXTURES.includes(block.texture) ? "clear" : "opaque";
+}
+
+/** Drawn as a picture on planes, with no body. */
+export function isFlat(kind: Kind): boolean {
+  return kind === "plant" || kind === "flame" || kind === "ladder";
+}
+
+export function isLiquid(kind: Kind): boolean {
+  return kind === "water" || kind === "lava";
 }
 
 export function channelsOf(colour: number): [number, number, number] {

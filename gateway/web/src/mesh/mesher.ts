@@ -2,10 +2,11 @@
 
 import { CUBE, NO_COLOUR } from "../protocol/messages.gen";
 import type { Cell } from "../world/chunk";
-import { formOf, normalOf } from "../world/shapes";
+import { type Face, formOf, normalOf } from "../world/shapes";
 import type { Point } from "../world/torus";
-import { type Look, UNKNOWN_LOOK } from "./looks";
+import { isFlat, isLiquid, type Look, UNKNOWN_LOOK } from "./looks";
 import { type Geometry, Quads } from "./quads";
+import { isFlowing, LIQUID_TOP, streamFaces } from "./streams";
 import { SIDE, STRIDES, type Volume, volumeIndex } from "./volume";
 
 export interface Lamp {
@@ -13,14 +14,24 @@ export interface Lamp {
   colour: number;
 }
 
+/** A sliding door, which moves apart from its section. */
+export interface Door {
+  place: Point;
+  cell: Cell;
+  /** About the corner of its cell. */
+  geometry: Geometry;
+}
+
 export interface Meshed {
   solid: Geometry | null;
   clear: Geometry | null;
   lamps: Lamp[];
+  doors: Door[];
 }
 
 const LAMPS_KEPT = 24;
-const LIQUID_TOP = 14 / 16;
+/** Each costs a draw call. Any more in one section are drawn shut. */
+const DOORS_MOVED = 32;
 /** By how many of the three cells at a corner are open, and by steps of depth under a roof. */
 const OPENNESS = [120, 170, 212, 255];
 const DAYLIGHT = [255, 225, 200, 175, 145, 110, 65, 0];
@@ -45,6 +56,7 @@ class Mesher {
   private readonly solid = new Quads();
   private readonly clear = new Quads();
   private readonly lamps: Lamp[] = [];
+  private readonly doors: Door[] = [];
 
   constructor(
     private readonly volume: Volume,
@@ -53,7 +65,10 @@ class Mesher {
     const { palette, roofs } = volume;
     this.looks = palette.map((cell) => (cell && looks[cell.block]) ?? UNKNOWN_LOOK);
     this.hides = palette.map((cell, n) => !cell || (cell.shape === CUBE && this.looks[n].kind === "opaque"));
-    this.isCube = palette.map((cell, n) => cell?.shape === CUBE && !["air", "plant"].includes(this.looks[n].kind));
+    this.isCube = palette.map((cell, n) => {
+      const { kind } = this.looks[n];
+      return cell?.shape === CUBE && kind !== "air" && !isFlat(kind) && !(isLiquid(kind) && isFlowing(cell));
+    });
     for (let at = 0; at < SIDE ** 3; at++) {
       const under = roofs[Math.floor(at / SIDE)] - ((at % SIDE) - 1);
       this.depths[at] = under <= 0 ? 0 : Math.min(2 + (under >> 2), DAYLIGHT.length - 1);
@@ -65,7 +80,7 @@ class Mesher {
       for (const sign of [1, -1]) for (let level = 0; level < 16; level++) this.meshSlice(axis, sign, level);
     }
     for (let n = 0; n < 4096; n++) this.meshDetail(n >> 8, n & 15, (n >> 4) & 15);
-    return { solid: this.solid.finish(), clear: this.clear.finish(), lamps: this.lamps };
+    return { solid: this.solid.finish(), clear: this.clear.finish(), lamps: this.lamps, doors: this.doors };
   }
 
   private meshSlice(axis: number, sign: number, level: number): void {
@@ -94,10 +109,10 @@ class Mesher {
     const [own, front] = [cells[at], at + sign * STRIDES[axis]];
     if (!this.isCube[own] || this.hides[cells[front]]) return 0;
     const { kind } = this.looks[own];
-    const isLike = (other: number) => this.isCube[cells[other]] && palette[cells[other]]?.block === palette[own]?.block;
+    const isLike = (other: number) =>
+      palette[cells[other]]?.shape === CUBE && palette[cells[other]]?.block === palette[own]?.block;
     if (kind !== "opaque" && isLike(front)) return 0;
-    const isLiquid = kind === "water" || kind === "lava";
-    let face = isLiquid && !isLike(at + 1) && !this.hides[cells[at + 1]] ? 1 << 20 : 0;
+    let face = isLiquid(kind) && !isLike(at + 1) && !this.hides[cells[at + 1]] ? 1 << 20 : 0;
     for (let corner = 0; corner < 4; corner++) {
       const first = front + CORNERS[corner][0] * STRIDES[(axis + 1) % 3];
       const second = front + CORNERS[corner][1] * STRIDES[(axis + 2) % 3];
@@ -106,7 +121,7 @@ class Mesher {
         const isBehindBoth = open === 0 && beside !== first && beside !== second;
         if (!isBehindBoth && !this.hides[cells[beside]]) [open, depth] = [open + 1, depth + this.depths[beside]];
       }
-      face |= ((isLiquid ? 3 : open) | (Math.round(depth / (open + 1)) << 2)) << (5 * corner);
+      face |= ((isLiquid(kind) ? 3 : open) | (Math.round(depth / (open + 1)) << 2)) << (5 * corner);
     }
     return face + (own + 1) * 2 ** 21;
   }
@@ -136,7 +151,7 @@ class Mesher {
     );
   }
 
-  /** Plants, shapes and lamps. */
+  /** Plants, shapes, streams, doors and lamps. */
   private meshDetail(x: number, y: number, z: number): void {
     const at = volumeIndex(x, y, z);
     const entry = this.volume.cells[at];
@@ -149,20 +164,37 @@ class Mesher {
     }
     if (this.isCube[entry]) return;
     const daylight = DAYLIGHT[Math.min(this.depths[at], this.depths[at + 1])];
-    for (const face of look.kind === "plant" ? CROSS : formOf(cell.shape, cell.facing).faces) {
+    const door = look.kind === "sliding" && this.doors.length < DOORS_MOVED ? new Quads() : null;
+    for (const face of this.facesOf(at, cell, look)) {
       const normal = normalOf(face);
       const sizes = normal.map(Math.abs);
       const axis = sizes.indexOf(Math.max(...sizes));
       const isFlush = face.every((corner) => corner[axis] === Number(normal[axis] > 0));
-      if (isFlush && this.hides[this.volume.cells[at + Math.sign(normal[axis]) * STRIDES[axis]]]) continue;
+      if (isFlush && !door && this.hides[this.volume.cells[at + Math.sign(normal[axis]) * STRIDES[axis]]]) continue;
       const corners = face.map(([dx, dy, dz]) => ({
-        place: [x + dx, y + dy, z + dz] as Point,
+        place: (door ? [dx, dy, dz] : [x + dx, y + dy, z + dz]) as Point,
         openness: 255,
         daylight,
       }));
-      if (look.kind === "plant") this.solid.add(corners, [0, 1, 0], 2, cell, look);
-      else this.quadsFor(entry).add(corners, normal, axis, cell, look);
+      if (isFlat(look.kind)) this.solid.add(corners, [0, 1, 0], look.kind === "ladder" ? axis : 2, cell, look);
+      else (door ?? this.quadsFor(entry)).add(corners, normal, axis, cell, look);
     }
+    const geometry = door?.finish();
+    if (geometry) this.doors.push({ place: [x, y, z], cell, geometry });
+  }
+
+  private facesOf(at: number, cell: Cell, { kind }: Look): Face[] {
+    if (isLiquid(kind)) return streamFaces(this.volume, at);
+    if (kind !== "ladder") return isFlat(kind) ? CROSS : formOf(cell.shape, cell.facing).faces;
+    const wall = [STRIDES[2], -STRIDES[2], STRIDES[0], -STRIDES[0]].findIndex(
+      (way) => this.hides[this.volume.cells[at + way]],
+    );
+    const depth = wall < 0 ? 0.5 : wall % 2 ? 0.06 : 0.94;
+    return [
+      CORNERS.map(
+        ([u, v]): Point => (wall < 2 ? [Number(u > 0), Number(v > 0), depth] : [depth, Number(v > 0), Number(u > 0)]),
+      ),
+    ];
   }
 
   private isExposed(at: number): boolean {

@@ -3,7 +3,7 @@
 import { NO_COLOUR } from "../protocol/messages.gen";
 import type { Cell } from "../world/chunk";
 import type { Point } from "../world/torus";
-import { channelsOf, type Look } from "./looks";
+import { channelsOf, isFlat, isLiquid, type Look } from "./looks";
 
 export interface Geometry {
   position: Float32Array;
@@ -13,7 +13,7 @@ export interface Geometry {
   surface: Uint16Array;
   /** A colour, and the block's own brightness; 0 for no tint. */
   tint: Uint8Array;
-  /** A colour, and 1 for a liquid or 2 for the tip of a plant. */
+  /** A colour, and 1 for a liquid, 2 for the tip of a plant or 3 for that of a flame. */
   glow: Uint8Array;
   index: Uint32Array;
 }
@@ -38,16 +38,16 @@ export class Quads {
     const tinted = cell.tint === NO_COLOUR ? [0, 0, 0, 0] : [...channelsOf(cell.tint), brightness];
     const [red, green, blue] = channelsOf(Math.max(cell.glow, 0));
     for (const { place, openness, daylight } of corners) {
-      const isTip = look.kind === "plant" && place[1] > corners[0].place[1];
+      const isTip = place[1] > corners[0].place[1];
       position.push(place[0], place[1], place[2]);
       facing.push(normal[0] * 127, normal[1] * 127, normal[2] * 127, axis);
       surface.push(layer, openness, daylight, look.emission * 255);
       tint.push(tinted[0], tinted[1], tinted[2], tinted[3]);
-      glow.push(red, green, blue, look.kind === "water" || look.kind === "lava" ? 1 : isTip ? 2 : 0);
+      glow.push(red, green, blue, isLiquid(look.kind) ? 1 : (isTip && TIPS[look.kind]) || 0);
     }
     // Split along the brighter diagonal, or one dark corner would streak across the whole quad.
     const from = corners[0].openness + corners[2].openness < corners[1].openness + corners[3].openness ? 1 : 0;
-    for (const corner of look.kind === "plant" ? TWO_SIDED : ONE_SIDED) index.push(first + ((from + corner) & 3));
+    for (const corner of isFlat(look.kind) ? TWO_SIDED : ONE_SIDED) index.push(first + ((from + corner) & 3));
   }
 
   finish(): Geometry | null {
@@ -64,5 +64,6 @@ export class Quads {
   }
 }
 
+const TIPS: Record<string, number> = { plant: 2, flame: 3 };
 const ONE_SIDED = [0, 1, 2, 0, 2, 3];
 const TWO_SIDED = [...ONE_SIDED, 2, 1, 0, 3, 2, 0];

@@ -12,6 +12,8 @@ self.onmessage = ({ data }: MessageEvent<Look[] | Volume>) => {
     return;
   }
   const meshed = mesh(data, looks);
-  const arrays = [meshed.solid, meshed.clear].flatMap((geometry) => Object.values(geometry ?? {}));
+  const arrays = [meshed.solid, meshed.clear, ...meshed.doors.map(({ geometry }) => geometry)].flatMap((geometry) =>
+    Object.values(geometry ?? {}),
+  );
   self.postMessage(meshed, { transfer: arrays.map((array) => array.buffer) });
 };

@@ -1,6 +1,6 @@
 /** One login as the rest of the client sees it: which visit is under way, and the way to send anything. */
 
-import type { Entered, Intent, Waiting, Welcome } from "../protocol/messages.gen";
+import type { Entered, Intent, Rules, Waiting, Welcome } from "../protocol/messages.gen";
 import type { Dispatch } from "./dispatch";
 import { Numbered, type OnAnswer, type Wish } from "./numbered";
 
@@ -12,6 +12,7 @@ export interface Wire {
 
 export class Session {
   welcome: Welcome | null = null;
+  rules: Rules = { type: "rules", flight: false, free_travel: false, creative: false, harm: false, pvp: false };
   /** The latest, even if that visit has ended. */
   entered: Entered | null = null;
   waiting: Waiting | null = null;
@@ -26,8 +27,9 @@ export class Session {
     dispatch.on("welcome", (welcome) => {
       [this.welcome, this.isVisiting] = [welcome, false];
     });
-    dispatch.on("rules", ({ flight, free_travel }) => {
-      this.welcome &&= { ...this.welcome, flight, free_travel };
+    dispatch.on("rules", (rules) => {
+      this.rules = rules;
+      this.welcome &&= { ...this.welcome, flight: rules.flight, free_travel: rules.free_travel };
     });
     dispatch.on("waiting", (waiting) => {
       [this.waiting, this.isVisiting] = [waiting, false];

@@ -1,10 +1,11 @@
-/** What the server has told of the player's learning, the open container, and this world's landmarks. */
+/** What the server has told of the player's learning and missions, the open container, and this world's landmarks. */
 
 import type { Dispatch } from "../net/dispatch";
-import type { Contents, Landmark, Progress } from "../protocol/messages.gen";
+import type { Contents, Landmark, Missions, Progress } from "../protocol/messages.gen";
 
 export class Belongings {
   progress: Progress = { type: "progress", knowledge: 0, scanned: [], blueprints: [] };
+  missions: Missions = { type: "missions", active: [], done: [] };
   contents: Contents | null = null;
   /** By the joined coordinates. */
   readonly landmarks = new Map<string, Landmark>();
@@ -16,6 +17,9 @@ export class Belongings {
     });
     dispatch.on("progress", (progress) => {
       this.progress = progress;
+    });
+    dispatch.on("missions", (missions) => {
+      this.missions = missions;
     });
     dispatch.on("contents", (contents) => {
       this.contents = contents;

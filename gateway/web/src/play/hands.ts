@@ -2,7 +2,7 @@
 
 import type { Wish } from "../net/numbered";
 import type { Session } from "../net/session";
-import { type BlockType, CUBE } from "../protocol/messages.gen";
+import { type BlockType, CUBE, DOOR_FACINGS, HAND_HIT_S, type ItemType } from "../protocol/messages.gen";
 import type { Catalogue, Grip } from "../world/catalogue";
 import { AIR, type Cell } from "../world/chunk";
 import { formOf } from "../world/shapes";
@@ -38,6 +38,15 @@ interface Dig extends Grip {
   struck: number;
 }
 
+/** A right click works it. */
+export function isUsable({ station, slots, landmark, use, door }: BlockType): boolean {
+  return Boolean(station || slots || landmark || use || door === "hinged");
+}
+
+export function isActivated(item: ItemType | undefined): boolean {
+  return Boolean(item?.use) && item?.use !== "weapon" && item?.use !== "bait";
+}
+
 export class Hands {
   target: Target | null = null;
   /** Shapes stand on the face that they are placed against, and not upright. */
@@ -46,6 +55,8 @@ export class Hands {
   onRefusal: (reason: string) => void = () => {};
   onUse: (spot: Point, block: BlockType) => void = () => {};
   onScan: (spot: Point, block: BlockType, slot: number) => void = () => {};
+  onActivate: (slot: number, aimed: Point | null) => void = () => {};
+  isScanned: (block: BlockType) => boolean = () => false;
   private dig: Dig | null = null;
   private toolSlot = 0;
   /** Until the next block may be begun; below 0, it counts the time since. */
@@ -70,34 +81,46 @@ export class Hands {
     return this.dig ? this.dig.elapsedS / ((this.dig.hits - 1) * this.dig.hitS) : 0;
   }
 
+  get selectedItem(): ItemType | undefined {
+    return this.catalogue.items.get(this.inventory.at(this.inventory.selected)?.item ?? "");
+  }
+
   /** What shows in the hand. Mining takes the best tool, wherever that is. */
-  get held(): Cell | "tool" | "scanner" | null {
+  get held(): Cell | ItemType | null {
     const stack = this.inventory.at(this.mineRestS > -TOOL_LINGER_S ? this.toolSlot : this.inventory.selected);
     const item = this.catalogue.items.get(stack?.item ?? "");
-    if (!stack || !item || item.block === null) return item?.tool ? "tool" : item?.scan ? "scanner" : null;
-    return { block: item.block, shape: stack.shape, facing: 0, tint: stack.tint, glow: stack.glow };
+    if (!stack || !item || item.block === null) return item ?? null;
+    return {
+      block: item.block,
+      shape: stack.shape || this.catalogue.block(item.block).shape,
+      facing: this.catalogue.block(item.block).door ? DOOR_FACINGS[0] : 0,
+      tint: stack.tint,
+      glow: stack.glow,
+    };
   }
 
   advance(elapsedS: number, buttons: Buttons): void {
     const { walker } = this;
     const isMining = buttons.mine || buttons.minePressed;
-    // Only air can be built in, so one builds on a sea's surface, or drills it away.
-    const wants = (liquid: BlockType) => !isMining || Boolean(this.gripOn(liquid));
+    // A sea cannot be built in, so one builds on its surface, or drills it away.
+    const wants = (block: BlockType) => !block.liquid || !isMining || Boolean(this.gripOn(block));
     this.target = walker.canAct ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze, wants) : null;
     this.mineRestS -= elapsedS;
     this.sincePlacedS += elapsedS;
     if (this.target && isMining) this.mine(this.target, elapsedS, buttons.minePressed);
     else this.dig = null;
-    if (this.target && !buttons.mine && this.use(this.target, buttons)) return;
+    if (!walker.canAct || buttons.mine || (this.target && this.use(this.target, buttons)) || this.activate(buttons))
+      return;
     const pauseS = buttons.placePressed ? PLACE_PAUSE_S : buttons.place ? PLACE_REPEAT_S : Infinity;
-    if (this.target && !buttons.mine && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
+    if (this.target && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
   }
 
   /** Returns whether a right click there is no placing. */
   private use({ spot, cell }: Target, { placePressed, down }: Buttons): boolean {
     const [block, slot] = [this.catalogue.block(cell.block), this.inventory.selected];
-    const isScan = Boolean(this.catalogue.items.get(this.inventory.at(slot)?.item ?? "")?.scan);
-    if (!isScan && (down || !(block.station || block.slots || block.landmark))) return false;
+    const mayUse = !down && isUsable(block);
+    const isScan = Boolean(this.selectedItem?.scan) && !(mayUse && this.isScanned(block));
+    if (!isScan && !mayUse) return false;
     if (placePressed) {
       this.walker.report();
       const wrapped = this.streaming.terrain.torus.wrap(spot);
@@ -107,7 +130,17 @@ export class Hands {
     return true;
   }
 
+  /** Returns whether what is held is for setting off or eating. */
+  private activate({ placePressed }: Buttons): boolean {
+    if (!isActivated(this.selectedItem)) return false;
+    if (placePressed)
+      this.onActivate(this.inventory.selected, this.target && this.streaming.terrain.torus.wrap(this.target.spot));
+    return true;
+  }
+
   private gripOn(block: BlockType): Grip | undefined {
+    if (this.session.rules.creative && block.mineable && !block.liquid)
+      return { slot: this.inventory.selected, hits: 1, hitS: HAND_HIT_S };
     const items = this.inventory.all.map((stack) => stack?.item);
     return block.mineable ? this.catalogue.bestGrip(block, items) : undefined;
   }
@@ -120,8 +153,9 @@ export class Hands {
     } else {
       this.dig = null;
       const block = this.catalogue.block(cell.block);
-      const grip = this.gripOn(block);
-      if (!grip && isFresh) this.onRefusal(block.mineable ? "wrong_tool" : "unbreakable");
+      const isHull = this.streaming.terrain.isOverlaid(spot);
+      const grip = isHull ? undefined : this.gripOn(block);
+      if (!grip && isFresh) this.onRefusal(isHull ? "protected" : block.mineable ? "wrong_tool" : "unbreakable");
       if (!grip || this.mineRestS > 0) return;
       this.dig = { ...grip, key, elapsedS: 0, struck: 0 };
       if (grip.hits > 1) this.session.sendToWorld({ type: "start_mining", visit: this.session.visit, x, y, z });
@@ -143,22 +177,31 @@ export class Hands {
     const [slot, { terrain }] = [this.inventory.selected, this.streaming];
     const stack = this.inventory.at(slot);
     const block = stack && this.catalogue.placedBy(stack.item);
-    const spot = target.spot.map((value, n) => value + target.normal[n]) as Point;
+    const beside = target.spot.map((value, n) => value + target.normal[n]) as Point;
+    const spot = this.isFree(target.cell) ? target.spot : beside;
     const there = terrain.cell(...spot);
     if (!stack || !there) return;
-    if (!block || there.block !== AIR.block) {
+    if (!block || !this.isFree(there)) {
       if (isFresh) this.onRefusal(block ? "occupied" : "not_placeable");
       return;
     }
     const up = this.isTilting ? UP_FACES.indexOf(target.normal.join()) : 0;
     const turn = Math.round(this.walker.yaw / 90) % 4;
-    const { shape, tint, glow } = stack;
-    const cell = { block: block.id, shape, facing: shape === CUBE ? 0 : 4 * up + turn, tint, glow };
+    const [{ tint, glow }, shape] = [stack, stack.shape || block.shape];
+    const facing = block.door ? DOOR_FACINGS[turn] : shape === CUBE ? 0 : 4 * up + turn;
+    const cell = { block: block.id, shape, facing, tint, glow };
     if (block.solid && this.isInBody(spot, cell)) return;
     const [x, y, z] = terrain.torus.wrap(spot);
     this.sincePlacedS = 0;
     this.tell("place", spot, cell);
-    this.edit({ type: "place", x, y, z, slot, turn, up }, spot, cell, this.inventory.promise(slot));
+    const onAnswer = this.session.rules.creative ? undefined : this.inventory.promise(slot);
+    this.edit({ type: "place", x, y, z, slot, turn, up }, spot, cell, onAnswer);
+  }
+
+  /** Air, fire or flowing liquid. */
+  private isFree(cell: Cell): boolean {
+    const { liquid, heat } = this.catalogue.block(cell.block);
+    return cell.block === AIR.block || (liquid ? cell.facing > 0 : heat > 0);
   }
 
   private tell(deed: Deed, spot: Point, cell: Cell): void {

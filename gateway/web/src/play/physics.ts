@@ -1,13 +1,24 @@
 /** Moves a body through the terrain by fixed steps, always within what the server allows. */
 
-import { BODY_HEIGHT, FALL_SPEED, FLY_SPEED, JUMP_SPEED, MAX_Y, WALK_SPEED } from "../protocol/messages.gen";
+import {
+  BODY_HEIGHT,
+  CLIMB_SPEED,
+  FALL_SPEED,
+  FLY_SPEED,
+  JETPACK_SPEED,
+  JUMP_SPEED,
+  MAX_Y,
+  WALK_SPEED,
+} from "../protocol/messages.gen";
 import type { Box } from "../world/shapes";
 import type { Point } from "../world/torus";
 
 export const STEP_S = 1 / 120;
 export const HALF_WIDTH = 0.3;
+export const EYE_HEIGHT = 1.62;
 /** Also in mid-air, which is what gets a jump onto a whole block on a heavy planet. */
 const STEP_UP = 0.55;
+const HOVER_STEP_UP = 1.05;
 const SWIM = 0.62;
 const GAP = 1e-6;
 
@@ -15,6 +26,7 @@ export interface Ground {
   /** What blocks a body in a cell, relative to its corner. */
   boxesAt(x: number, y: number, z: number): readonly Box[];
   isLiquid(x: number, y: number, z: number): boolean;
+  isLadder(x: number, y: number, z: number): boolean;
 }
 
 export interface Steering {
@@ -32,13 +44,23 @@ export class Body {
   onGround = false;
   isSwimming = false;
   isFlying = false;
+  isClimbing = false;
+  isJetting = false;
+  mayJet = false;
+  /** Of the vehicle that it rides, in blocks a second; 0 on foot. */
+  rideSpeed = 0;
   private isAgainstWall = false;
 
   /** Returns the height that it stepped up by. gravity: blocks a second squared. */
   step(ground: Ground, steering: Steering, gravity: number): number {
     const lifted = this.climbOut(ground);
     const [x, y, z] = this.position;
-    this.isSwimming = !this.isFlying && ground.isLiquid(Math.floor(x), Math.floor(y + 0.4), Math.floor(z));
+    const [cellX, cellZ, isOnFoot] = [Math.floor(x), Math.floor(z), !this.isFlying && !this.rideSpeed];
+    this.isSwimming = isOnFoot && ground.isLiquid(cellX, Math.floor(y + 0.4), cellZ);
+    this.isClimbing = isOnFoot && ground.isLadder(cellX, Math.floor(y), cellZ);
+    const isAloft = isOnFoot && !this.onGround && !this.isSwimming && !this.isClimbing;
+    // It takes over at the top of a jump, so that a hop costs no energy.
+    this.isJetting = this.mayJet && steering.up && isAloft && (this.isJetting || this.velocity[1] < 1);
     this.accelerate(ground, steering, gravity);
     const [dx, dy, dz] = this.velocity.map((speed) => speed * STEP_S);
     const risen = sweep(ground, this.position, 1, Math.min(dy, MAX_Y + 16 - y));
@@ -61,13 +83,19 @@ export class Body {
       velocity[axis] += (speed - velocity[axis]) * rate * STEP_S;
       if (Math.abs(velocity[axis]) < 1e-3) velocity[axis] = 0;
     };
-    const speed = this.isFlying ? FLY_SPEED : WALK_SPEED * (this.isSwimming ? SWIM : 1);
-    const grip = this.onGround ? 16 : 7;
+    const speed = this.rideSpeed || (this.isFlying ? FLY_SPEED : WALK_SPEED * (this.isSwimming ? SWIM : 1));
+    const grip = this.rideSpeed ? 3 : this.onGround || this.isClimbing ? 16 : 7;
     approach(0, steering.x * speed, grip);
     approach(2, steering.z * speed, grip);
     const lift = Number(steering.up) - Number(steering.down);
     const meetsLedge = steering.autoJump && this.isAgainstWall && this.isLedgeAhead(ground, steering);
+    const isOverLiquid = (height: number) =>
+      ground.isLiquid(...(this.position.map((value, n) => Math.floor(n === 1 ? value + height : value)) as Point));
     if (this.isFlying) approach(1, lift * FLY_SPEED * 0.8, 9);
+    else if (this.rideSpeed && isOverLiquid(-0.1)) approach(1, isOverLiquid(0.05) ? CLIMB_SPEED : 0, 20);
+    else if (this.isClimbing)
+      velocity[1] = CLIMB_SPEED * (steering.up || this.isAgainstWall ? 1 : steering.down ? 0 : -0.7);
+    else if (this.isJetting) approach(1, JETPACK_SPEED, 4);
     else if (this.isSwimming && this.isAgainstWall && (steering.up || meetsLedge)) velocity[1] = JUMP_SPEED * 0.9;
     else if (this.isSwimming) approach(1, lift ? lift * WALK_SPEED * SWIM : -0.8, 5);
     else if (this.onGround && (steering.up || meetsLedge)) velocity[1] = JUMP_SPEED;
@@ -83,7 +111,7 @@ export class Body {
   private slide(ground: Ground, axis: number, distance: number): number {
     const stepped: Point = [...this.position];
     if (sweep(ground, this.position, axis, distance) === distance) return 0;
-    const raised = sweep(ground, stepped, 1, STEP_UP);
+    const raised = sweep(ground, stepped, 1, this.rideSpeed ? HOVER_STEP_UP : STEP_UP);
     if (this.velocity[1] < 2 && sweep(ground, stepped, axis, distance) === distance) {
       this.position = stepped;
       this.velocity[1] = Math.max(this.velocity[1], 0);

@@ -6,9 +6,9 @@ import type { Catalogue } from "../world/catalogue";
 import type { Streaming } from "../world/streaming";
 import { modulo, type Point } from "../world/torus";
 import { groundOf } from "./ground";
-import { Body, STEP_S, type Steering } from "./physics";
+import { Body, EYE_HEIGHT, STEP_S, type Steering } from "./physics";
+import type { Suit } from "./suit";
 
-export const EYE_HEIGHT = 1.62;
 const STEPS_PER_MOVE = 8;
 /** Of one frame. The server's allowance for lag is longer. */
 const LONGEST_S = 0.5;
@@ -40,14 +40,16 @@ export class Walker {
     private readonly session: Session,
     private readonly catalogue: Catalogue,
     private readonly streaming: Streaming,
+    private readonly suit: Suit,
   ) {
     session.dispatch.on("entered", (entered) => this.enter(entered));
     session.dispatch.on("rules", ({ flight }) => {
       this.body.isFlying &&= flight;
     });
-    session.dispatch.on("snap", ({ x, y, z, snaps }) => {
-      [this.visitSnaps, this.snaps] = [snaps, this.snaps + 1];
-      this.putAt([x, y, z], true);
+    session.dispatch.on("snap", ({ x, y, z, snaps, reason }) => {
+      const isCorrection = reason !== "teleported";
+      [this.visitSnaps, this.snaps] = [snaps, this.snaps + Number(isCorrection)];
+      this.putAt([x, y, z], isCorrection);
     });
   }
 
@@ -92,14 +94,19 @@ export class Walker {
     this.lag = this.lag.map((value) => value * Math.exp(-elapsedS / EASE_S)) as Point;
     this.unheardS = this.session.inWorld && !this.session.isQuiet ? 0 : this.unheardS + elapsedS;
     if (!this.canAct || !this.isOnLoadedGround()) return;
-    const { body, streaming, catalogue } = this;
+    const { body, streaming, catalogue, suit } = this;
+    suit.set({ boost: suit.isRiding && steering.down });
+    if (body.rideSpeed && !suit.isRiding) body.velocity = [0, body.velocity[1], 0];
+    [body.mayJet, body.rideSpeed] = [suit.mayJet, suit.rideSpeed];
+    body.isFlying &&= !suit.isRiding;
     const ground = groundOf(streaming.terrain, catalogue);
     const gravity = GRAVITY * (catalogue.bodies.get(this.world)?.gravity ?? 1);
     for (this.owedS += Math.min(elapsedS, LONGEST_S); this.owedS >= STEP_S; this.owedS -= STEP_S) {
       this.previous = [...body.position];
       const steppedUp = body.step(ground, steering, gravity);
       [this.lag[1], this.previous[1]] = [this.lag[1] - steppedUp, this.previous[1] + steppedUp];
-      if (body.onGround || body.isSwimming)
+      if (body.isJetting !== suit.switches.jetpack) suit.set({ jetpack: body.isJetting });
+      if ((body.onGround || body.isSwimming) && !body.rideSpeed)
         this.walkedBlocks += Math.hypot(body.velocity[0], body.velocity[2]) * STEP_S;
       if (body.onGround && steering.down) body.isFlying = false;
       body.position = streaming.terrain.torus.wrap(body.position);

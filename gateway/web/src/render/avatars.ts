@@ -16,6 +16,7 @@ import { modelOf, type Part } from "./boxes";
 import { hashOf } from "./patterns";
 
 const MOST = 4096;
+const [STRUCK, STRUCK_S] = [new Color(1, 0.1, 0.1), 0.3];
 const FLOATS = 10;
 const [TRUNK, HEAD, LEG, ARM] = [0, 1, 2, 3];
 /** Black stands for the player's own colour. */
@@ -59,7 +60,8 @@ void main() {
   at.xz = turn(stand.w) * at.xz;
   across.xz = turn(stand.w) * across.xz;
   at += pivot + stand.xyz;
-  colour = fogged((paint.rgb == vec3(0.0) ? own : paint.rgb) * daylightOn(across), at - cameraPosition);
+  vec3 lit = daylightOn(across), fromEye = at - cameraPosition;
+  colour = fogged((paint.rgb == vec3(0.0) ? own : paint.rgb) * (max(lit, 0.4) + torchlightAt(fromEye, lit)), fromEye);
   gl_Position = projectionMatrix * viewMatrix * vec4(at, 1.0);
 }`;
 
@@ -96,8 +98,9 @@ export class Avatars {
       const [dx, dz] = [shortWay(x - eye[0], torus.width), shortWay(z - eye[2], torus.depth)];
       // One who stands in the eye's own place would fill the screen.
       if (at === floats.length || (dx * dx + dz * dz < 0.36 && Math.abs(y + 1 - eye[1]) < 1.5)) continue;
-      const colour = this.colours.get(other) ?? new Color().setHSL(hueOf(other.name) / 360, 0.68, 0.52);
-      this.colours.set(other, colour);
+      const own = this.colours.get(other) ?? new Color().setHSL(hueOf(other.name) / 360, 0.68, 0.52);
+      this.colours.set(other, own);
+      const colour = other.sinceStruckS < STRUCK_S ? STRUCK : own;
       floats[at++] = eye[0] - origin[0] + dx;
       floats[at++] = y - origin[1];
       floats[at++] = eye[2] - origin[2] + dz;

@@ -17,6 +17,7 @@ flat varying vec2 sort;
 void main() {
   vec4 world = modelMatrix * vec4(position, 1.0);
   if (glow.w == 2.0) world.xz += 0.04 * sin(seconds * 1.7 + (position.xz + position.zx) * 0.785);
+  if (glow.w == 3.0) world.xyz += vec3(0.08, 0.16, 0.08) * sin(seconds * vec3(7.0, 11.0, 9.0) + position.zxx * 2.1 + position.xzy);
   tile = facing.w == 0.0 ? position.zy : facing.w == 1.0 ? position.xz : position.xy;
   if (glow.w == 1.0) tile += seconds * vec2(0.05, 0.1) + 0.04 * sin(seconds + vec2(0.0, 1.5));
   place = world.xyz;
@@ -45,9 +46,9 @@ void main() {
   #endif
   if (dye.a > 0.0) paint.rgb = dye.rgb * dot(paint.rgb, vec3(1.0 / 3.0)) / dye.a;
   vec3 fromEye = place - cameraPosition, way = normalize(fromEye);
-  vec3 lit = mix(skylight * 0.42 * (0.85 + 0.15 * across.y), daylightOn(across), light.y);
-  // The suit's lamp, which tells only in the dark.
-  vec3 lamps = vec3(0.55, 0.52, 0.45) * (1.0 - light.y) * smoothstep(16.0, 0.0, length(fromEye));
+  vec3 lit = mix(vec3(0.27) * (0.85 + 0.15 * across.y), daylightOn(across), light.y);
+  // Even with no lamp, a suit glows enough to dig by.
+  vec3 lamps = vec3(0.4, 0.38, 0.33) * (1.0 - light.y) * smoothstep(12.0, 0.0, length(fromEye)) + torchlightAt(fromEye, lit);
   for (int n = 0; n < lampCount; n++) {
     vec3 toLamp = lampPlaces[n] - place;
     float reach = max(1.0 - length(toLamp) / 9.0, 0.0);

@@ -1,4 +1,4 @@
-/** The names of the nearest players, drawn as text into one texture and shown in one draw call. */
+/** The names of the nearest people and companions, drawn as text into one texture and shown in one draw call. */
 
 import {
   CanvasTexture,
@@ -43,7 +43,7 @@ export class NameTags {
   private readonly rows = new Array<Other | null>(ROWS).fill(null);
   private restS = 0;
 
-  constructor() {
+  constructor(private readonly heightOf: (other: Other) => number) {
     const [plane, geometry] = [new PlaneGeometry(), new InstancedBufferGeometry()];
     [geometry.index, geometry.attributes] = [plane.index, { ...plane.attributes, tag: this.tags }];
     const shaders = { uniforms: { names: { value: this.texture } }, vertexShader: VERTEX, fragmentShader: FRAGMENT };
@@ -58,7 +58,7 @@ export class NameTags {
     for (const [row, other] of this.rows.entries()) {
       if (!other) continue;
       const [x, y, z] = torus.offset(origin, other.position);
-      this.tags.setXYZW(count++, x, y + 2.2, z, row);
+      this.tags.setXYZW(count++, x, y + this.heightOf(other) + 0.4, z, row);
     }
     [this.mesh.geometry.instanceCount, this.tags.needsUpdate] = [count, true];
   }

@@ -98,6 +98,11 @@ const PATTERNS: Record<string, (brush: Brush) => Pixel> = {
   // biome-ignore format: a table
   mushroom: (b) => bloom(b, [[5, 5], [12, 2]], 3.3, [226, 214, 194], true),
   bush: (b) => (Math.hypot(b.x - 7.5, b.y - 3.5) < 6.8 && b.dice(b.y, b.x) > 0.25 ? grain(b, 0.5) : null),
+  flame: (b) => {
+    const height = (7 + b.dice(b.x >> 1, 5) * 9) * (1 - Math.abs(b.x - 7.5) / 16);
+    return b.y > height ? null : b.y < height * 0.45 ? { rgb: [255, 232, 130], shade: 1 } : 1.1 - b.y * 0.02;
+  },
+  ladder: (b) => ([2, 3, 12, 13].includes(b.x) ? grain(b, 0.1) : b.y % 4 === 1 && b.x > 1 && b.x < 14 ? 0.85 : null),
   panel: (b) => bevel(b) * grain(b, 0.02) * (rim(b) === 3 && b.y % 9 === 3 ? 0.9 : 1),
   plate: (b) => bevel(b) * (grain(b, 0.03) + blotch(b, 8, 1) * 0.05) * (b.x % 11 === 2 && b.y % 11 === 2 ? 1.3 : 1),
   planks: (b) => (b.y % 4 === 0 || b.x === ((b.y >> 2) * 7) % 16 ? 0.7 : grain(b, 0.05) + blotch(b, 8, 1) * 0.14),

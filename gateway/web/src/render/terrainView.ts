@@ -9,6 +9,7 @@ import type { Column, Terrain } from "../world/terrain";
 import type { Point } from "../world/torus";
 import { vectorOf } from "./air";
 import { type BlockMaterials, LAMPS, toBuffers } from "./blockMaterials";
+import { DoorLeaf } from "./doorLeaf";
 
 const BUDGET_MS = 4;
 /** How far under a changed roof the daylight changes. */
@@ -21,6 +22,7 @@ interface Piece {
   section: number;
   meshes: Mesh[];
   lamps: Lamp[];
+  doors: DoorLeaf[];
   isMeshing: boolean;
 }
 
@@ -32,6 +34,7 @@ export class TerrainView {
   private origin: Point = [0, 0, 0];
   private readonly pieces = new Map<Column, Map<number, Piece>>();
   private readonly stale = new Set<Piece>();
+  private readonly withDoors = new Set<Piece>();
   private meshing = 0;
 
   constructor(
@@ -70,6 +73,19 @@ export class TerrainView {
     this.hasShown ||= this.group.children.length > (this.backlog ? 30 : 0);
   }
 
+  /** walkers: the feet of every player. */
+  slideDoors(elapsedS: number, walkers: Point[]): void {
+    const torus = this.terrain?.torus;
+    if (!torus) return;
+    for (const piece of this.withDoors) {
+      const corner = cornerOf(piece);
+      const near = walkers
+        .map((feet) => torus.offset(corner, feet))
+        .filter((feet) => feet.every((value) => Math.abs(value - 8) < 13));
+      for (const door of piece.doors) door.update(elapsedS, torus.offset(this.origin, corner), near);
+    }
+  }
+
   private markStale(terrain: Terrain, low: Point, high: Point): void {
     for (let cx = (low[0] - 1) >> 4; cx <= (high[0] + 1) >> 4; cx++) {
       for (let cz = (low[2] - 1) >> 4; cz <= (high[2] + 1) >> 4; cz++) {
@@ -78,9 +94,9 @@ export class TerrainView {
         const pieces = this.pieces.get(column) ?? new Map<number, Piece>();
         this.pieces.set(column, pieces);
         for (let section = (low[1] - SHADOW_BLOCKS) >> 4; section <= (high[1] + 1) >> 4; section++) {
-          const mayShow = column.sections.get(section)?.chunk?.isEmpty === false || low[1] === high[1];
+          const mayShow = column.chunk(section)?.isEmpty === false || low[1] === high[1];
           if (!pieces.has(section) && mayShow)
-            pieces.set(section, { column, section, meshes: [], lamps: [], isMeshing: false });
+            pieces.set(section, { column, section, meshes: [], lamps: [], doors: [], isMeshing: false });
           const piece = pieces.get(section);
           if (piece) this.stale.add(piece);
         }
@@ -112,7 +128,11 @@ export class TerrainView {
   private take(piece: Piece, meshed: Meshed): void {
     [piece.isMeshing, this.meshing] = [false, this.meshing - 1];
     if (this.pieces.get(piece.column)?.get(piece.section) !== piece) return;
+    const slides = new Map(piece.doors.map(({ door, slide }) => [door.place.join(), slide]));
     this.clear(piece, false);
+    piece.doors = meshed.doors.map((door) => new DoorLeaf(door, this.materials.solid, slides.get(door.place.join())));
+    for (const { mesh } of piece.doors) this.group.add(mesh);
+    if (piece.doors.length) this.withDoors.add(piece);
     for (const pass of ["solid", "clear"] as const) {
       const geometry = meshed[pass];
       if (!geometry) continue;
@@ -134,6 +154,8 @@ export class TerrainView {
 
   private clear(piece: Piece, forGood: boolean): void {
     for (const mesh of piece.meshes.splice(0)) mesh.removeFromParent().geometry.dispose();
+    for (const { mesh } of piece.doors.splice(0)) mesh.removeFromParent().geometry.dispose();
+    this.withDoors.delete(piece);
     if (forGood) this.stale.delete(piece);
   }
 

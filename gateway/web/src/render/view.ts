@@ -9,9 +9,12 @@ import type { Point } from "../world/torus";
 import { Air } from "./air";
 import { Avatars } from "./avatars";
 import { BlockMaterials } from "./blockMaterials";
+import { Bursts } from "./bursts";
 import { Cursor } from "./cursor";
 import { Debris } from "./debris";
+import { Downpour } from "./downpour";
 import { HeldItem } from "./heldItem";
+import { Menagerie } from "./menagerie";
 import { NameTags } from "./nameTags";
 import { Sky } from "./sky";
 import { TerrainView } from "./terrainView";
@@ -31,11 +34,14 @@ export class View {
   readonly terrain: TerrainView;
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(70, 1, 0.08, 600);
-  private readonly air = new Air();
+  readonly air = new Air();
   private readonly materials = new BlockMaterials(this.air);
   private readonly sky = new Sky(this.air);
   private readonly avatars = new Avatars(this.air);
-  private readonly tags = new NameTags();
+  private readonly tags = new NameTags((other) => this.game.survey.heightOf(other));
+  private readonly downpour = new Downpour(this.air);
+  private readonly menagerie: Menagerie;
+  private readonly bursts: Bursts;
   private readonly cursor = new Cursor();
   private readonly debris = new Debris();
   private readonly held = new HeldItem(this.air, this.materials);
@@ -49,9 +55,19 @@ export class View {
     const [{ catalogue, session, streaming, hands }, pool] = [game, new MeshPool()];
     this.wardrobe = new Wardrobe(catalogue);
     this.terrain = new TerrainView(catalogue, pool, this.materials);
+    this.menagerie = new Menagerie(game, this.air);
+    this.bursts = new Bursts(game);
     this.camera.rotation.order = "YXZ";
-    const layers = [this.sky, this.avatars, this.tags, this.cursor, this.debris].map((layer) => layer.mesh);
-    this.scene.add(this.camera.add(this.held.group), this.terrain.group, ...layers);
+    const layers = [this.sky, this.avatars, this.tags, this.cursor, this.debris, this.downpour].map(
+      (layer) => layer.mesh,
+    );
+    this.scene.add(
+      this.camera.add(this.held.group),
+      this.terrain.group,
+      this.menagerie.group,
+      this.bursts.group,
+      ...layers,
+    );
     session.dispatch.on("entered", ({ world }) => {
       if (this.wardrobe.looks.length !== catalogue.blocks.length) {
         this.wardrobe = new Wardrobe(catalogue);
@@ -69,10 +85,18 @@ export class View {
       const colour = cell.tint >= 0 ? cell.tint : catalogue.block(cell.block).colour;
       if (deed !== "place") this.debris.scatter(spot, colour, deed === "break" ? 18 : 5);
     });
+    game.encounters.onBlow.push(() => this.held.jab());
+    session.dispatch.on("struck", ({ entity, health }) => {
+      const other = game.others.all.get(entity);
+      if (!other) return;
+      const [x, y, z] = other.position;
+      const colour = game.survey.species.get(other.model)?.colours[0] ?? 0xe9edf2;
+      this.debris.scatter([x - 0.5, y + game.survey.heightOf(other) / 2 - 0.5, z - 0.5], colour, health > 0 ? 6 : 30);
+    });
   }
 
   draw(elapsedS: number): void {
-    const { walker, hands, others, streaming } = this.game;
+    const { walker, hands, others, streaming, encounters, climate, catalogue } = this.game;
     const [{ torus }, { eye }] = [streaming.terrain, walker];
     const origin = eye.map((value) => Math.floor(value / 16) * 16) as Point;
     this.fit();
@@ -80,17 +104,30 @@ export class View {
     this.camera.rotation.set((walker.pitch * Math.PI) / 180, ((walker.yaw + 180) * Math.PI) / 180, 0);
     this.breathe(elapsedS, eye);
     this.terrain.update(origin, eye);
-    this.avatars.update(others.all.values(), torus, origin, eye);
-    this.tags.update(elapsedS, others.all.values(), torus, origin, eye, walker.gaze);
-    this.cursor.update(hands.target && torus.offset(origin, hands.target.spot), hands.progress);
+    const players = others.ofKind("player");
+    this.terrain.slideDoors(elapsedS, [walker.body.position, ...players.map(({ position }) => position)]);
+    this.avatars.update(players, torus, origin, eye);
+    this.menagerie.update(origin);
+    this.bursts.update(elapsedS, origin);
+    this.downpour.update(elapsedS, climate.here, streaming.terrain, catalogue, origin, eye);
+    this.tags.update(
+      elapsedS,
+      others.ofKind("player", "settler", "vendor", "companion"),
+      torus,
+      origin,
+      eye,
+      walker.gaze,
+    );
+    const aimed = encounters.target && !hands.progress ? null : hands.target;
+    this.cursor.update(aimed && torus.offset(origin, aimed.spot), hands.progress);
     this.debris.update(elapsedS, torus, origin);
-    this.held.hold(hands.held, this.wardrobe.looks);
+    this.held.hold(encounters.wielded?.item ?? hands.held, this.wardrobe.looks);
     this.held.update(elapsedS, walker.walkedBlocks, hands.progress > 0);
     this.renderer.render(this.scene, this.camera);
   }
 
   private breathe(elapsedS: number, eye: Point): void {
-    const { streaming, catalogue } = this.game;
+    const { streaming, catalogue, climate, suit, walker } = this.game;
     const [x, y, z] = eye.map(Math.floor);
     const inside = catalogue.block(streaming.terrain.cell(x, Math.floor(eye[1] + 0.12), z)?.block ?? 0);
     const column = streaming.terrain.column(x >> 4, z >> 4);
@@ -98,6 +135,10 @@ export class View {
     const buried = column && y < column.ground * 16 ? Math.min(Math.max((roof - y - 6) / 10, 0), 1) : 0;
     // The window's edge is ragged, and the eye may be a column off its centre.
     const sightBlocks = ((streaming.window?.radius ?? this.settings.distance) - 0.9) * 16;
+    this.air.uniforms.gaze.value.set(...walker.gaze);
+    this.air.uniforms.torch.value = suit.lampBlocks;
+    this.air.setWeather(elapsedS, climate.here);
+    this.air.setTime(climate.here.time);
     this.air.update(elapsedS, sightBlocks, inside.liquid ? inside.colour : null, buried);
   }
 

@@ -1,8 +1,8 @@
 /** Draws a stack as it shows in a slot. */
 
-import { channelsOf } from "../mesh/looks";
+import { channelsOf, isFlat } from "../mesh/looks";
 import type { Stack } from "../play/inventory";
-import { CUBE, NO_COLOUR } from "../protocol/messages.gen";
+import { CUBE, DOOR_FACINGS, NO_COLOUR } from "../protocol/messages.gen";
 import { hashOf, PIXELS } from "../render/patterns";
 import type { Wardrobe } from "../render/wardrobe";
 import type { Catalogue } from "../world/catalogue";
@@ -29,7 +29,8 @@ export function drawIcon(stack: Stack, catalogue: Catalogue, wardrobe: Wardrobe)
   if (!look) drawItem(pen, item?.icon ?? "", cssColour(item?.colour ?? hashOf(stack.item) & 0xffffff));
   else {
     const [top, side] = look.layers.map((layer) => swatch(wardrobe.layers[layer], look.colour, stack.tint));
-    if (look.kind !== "plant") drawBlock(pen, stack.shape, top, side);
+    const block = catalogue.block(item?.block ?? 0);
+    if (!isFlat(look.kind)) drawBlock(pen, stack.shape || block.shape, block.door ? DOOR_FACINGS[0] : 0, top, side);
     else {
       pen.setTransform(5, 0, 0, -5, 8, 88);
       pen.drawImage(side, 0, 0);
@@ -57,9 +58,9 @@ function project([x, y, z]: Point): [number, number] {
   return [48 + (z - x) * 36, 88 - (x + z) * 19 - y * 42];
 }
 
-function drawBlock(pen: Pen, shape: number, top: HTMLCanvasElement, side: HTMLCanvasElement): void {
+function drawBlock(pen: Pen, shape: number, facing: number, top: HTMLCanvasElement, side: HTMLCanvasElement): void {
   const nearness = (face: Point[]) => face.reduce((sum, [x, y, z]) => sum + y - x - z, 0) / face.length;
-  for (const face of [...formOf(shape, 0).faces].sort((a, b) => nearness(a) - nearness(b))) {
+  for (const face of [...formOf(shape, facing).faces].sort((a, b) => nearness(a) - nearness(b))) {
     const [x, y, z] = normalOf(face);
     if (0.9 * y - x - z <= 0) continue;
     const path = new Path2D();

@@ -19,6 +19,21 @@ const SHAPES: Record<string, Part[]> = {
   lens: [[DARK, disc(48, 48, 36)], [null, disc(48, 48, 29)], ["white", "M28 46a21 21 0 0 1 18-18l2 7a15 15 0 0 0-13 13z"]],
   drill: [[DARK, "M19 63l16-6 9 31-16 6z"], [null, "M4 46l42-16 10 25-42 16z"], [DARK, "M41 28l8-3 12 31-8 3z"], [STEEL, "M51 30l36-2-28 22z"], ["#7fe9f5", "M15 50l16-7 2 6-16 6z"]],
   scanner: [[STEEL, "M60 6h5v20h-5z"], [DARK, "M38 60h20v30h-20z"], [null, "M22 22h52v44h-52z"], ["#0c1a22", "M28 28h40v26h-40z"], ["#7fe9f5", "M28 41h11l5-10 8 17 4-7h12v3h-10l-6 11-8-17-3 6h-13z"]],
+  blade: [[null, "M86 10l-5 21-38 33-11-11 33-38z"], [SHADE, "M86 10l-5 21-38 33-5-6z"], [DARK, "M30 58l8 8-19 20-9-9z"], [STEEL, "M25 45l26 26-6 6-26-26z"]],
+  gun: [[DARK, "M20 48h20l-7 34h-20zM68 31h21v12h-21z"], [null, "M10 26h62v24h-62z"], [LIGHT, "M10 26h62v6h-62z"], ["#7fe9f5", "M36 36h26v6h-26z"], [STEEL, "M40 50h12v11h-15l1-4h10v-4h-8z"]],
+  tank: [[STEEL, "M43 10h10v14h-10zM35 7h26v6h-26z"], [null, "M28 40a20 20 0 0 1 40 0v42a8 8 0 0 1-8 8h-24a8 8 0 0 1-8-8z"], ["white", "M28 48h40v11h-40z"], [SHADE, "M58 23a20 20 0 0 1 10 17v42a8 8 0 0 1-8 8h-2z"]],
+  armour: [[null, "M34 14q14 12 28 0l24 12-6 20-8-3v41h-48v-41l-8 3-6-20z"], [LIGHT, "M30 32h16v20h-16zM50 32h16v20h-16z"], [SHADE, "M24 60h48v5h-48zM24 72h48v12h-48z"]],
+  helmet: [[null, "M14 48a34 34 0 0 1 68 0v28h-68z"], ["#16304a", "M24 40q24-10 48 0v18q-24 10-48 0z"], [LIGHT, "M29 43l12-3v6l-12 3z"], [DARK, "M18 76h60v9h-60z"]],
+  boots: [[null, "M26 12h32v44l26 12v12h-58z"], [DARK, "M24 78h62v9h-62zM23 10h38v9h-38z"], [LIGHT, "M44 26h14v26h-14z"]],
+  jetpack: [[DARK, "M36 24h24v34h-24zM19 62h20v8h-20zM57 62h20v8h-20z"], [null, "M16 24a13 13 0 0 1 26 0v38h-26zM54 24a13 13 0 0 1 26 0v38h-26z"], [LIGHT, "M21 22h5v36h-5zM59 22h5v36h-5z"], ["#7fe9f5", "M21 70h16l-8 21zM59 70h16l-8 21z"]],
+  torch: [[LIGHT, "M60 34l32-16v60l-32-16z"], [DARK, "M6 39h36l10-9h8v36h-8l-10-9h-36z"], [null, "M58 30h8v36h-8z"], [STEEL, "M20 35h11v5h-11z"]],
+  gadget: [[STEEL, "M27 8h5v20h-5z"], [DARK, "M18 26h60v58h-60z"], [null, disc(48, 52, 20)], [SHADE, disc(48, 52, 13)], ["white", disc(48, 52, 6)], [STEEL, "M24 76h14v4h-14z"]],
+  bike: [["#7fe9f5", "M14 72h22l-4 7h-14zM58 72h22l-4 7h-14z"], [DARK, "M12 62h70v9h-70zM16 36h28v9h-28zM64 46l-7-20h-9v-5h13l9 25z"], [null, "M6 44h66l20 12-6 7h-74z"], [LIGHT, "M6 44h66l8 5h-73z"]],
+  berry: [["#5fae4a", "M48 34q-2-22 24-24-2 22-24 24z"], [null, disc(48, 42, 16)], [null, disc(31, 64, 18)], [null, disc(65, 64, 18)], [LIGHT, disc(43, 36, 4) + disc(25, 58, 5) + disc(59, 58, 5)]],
+  meat: [["#f2ecdf", "M40 50l7 7-20 20-7-7z"], ["#f2ecdf", disc(17, 72, 7) + disc(25, 81, 7)], [null, "M33 52q2-40 32-40a22 22 0 0 1 20 22q-2 28-40 30z"], [LIGHT, "M48 32q6-12 18-12v6q-8 0-13 9z"]],
+  ration: [[null, "M14 26h68l-4 6 4 6-4 6 4 6-4 6 4 6-4 6 4 4h-68l4-4-4-6 4-6-4-6 4-6-4-6 4-6z"], [SHADE, "M24 26h4v46h-4zM68 26h4v46h-4z"], ["white", "M34 38h28v22h-28z"], [DARK, "M38 43h20v4h-20zM38 51h13v4h-13z"]],
+  flask: [[STEEL, "M39 14h18v22l22 42q3 10-8 10h-46q-11 0-8-10l22-42z"], [null, "M34 54h28l12 25q1 4-4 4h-44q-5 0-4-4z"], [DARK, "M36 8h24v9h-24z"], [LIGHT, disc(42, 70, 4) + disc(55, 64, 3)]],
+  medpack: [[DARK, "M34 16h28v14h-6v-8h-16v8h-6z"], [null, "M10 28h76v54h-76z"], [SHADE, "M10 74h76v8h-76z"], ["#2fae6a", "M42 35h12v11h11v12h-11v11h-12v-11h-11v-12h11z"]],
 };
 
 export function drawItem(pen: CanvasRenderingContext2D, icon: string, colour: string): void {

@@ -7,7 +7,9 @@ import {
   type Body,
   HAND_HIT_S,
   type ItemType,
+  type MissionType,
   type RecipeType,
+  type ShipType,
   type StarSystem,
   TOOL_HIT_S,
 } from "../protocol/messages.gen";
@@ -16,7 +18,8 @@ import {
 const UNKNOWN: BlockType = {
   ...{ type: "block_type", id: -1, key: "bedrock", solid: true, liquid: false, mineable: false, hardness: 0 },
   ...{ tool: null, tier: 0, drops: [], colour: 0xb040b0, emission: 0, tintable: false, shapeable: false },
-  ...{ hosts: [], texture: "stripe", station: null, slots: 0, landmark: null },
+  ...{ hosts: [], texture: "stripe", station: null, slots: 0, landmark: null, use: null, door: null },
+  ...{ shape: 0, climb: false, flammable: false, heat: 0 },
 };
 
 /** A way to mine a block: the slot to hold, and the pace that it gives. */
@@ -26,11 +29,18 @@ export interface Grip {
   hitS: number;
 }
 
+/** One of an item's numbers, such as `damage`; 0 if it has none. */
+export function figureOf(item: ItemType | null | undefined, name: string): number {
+  return item?.figures.find(([each]) => each === name)?.[1] ?? 0;
+}
+
 export class Catalogue {
   readonly blocks: BlockType[] = [];
   readonly items = new Map<string, ItemType>();
   readonly recipes = new Map<string, RecipeType>();
   readonly blueprints = new Map<string, BlueprintType>();
+  readonly missions = new Map<string, MissionType>();
+  readonly ships = new Map<string, ShipType>();
   readonly systems = new Map<string, StarSystem>();
   readonly bodies = new Map<string, Body>();
 
@@ -41,6 +51,8 @@ export class Catalogue {
     dispatch.on("item_type", (item) => this.items.set(item.key, item));
     dispatch.on("recipe_type", (recipe) => this.recipes.set(recipe.key, recipe));
     dispatch.on("blueprint_type", (blueprint) => this.blueprints.set(blueprint.key, blueprint));
+    dispatch.on("mission_type", (mission) => this.missions.set(mission.key, mission));
+    dispatch.on("ship_type", (ship) => this.ships.set(ship.key, ship));
     dispatch.on("star_system", (system) => this.systems.set(system.id, system));
     dispatch.on("body", (body) => this.bodies.set(body.id, body));
   }

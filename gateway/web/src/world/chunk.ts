@@ -52,6 +52,13 @@ export class Chunk {
     return this.palette.length === 1 && this.palette[0].block === AIR.block;
   }
 
+  /** A copy with other cells in some places. */
+  under(cells: Map<number, Cell>): Chunk {
+    const copy = new Chunk([...this.palette], this.indices.slice());
+    for (const [index, cell] of cells) copy.set(index, cell);
+    return copy;
+  }
+
   get(index: number): Cell {
     return this.palette[this.indices[index]];
   }

@@ -1,7 +1,7 @@
 /** The entities in view, each gliding from where it is shown to where it was last reported. */
 
 import type { Session } from "../net/session";
-import { SECTION } from "../protocol/messages.gen";
+import { type Appear, SECTION } from "../protocol/messages.gen";
 import { type Point, shortWay, type Torus } from "./torus";
 
 const LEAP_BLOCKS = 24;
@@ -10,9 +10,17 @@ const GLIDE = 1.35;
 const LONGEST_GAP_MS = 400;
 
 export class Other {
+  readonly entity: number;
+  readonly kind: string;
+  readonly name: string;
+  readonly model: string;
   /** Not wrapped. */
   readonly position: Point;
+  yaw: number;
   pitch = 0;
+  /** The share that it had left when it was last struck. */
+  health = 1;
+  sinceStruckS = Infinity;
   /** Blocks a second across. */
   speed = 0;
   walkedBlocks = 0;
@@ -22,12 +30,9 @@ export class Other {
   private gapMs = 100;
   private heardMs = 0;
 
-  constructor(
-    readonly name: string,
-    position: Point,
-    public yaw: number,
-  ) {
-    this.position = position;
+  constructor({ entity, kind, name, model, x, y, z, yaw }: Appear) {
+    [this.entity, this.kind, this.name, this.model] = [entity, kind, name, model];
+    [this.position, this.yaw] = [[x, y, z], yaw];
   }
 
   report(torus: Torus, position: Point, yaw: number, pitch: number, nowMs: number): void {
@@ -48,6 +53,7 @@ export class Other {
     this.yaw += this.turn * share;
     this.turn *= 1 - share;
     this.leftMs -= elapsedMs;
+    this.sinceStruckS += elapsedMs / 1000;
     this.walkedBlocks += stride;
     this.speed += ((stride * 1000) / Math.max(elapsedMs, 1) - this.speed) * Math.min(elapsedMs / 120, 1);
   }
@@ -59,9 +65,17 @@ export class Others {
   constructor(session: Session, torus: () => Torus) {
     const { dispatch } = session;
     dispatch.on("entered", () => this.all.clear());
-    dispatch.on("appear", ({ entity, name, x, y, z, yaw }) => this.all.set(entity, new Other(name, [x, y, z], yaw)));
+    dispatch.on("appear", (appear) => this.all.set(appear.entity, new Other(appear)));
+    dispatch.on("struck", ({ entity, health }) => {
+      const other = this.all.get(entity);
+      if (other) [other.health, other.sinceStruckS] = [health, 0];
+    });
     dispatch.on("vanish", ({ entity }) => this.all.delete(entity));
     dispatch.on("movers", ({ data }) => this.read(new DataView(data.buffer, data.byteOffset, data.length), torus()));
+  }
+
+  ofKind(...kinds: string[]): Other[] {
+    return [...this.all.values()].filter(({ kind }) => kinds.includes(kind));
   }
 
   private read(view: DataView, torus: Torus): void {

@@ -108,6 +108,7 @@ export class Streaming {
     const column = terrain.column(cx, cz) ?? new Column(cx, cz, ground, top);
     terrain.columns.set(terrain.torus.columnKey(cx, cz), column);
     column.top = top;
+    terrain.cover(column);
     // What an earlier visit left may be out of date, so it is pulled again, and dropped where it cannot be.
     const deepest = Math.min(ground, (this.session.entered?.y ?? 0) >> 4) - PULL_DEPTH + 4;
     for (const section of column.sections.keys()) {

@@ -3,7 +3,7 @@
 import { MIN_Y } from "../protocol/messages.gen";
 import type { Catalogue } from "./catalogue";
 import { AIR, type Cell } from "./chunk";
-import type { Column } from "./terrain";
+import type { Column, Terrain } from "./terrain";
 
 export interface Summary {
   version: number;
@@ -17,13 +17,27 @@ export interface Summary {
 export const CLEAR_TEXTURES = ["glass", "frosted"];
 const summaries = new WeakMap<Column, Summary>();
 
+/** The y of the highest cell over a place that keeps out daylight (`roofs`) or rain (`heights`). */
+export function highestAt(
+  terrain: Terrain,
+  catalogue: Catalogue,
+  x: number,
+  z: number,
+  of: "roofs" | "heights",
+): number {
+  const [cellX, cellZ] = [Math.floor(x), Math.floor(z)];
+  const column = terrain.column(cellX >> 4, cellZ >> 4);
+  return column ? summaryOf(column, catalogue)[of][(cellX & 15) * 16 + (cellZ & 15)] : MIN_Y;
+}
+
 export function summaryOf(column: Column, catalogue: Catalogue): Summary {
   const known = summaries.get(column);
   if (known?.version === column.version) return known;
   const [roofs, heights] = [new Int16Array(256).fill(MIN_Y), new Int16Array(256).fill(MIN_Y)];
   const summary = { version: column.version, roofs, heights, tops: new Array<Cell>(256).fill(AIR) };
   let open = 256;
-  for (const [section, { chunk }] of [...column.sections].sort(([a], [b]) => b - a)) {
+  for (const section of [...new Set([...column.sections.keys(), ...column.laid.keys()])].sort((a, b) => b - a)) {
+    const chunk = column.chunk(section);
     if (!open || !chunk || chunk.isEmpty) continue;
     const blocks = chunk.palette.map((cell) => catalogue.block(cell.block));
     const isRoof = blocks.map((block) => block.solid && !CLEAR_TEXTURES.includes(block.texture));

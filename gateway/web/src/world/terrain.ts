@@ -1,4 +1,4 @@
-/** The terrain that the client holds, under the player's own edits that await their answer. */
+/** The terrain that the client holds, under parked ships and the player's own edits that await their answer. */
 
 import type { Hash } from "../protocol/hashes";
 import { MAX_Y, MIN_Y } from "../protocol/messages.gen";
@@ -17,6 +17,9 @@ export class Column {
   readonly sections = new Map<number, Section>();
   /** Rises with every change. */
   version = 0;
+  /** What lies over it: by section, and then by cell. */
+  readonly laid = new Map<number, Map<number, Cell>>();
+  private readonly overlaid = new Map<number, { version: number; chunk: Chunk }>();
 
   constructor(
     readonly cx: number,
@@ -28,13 +31,19 @@ export class Column {
   /** Null if it is not held. */
   chunk(section: number): Chunk | null {
     const held = this.sections.get(section);
-    return held ? held.chunk : section > this.top ? EMPTY : null;
+    const [own, laid] = [held ? held.chunk : section > this.top ? EMPTY : null, this.laid.get(section)];
+    if (!own || !laid) return own;
+    const known = this.overlaid.get(section);
+    if (known?.version === this.version) return known.chunk;
+    const chunk = own.under(laid);
+    this.overlaid.set(section, { version: this.version, chunk });
+    return chunk;
   }
 }
 
 const EMPTY = new Chunk();
 
-export interface Guess {
+export interface Placed {
   spot: Point;
   cell: Cell;
 }
@@ -42,7 +51,9 @@ export interface Guess {
 export class Terrain {
   readonly columns = new Map<number, Column>();
   /** Oldest first. */
-  guesses: Guess[] = [];
+  guesses: Placed[] = [];
+  /** Cells that lie over the terrain, at wrapped spots, by whose they are. */
+  readonly layers = new Map<string | number, Placed[]>();
   /** Cells from `low` to `high` may look different now. */
   onChange: (low: Point, high: Point) => void = () => {};
 
@@ -63,6 +74,37 @@ export class Terrain {
       if (guess) return guess.cell;
     }
     return chunk.get(cellIndex(x, y, z));
+  }
+
+  isOverlaid([x, y, z]: Point): boolean {
+    return (
+      this.column(x >> 4, z >> 4)
+        ?.laid.get(y >> 4)
+        ?.has(cellIndex(x, y, z)) ?? false
+    );
+  }
+
+  /** Put cells in the place of an owner's earlier ones. */
+  lay(owner: string | number, cells: Placed[]): void {
+    const touched = [...(this.layers.get(owner) ?? []), ...cells];
+    if (cells.length) this.layers.set(owner, cells);
+    else this.layers.delete(owner);
+    for (const column of new Set(touched.map(({ spot }) => this.column(spot[0] >> 4, spot[2] >> 4))))
+      if (column) this.cover(column);
+  }
+
+  /** Give a column its share of the layers. */
+  cover(column: Column): void {
+    const earlier = [...column.laid.keys()];
+    column.laid.clear();
+    for (const cells of this.layers.values()) {
+      for (const { spot, cell } of cells) {
+        if (this.column(spot[0] >> 4, spot[2] >> 4) !== column) continue;
+        const section = column.laid.get(spot[1] >> 4) ?? new Map<number, Cell>();
+        column.laid.set(spot[1] >> 4, section.set(cellIndex(...spot), cell));
+      }
+    }
+    for (const section of new Set([...earlier, ...column.laid.keys()])) this.noteChanged(column, section);
   }
 
   /** Show an edit at once. Call the result on its answer, by when the server's own word on the cell has come. */
