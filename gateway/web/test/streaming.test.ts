@@ -37,7 +37,10 @@ test("a damaged blob in the cache is a miss", async () => {
 });
 
 test("another player glides at an even pace over a seam", () => {
-  const [other, strides] = [new Other("ben", [60, 0, 0], 0), [] as number[]];
+  const [other, strides] = [
+    new Other({ type: "appear", entity: 1, kind: "player", model: "", name: "ben", x: 60, y: 0, z: 0, yaw: 0 }),
+    [] as number[],
+  ];
   for (let ms = 0; ms < 2000; ms += 20) {
     if (ms % 100 === 0) other.report(new Torus(64, 64), [(60 + 0.006 * ms) % 64, 0, 0], 0, 0, ms);
     const [before] = other.position;

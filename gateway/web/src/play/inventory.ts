@@ -14,6 +14,11 @@ export interface Stack {
   glow: number;
 }
 
+/** From a slot of a container or a hold. */
+export function stackOf(fields: [string, number, number, number, number] | null | undefined): Stack | null {
+  return fields ? { item: fields[0], amount: fields[1], shape: fields[2], tint: fields[3], glow: fields[4] } : null;
+}
+
 export class Inventory {
   /** Rises with every change. */
   version = 0;

@@ -72,7 +72,7 @@ export class Air {
   private readonly isCalm = matchMedia("(prefers-reduced-motion)");
 
   setBody(body: Body): void {
-    const [{ noon }, { airiness }] = [this, this.uniforms];
+    const [noon, { airiness }] = [this.noon, this.uniforms];
     [noon.zenith, noon.horizon] = body.sky.map(vectorOf);
     airiness.value = body.atmosphere === "none" ? 0 : 1;
     const seed = hashOf(body.name);

@@ -6,9 +6,17 @@ import { hueOf } from "../render/avatars";
 import { type Summary, summaryOf } from "../world/summary";
 import type { Terrain } from "../world/terrain";
 import type { Point } from "../world/torus";
+import { markersOf, signOf } from "./markers";
 
 const TILES_KEPT = 12_000;
-const RIM_LANDMARKS = 6;
+const RIM_MARKERS = 6;
+const DOTS: Record<string, string> = {
+  machine: "#ff3a28",
+  animal: "#d8f0b0",
+  companion: "#58e0a0",
+  vendor: "#ffd166",
+  settler: "#fff2c4",
+};
 const LABELLED_PIXELS = 200;
 
 export class Atlas {
@@ -64,18 +72,18 @@ export class Atlas {
     pen.imageSmoothingEnabled = false;
     pen.drawImage(this.sheet, left & 15, top & 15, blocks, blocks, 0, 0, canvas.width, canvas.width);
     pen.translate(canvas.width / 2, canvas.width / 2);
-    for (const other of others.all.values()) {
+    for (const other of others.ofKind("player", ...Object.keys(DOTS))) {
       const [x, , z] = torus.offset(position, other.position);
-      pen.fillStyle = `hsl(${hueOf(other.name)} 90% 72%)`;
+      pen.fillStyle = DOTS[other.kind] ?? `hsl(${hueOf(other.name)} 90% 72%)`;
       pen.fillRect(x * scale - 3, z * scale - 3, 6, 6);
     }
-    this.drawLandmarks(pen, canvas.width / 2, scale);
+    this.drawMarkers(pen, canvas.width / 2, scale);
     Object.assign(pen, { fillStyle: "#ffd166", strokeStyle: "#0a0e1a", lineWidth: 3 });
-    // Where the player arrived; from afar, the way back to it.
+    // Without a ship to return to, the way back to where the player arrived.
     const [x, , z] = torus.offset(position, this.arrival);
     const shrink = Math.min(scale, (canvas.width / 2 - 12) / Math.hypot(x, z));
     pen.beginPath();
-    pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
+    if (!this.game.ships.own?.at) pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
     pen.stroke();
     pen.fill();
     pen.rotate(((180 - walker.yaw) * Math.PI) / 180);
@@ -85,23 +93,28 @@ export class Atlas {
     pen.fill(arrow);
   }
 
-  /** The nearest that are off the map stand at its rim, as does the player's base. */
-  private drawLandmarks(pen: CanvasRenderingContext2D, radius: number, scale: number): void {
-    const { belongings, streaming, walker } = this.game;
-    const marks = [...belongings.landmarks.values()].map(({ x, y, z, kind, label }) => {
-      const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, [x, y, z]);
-      return { dx, dz, kind, label, blocks: Math.hypot(dx, dz) };
-    });
+  /** The nearest that are off the map stand at its rim, as do the player's own. A label gives way to a nearer one. */
+  private drawMarkers(pen: CanvasRenderingContext2D, radius: number, scale: number): void {
+    const labelled: Array<[number, number]> = [];
+    const shown = markersOf(this.game)
+      .filter(({ kind, blocks }) => kind !== "pad" || blocks * scale < radius - 12)
+      .filter(({ isOwn, blocks }, rank) => isOwn || rank < RIM_MARKERS || blocks * scale < radius - 12)
+      .sort((a, b) => Number(a.isOwn) - Number(b.isOwn) || b.blocks - a.blocks)
+      .map((marker) => ({ ...marker, shrink: Math.min(scale, (radius - 12) / marker.blocks) }));
     Object.assign(pen, { strokeStyle: "#0a0e1a", lineWidth: 4, lineJoin: "round", font: "600 17px system-ui" });
-    for (const [rank, { dx, dz, kind, label, blocks }] of marks.sort((a, b) => a.blocks - b.blocks).entries()) {
-      const shrink = Math.min(scale, (radius - 12) / blocks);
-      if (shrink < scale && rank >= RIM_LANDMARKS && kind !== "base") continue;
-      const [x, z] = [dx * shrink, dz * shrink];
-      const sign = new Path2D(kind === "base" ? `M${x} ${z - 9}l9 8v8h-18v-8z` : `M${x} ${z - 9}l7 9-7 9-7-9z`);
-      Object.assign(pen, { fillStyle: kind === "base" ? "#58e0a0" : "#ffb84a", textAlign: x > 0 ? "right" : "left" });
+    for (const { dx, dz, kind, shrink } of shown) {
+      const [[colour, outline], sign] = [signOf(kind), new Path2D()];
+      sign.addPath(new Path2D(outline), new DOMMatrix().translate(dx * shrink, dz * shrink));
+      pen.fillStyle = colour;
       pen.stroke(sign);
       pen.fill(sign);
-      if (radius < LABELLED_PIXELS) continue;
+    }
+    for (const { dx, dz, kind, label, shrink } of radius < LABELLED_PIXELS ? [] : shown.reverse()) {
+      const [x, z] = [dx * shrink, dz * shrink];
+      if (kind === "pad" || labelled.some((other) => Math.abs(other[0] - x) < 130 && Math.abs(other[1] - z) < 18))
+        continue;
+      labelled.push([x, z]);
+      Object.assign(pen, { fillStyle: signOf(kind)[0], textAlign: x > 0 ? "right" : "left" });
       pen.strokeText(label, x > 0 ? x - 14 : x + 14, z + 6, radius - 20);
       pen.fillText(label, x > 0 ? x - 14 : x + 14, z + 6, radius - 20);
     }

@@ -1,7 +1,7 @@
 /** The chat log and its input. Lines of those whom the player has blocked never show. */
 
 import type { Session } from "../net/session";
-import { CHAT_CHARACTERS, CHAT_INTERVAL_S, type Chat as Line } from "../protocol/messages.gen";
+import { CHAT_CHARACTERS, CHAT_INTERVAL_S, type Chat as Line, WORLD_COMMANDS } from "../protocol/messages.gen";
 import { hueOf } from "../render/avatars";
 import { loadList, save } from "../store/saved";
 import { el } from "./dom";
@@ -52,6 +52,10 @@ export class Chat {
     document.exitPointerLock();
   }
 
+  note(text: string): void {
+    this.add(el("li.note", {}, text));
+  }
+
   setBlocked(name: string, isBlocked: boolean): void {
     this.blocked[isBlocked ? "add" : "delete"](name);
     save("blocked", [...this.blocked]);
@@ -67,7 +71,10 @@ export class Chat {
       return false;
     }
     [this.input.value, this.saidMs] = ["", performance.now()];
-    this.session.send({ type: "say", text });
+    if (text.startsWith("/")) this.add(el("li.dim", {}, text));
+    if (WORLD_COMMANDS.includes(/^\/(\S*)/.exec(text)?.[1].toLowerCase() ?? ""))
+      this.session.submit({ type: "command", text }, (refusal) => refusal && this.note(nameOf("reason", refusal)));
+    else this.session.send({ type: "say", text });
     return true;
   }
 
@@ -77,10 +84,6 @@ export class Chat {
     speaker.style.color = `hsl(${hueOf(name)} 85% 78%)`;
     this.add(el("li", {}, speaker, " ", el("bdi", {}, text))).dataset.name = name;
     if (name !== this.session.welcome?.name) this.onHeard();
-  }
-
-  private note(text: string): void {
-    this.add(el("li.note", {}, text));
   }
 
   private add(line: HTMLElement): HTMLElement {

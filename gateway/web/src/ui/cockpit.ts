@@ -6,12 +6,13 @@ import type { Mixer } from "../audio/mixer";
 import { Music } from "../audio/music";
 import type { Game } from "../game";
 import { Controls } from "../play/controls";
-import type { Goodbye } from "../protocol/messages.gen";
+import type { Suit } from "../play/suit";
+import type { Goodbye, TextKey } from "../protocol/messages.gen";
 import { View } from "../render/view";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
 import { Chat } from "./chat";
-import { craftingScreen } from "./craftingScreen";
+import { deathScreen } from "./deathScreen";
 import { button, el } from "./dom";
 import { GalaxyMap } from "./galaxyScreen";
 import { helpScreen } from "./helpScreen";
@@ -19,20 +20,26 @@ import { Hud } from "./hud";
 import { inventoryScreen } from "./inventoryScreen";
 import { keyName } from "./keyNames";
 import { mapScreen } from "./mapScreen";
+import { missionsScreen } from "./missionsScreen";
 import { Notices } from "./notices";
 import { Overlay } from "./overlay";
 import { playerScreen } from "./playerScreen";
 import { researchScreen } from "./researchScreen";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
-import { connectUses } from "./using";
-import { nameOf, say } from "./words";
+import { shipScreen } from "./shipScreen";
+import { Uses } from "./using";
+import { nameOf, say, textOf } from "./words";
+
+/** These answer a deed and show over the hotbar. Any other `reply` answers a command, and shows in the chat. */
+const PASSING_REPLIES = ["ate", "treated", "bunk", "no_bunk", "claimed", "vehicle_lost"].map((key) => `reply.${key}`);
 
 export class Cockpit {
   readonly view: View;
   readonly overlay: Overlay;
   readonly hud: Hud;
   private readonly screens: Screens;
+  private readonly uses: Uses;
   private readonly controls: Controls;
   private readonly chat: Chat;
   private readonly notices: Notices;
@@ -51,12 +58,13 @@ export class Cockpit {
   ) {
     this.view = new View(renderer, game, settings);
     this.atlas = new Atlas(game);
-    this.hud = new Hud(game, this.view, this.atlas);
+    this.hud = new Hud(game, this.view, this.atlas, settings);
     this.overlay = new Overlay(game, this.view);
     this.chat = new Chat(game.session);
     this.notices = new Notices(game);
     this.galaxy = new GalaxyMap(game);
     this.screens = new Screens(settings);
+    this.uses = new Uses(game, this.view, this.screens, (text) => this.hud.flash(text));
     [this.effects, this.music] = [new Effects(mixer, game), new Music(mixer)];
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
@@ -81,8 +89,14 @@ export class Cockpit {
     controls.onLook = (right, up) => game.walker.look(right, up);
     controls.onSelect = (slot, isStep) => game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
     controls.onDoubleJump = () => game.walker.toggleFlight();
-    game.hands.onRefusal = (reason) => this.refuse(reason);
-    connectUses(game, this.view, screens, (text) => this.hud.flash(text));
+    game.hands.onRefusal = game.encounters.onRefusal = (reason) => this.refuse(reason);
+    this.view.air.onLightning = () => this.effects.thunder();
+    const { dispatch } = game.session;
+    dispatch.on("died", (died) => screens.open(deathScreen(game, died, () => screens.close())));
+    dispatch.on("ores", ({ cells }) => this.hud.flash(say("ui.ores", { count: cells.length })));
+    dispatch.on("reply", ({ key, values }) =>
+      PASSING_REPLIES.includes(key) ? this.hud.flash(textOf(key, values)) : chat.note(textOf(key, values)),
+    );
     screens.onClose = chat.onClose = () => controls.lock();
     chat.onHeard = () => this.effects.chat();
     chat.onName = galaxy.onName = (name) => {
@@ -114,13 +128,22 @@ export class Cockpit {
 
   private act(action: Action): void {
     const { game, screens, hud } = this;
+    const { suit } = game;
     const actions: Partial<Record<Action, () => void>> = {
       inventory: () => screens.open(inventoryScreen(game, this.view)),
-      crafting: () => screens.open(craftingScreen(game, this.view)),
+      crafting: () => screens.open(this.uses.recipeBook),
       research: () => screens.open(researchScreen(game, this.view)),
+      missions: () => screens.open(missionsScreen(game, this.view)),
+      ship: () => screens.open(shipScreen(game, () => screens.close())),
+      lamp: () => hud.flash(say(toggleLamp(suit))),
+      cloak: () => hud.flash(say(toggleCloak(suit))),
+      ride: () =>
+        suit.vehicle
+          ? this.uses.ask({ type: "ride", step: suit.isRiding ? "dismount" : "mount" })
+          : hud.flash(say("ui.vehicle.none")),
       map: () => screens.open(mapScreen(game, this.atlas)),
       galaxy: () => screens.open(this.galaxy.screen()),
-      help: () => screens.open(helpScreen(this.settings, game.session.welcome?.flight ?? false)),
+      help: () => screens.open(helpScreen(this.settings, game.session.rules)),
       chat: () => this.chat.open(),
       overlay: () => this.overlay.root.toggleAttribute("hidden"),
       fly: () =>
@@ -149,7 +172,7 @@ export class Cockpit {
     const content = [
       button(say("ui.resume"), () => screens.close(), ".main"),
       game.session.waiting?.reason === "world_crashing" && button(say("ui.escape"), flee),
-      ...(["inventory", "crafting", "research", "galaxy", "map", "help"] as const).map((action) =>
+      ...(["inventory", "crafting", "research", "missions", "ship", "galaxy", "map", "help"] as const).map((action) =>
         button(say(`ui.action.${action}`), () => this.act(action)),
       ),
       button(say("ui.settings"), () => screens.open(settingsScreen(settings, this.token, this.chat, onChange))),
@@ -171,10 +194,22 @@ export class Cockpit {
     this.hud.update(elapsedS, isIdle ? say("ui.prompt", { key: keyName(this.settings.keys.help) }) : "");
     this.notices.update();
     this.screens.update(elapsedS);
-    this.effects.update();
+    this.effects.update(elapsedS);
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
     this.overlay.count(elapsedS, performance.now() - startedMs);
   }
+}
+
+function toggleLamp(suit: Suit): TextKey {
+  if (!suit.gear("light")) return "ui.lamp.none";
+  suit.isLampOn = !suit.isLampOn;
+  return suit.isLampOn ? "ui.lamp.on" : "ui.lamp.off";
+}
+
+function toggleCloak(suit: Suit): TextKey {
+  if (!suit.gear("cloak")) return "ui.cloak.none";
+  suit.set({ cloak: !suit.switches.cloak });
+  return suit.switches.cloak ? "ui.cloak.on" : suit.mayCloak ? "ui.cloak.off" : "ui.cloak.flat";
 }
 
 /** With an operator's own words, where there are any. */

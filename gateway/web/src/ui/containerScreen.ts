@@ -1,7 +1,7 @@
 /** A container above the player's inventory. It shows only what the server has stored. */
 
 import type { Game } from "../game";
-import { HOTBAR_SLOTS, type Stack } from "../play/inventory";
+import { HOTBAR_SLOTS, stackOf } from "../play/inventory";
 import { type BlockType, type Contents, INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Point } from "../world/torus";
@@ -15,15 +15,13 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
   let [shown, visit]: [Contents | null, number] = [null, game.belongings.contents ? game.session.visit : -1];
   const held = {
     version: 0,
-    at(slot: number): Stack | null {
-      const fields = shown?.slots[slot];
-      return fields ? { item: fields[0], amount: fields[1], shape: fields[2], tint: fields[3], glow: fields[4] } : null;
-    },
+    at: (slot: number) => stackOf(shown?.slots[slot]),
   };
   const onAnswer = (refusal: string | null) => fill(status, refusal && nameOf("reason", refusal));
   const move = (type: "stow" | "loot", slot: number | null, amount: number | null = null) =>
     game.session.submit({ type, x, y, z, slot, amount }, onAnswer);
-  const [inside, carried] = [new Slots(game, view, block.slots, held), new Slots(game, view, INVENTORY_SLOTS)];
+  const size = block.slots || (game.catalogue.ships.get(game.ships.own?.model ?? "")?.hold ?? 0);
+  const [inside, carried] = [new Slots(game, view, size, held), new Slots(game, view, INVENTORY_SLOTS)];
   for (const [type, slots, source] of [
     ["loot", inside, held],
     ["stow", carried, game.inventory],
@@ -50,19 +48,31 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
     carried.update(null);
   };
   const content = [
-    el("div.slots.inside", {}, ...inside.buttons),
     el(
-      "div.row",
+      "div.columns",
       {},
-      button(say("ui.container.take_all"), () => move("loot", null)),
-      button(say("ui.container.stow_all"), () => move("stow", null)),
+      el(
+        "section",
+        {},
+        el("div.slots.inside", {}, ...inside.buttons),
+        el(
+          "div.row",
+          {},
+          button(say("ui.container.take_all"), () => move("loot", null)),
+          button(say("ui.container.stow_all"), () => move("stow", null)),
+        ),
+      ),
+      el(
+        "section",
+        {},
+        el("h3", {}, say("ui.inventory.backpack")),
+        el("div.slots", {}, ...carried.buttons.slice(HOTBAR_SLOTS)),
+        el("h3", {}, say("ui.inventory.hotbar")),
+        el("div.slots", {}, ...carried.buttons.slice(0, HOTBAR_SLOTS)),
+        el("p.dim", {}, say("ui.container.hint"), block.use === "hold" && ` ${say("ui.container.hold")}`),
+        status,
+      ),
     ),
-    el("h3", {}, say("ui.inventory.backpack")),
-    el("div.slots", {}, ...carried.buttons.slice(HOTBAR_SLOTS)),
-    el("h3", {}, say("ui.inventory.hotbar")),
-    el("div.slots", {}, ...carried.buttons.slice(0, HOTBAR_SLOTS)),
-    el("p.dim", {}, say("ui.container.hint")),
-    status,
   ];
   return { name: "inventory", title: nameOf("block", block.key), content, update };
 }

@@ -1,31 +1,57 @@
 /** The recipe book. */
 
 import type { Game } from "../game";
+import { MARKET } from "../play/means";
 import { MAX_CRAFTS, type RecipeType } from "../protocol/messages.gen";
 import type { View } from "../render/view";
-import { button, el, fill } from "./dom";
+import { button, el, fill, setText } from "./dom";
+import { describeItem } from "./itemFacts";
 import { condition, Prices } from "./prices";
 import type { Screen } from "./screens";
-import { nameOf, say } from "./words";
+import { folded, listOf, nameOf, say } from "./words";
 
-const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+/** A list of no more than these needs no search. */
+const FEW = 12;
 
 export function craftingScreen(game: Game, view: View): Screen {
+  const { root, update } = recipeBook(game, view, [...game.catalogue.recipes.values()]);
+  return { name: "crafting", title: say("ui.action.crafting"), content: [root], update };
+}
+
+export function recipeBook(
+  game: Game,
+  view: View,
+  recipes: RecipeType[],
+): { root: HTMLElement; update: (elapsedS: number) => void } {
   const prices = new Prices(game, view);
   const search = el("input", { type: "text", placeholder: say("ui.crafting.search"), oninput: () => drawList() });
   search.ariaLabel = search.placeholder;
   const onlyPossible = el("input", { type: "checkbox", onchange: () => drawList() });
   const times = el("input", { type: "number", min: "1", max: String(MAX_CRAFTS), value: "1", required: true });
   const [list, needs, status] = [el("div.book"), el("div"), el("p.status", { role: "status" })];
-  const stationName = (key: string | null) => {
-    const block = game.catalogue.blocks.find((each) => each && key && each.station === key);
+  const stationName = ({ station, vendor }: RecipeType) => {
+    if (station === MARKET)
+      return vendor ? say("ui.barter.vendor", { name: nameOf("vendor", vendor) }) : say("ui.barter.any");
+    const block = game.catalogue.blocks.find((each) => each && station && each.station === station);
     return block ? nameOf("block", block.key) : say("ui.crafting.by_hand");
   };
-  let chosen: RecipeType | null = null;
+  const isShort = recipes.length <= FEW;
+  let chosen = (isShort && recipes.at(0)) || null;
+  list.classList.toggle("short", isShort);
 
-  const entries = [...game.catalogue.recipes.values()].map((recipe) => {
-    const words = el("span.label", {}, prices.name(recipe.item), el("small.dim", {}, stationName(recipe.station)));
-    const element = el("button.choice", { type: "button" }, prices.icon(recipe.item), words);
+  const entries = recipes.map((recipe) => {
+    const words = el(
+      "span.label",
+      {},
+      prices.name(recipe.item),
+      el("small.dim", {}, isShort ? listOf(recipe.inputs, (name) => prices.name(name)) : stationName(recipe)),
+    );
+    const element = el(
+      "button.choice",
+      { type: "button", ariaPressed: String(recipe === chosen) },
+      prices.icon(recipe.item),
+      words,
+    );
     element.onclick = () => {
       [chosen, times.value] = [recipe, "1"];
       fill(status);
@@ -55,7 +81,10 @@ export function craftingScreen(game: Game, view: View): Screen {
     const at = prices.means.stations.get(station ?? "") ?? null;
     game.walker.report();
     game.session.submit({ type: "craft", recipe: key, times: count, at }, (refusal) => {
-      const made = say("ui.crafting.made", { count: count * amount, name: prices.name(item) });
+      const made = say(station === MARKET ? "ui.barter.made" : "ui.crafting.made", {
+        count: count * amount,
+        name: prices.name(item),
+      });
       status.classList.toggle("trouble", refusal !== null);
       fill(status, refusal ? nameOf("reason", refusal) : made);
     });
@@ -77,12 +106,14 @@ export function craftingScreen(game: Game, view: View): Screen {
     }
     const [{ item, amount, inputs, station, blueprint }, { means }] = [chosen, prices];
     const count = times.validity.valid ? times.valueAsNumber : 1;
+    setText(make, say(station === MARKET ? "ui.barter.do" : "ui.crafting.make"));
     make.disabled = means.timesFor(chosen) < count;
     fill(
       needs,
       el("h3.row", {}, prices.icon(item), el("span.label", {}, `${amount * count} × ${prices.name(item)}`)),
+      el("p.dim", {}, describeItem(game.catalogue.items.get(item))),
       ...prices.lines(inputs, count),
-      station && condition(means.stations.has(station), say("ui.crafting.station", { name: stationName(station) })),
+      station && condition(means.isAtStation(chosen), say("ui.crafting.station", { name: stationName(chosen) })),
       blueprint &&
         condition(means.knows(blueprint), say("ui.crafting.blueprint", { name: nameOf("blueprint", blueprint) })),
     );
@@ -93,7 +124,12 @@ export function craftingScreen(game: Game, view: View): Screen {
     drawList();
     drawDetails();
   };
-  const book = el("section.stacked", {}, search, el("label", {}, onlyPossible, say("ui.crafting.possible")), list);
-  const content = [el("div.columns", {}, book, el("section.details", {}, needs, controls, status))];
-  return { name: "crafting", title: say("ui.action.crafting"), content, update };
+  const book = el(
+    "section.stacked",
+    {},
+    ...(isShort ? [] : [search, el("label", {}, onlyPossible, say("ui.crafting.possible"))]),
+    list,
+  );
+  const pooled = game.isAboard && el("p.dim", {}, say("ui.container.hold"));
+  return { root: el("div.columns", {}, book, el("section.details", {}, pooled, needs, controls, status)), update };
 }

@@ -1,20 +1,29 @@
 /** The controls as they are bound now, and what a newcomer should know. */
 
+import type { Rules } from "../protocol/messages.gen";
 import type { Action, Settings } from "../store/settings";
 import { el } from "./dom";
 import { keyName } from "./keyNames";
 import type { Screen } from "./screens";
 import { say } from "./words";
 
-export function helpScreen({ keys }: Settings, mayFly: boolean): Screen {
+const SURVIVAL_TIPS = ["ship", "items", "climbing"] as const;
+const TIPS = ["pad", "tools", "shapes", "crafting", "base", "saved", "chat"] as const;
+
+export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules): Screen {
   const actions: Action[] = [
     "jump",
     "sink",
     ...(mayFly ? ["fly" as const] : []),
     "turn",
+    "lamp",
+    "cloak",
+    "ride",
     "inventory",
     "crafting",
     "research",
+    "missions",
+    "ship",
     "chat",
     "map",
     "galaxy",
@@ -30,12 +39,10 @@ export function helpScreen({ keys }: Settings, mayFly: boolean): Screen {
     ...actions.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
     [say("ui.menu"), "Esc"],
   ].map(([label, ...caps]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap)))));
-  const tips = (["pad", "tools", "shapes", "crafting", "base", "saved", "chat"] as const).map((tip) =>
-    el("p", {}, say(`ui.tip.${tip}`)),
-  );
+  const tips = [...(harm ? SURVIVAL_TIPS : []), ...TIPS].map((tip) => el("p", {}, say(`ui.tip.${tip}`)));
   return {
     name: "help",
     title: say("ui.action.help"),
-    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.dim", {}, ...tips))],
+    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.dim.tips", {}, ...tips))],
   };
 }

@@ -1,16 +1,21 @@
-/** What is always on the screen: crosshair, hotbar, compass, small map and passing words. */
+/** What is always on the screen: crosshair, hotbar, gauges, compass, small map and passing words. */
 
 import type { Game } from "../game";
-import type { Target } from "../play/aim";
 import { HOTBAR_SLOTS } from "../play/inventory";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
+import type { Settings } from "../store/settings";
+import { CLOUD, STORM } from "../world/climate";
+import { Aimed } from "./aimed";
 import type { Atlas } from "./atlas";
 import { Compass } from "./compass";
 import { el, fill, setText } from "./dom";
+import { Gauges } from "./gauges";
 import { stackName } from "./icons";
+import { markersOf } from "./markers";
 import { Slots } from "./slots";
-import { nameOf, say } from "./words";
+import { Tracker } from "./tracker";
+import { say } from "./words";
 
 const MAP_EVERY_S = 0.15;
 const MAP_BLOCKS = 128;
@@ -21,7 +26,9 @@ export class Hud {
   private readonly slots: Slots;
   private readonly map = el("canvas.minimap", { width: 256, height: 256 });
   private readonly place = el("div.place");
-  private readonly aimed = el("div.aimed");
+  private readonly aimed: Aimed;
+  private readonly gauges: Gauges;
+  private readonly tracker: Tracker;
   private readonly progress = el("progress", { max: 1 });
   private readonly passing = el("div.passing", { role: "alert" });
   private readonly heldName = el("div.held");
@@ -34,18 +41,36 @@ export class Hud {
     private readonly game: Game,
     private readonly view: View,
     private readonly atlas: Atlas,
+    settings: Settings,
   ) {
+    [this.aimed, this.gauges, this.tracker] = [
+      new Aimed(game),
+      new Gauges(game, settings),
+      new Tracker(game, settings),
+    ];
     this.slots = new Slots(game, view, HOTBAR_SLOTS);
     for (const [slot, element] of this.slots.buttons.entries())
       Object.assign(element, { tabIndex: -1, onclick: () => game.inventory.select(slot) });
     const corner = el("div.corner", {}, this.map, this.place);
-    const bottom = el("div.bottom", {}, this.passing, this.heldName, el("div.slots.hotbar", {}, ...this.slots.buttons));
+    const bottom = el(
+      "div.bottom",
+      {},
+      this.passing,
+      this.heldName,
+      this.gauges.root,
+      el("div.slots.hotbar", {}, ...this.slots.buttons),
+    );
     this.root = el(
       "div.hud",
       {},
+      this.gauges.rim,
       el("div.crosshair", {}, this.progress),
       this.compass.root,
-      this.aimed,
+      this.compass.pins,
+      this.aimed.root,
+      this.aimed.hint,
+      this.tracker.root,
+      this.gauges.warning,
       corner,
       bottom,
       this.prompt,
@@ -53,18 +78,19 @@ export class Hud {
     );
   }
 
-  /** For a few seconds. */
+  /** For as long as it takes to read. */
   flash(text: string): void {
+    this.passing.style.setProperty("--stay", `${2 + text.length / 25}s`);
     fill(this.passing, el("span.fading", {}, text));
   }
 
   /** prompt: what to say in the middle, if anything. */
   update(elapsedS: number, prompt: string): void {
-    const { walker, hands, inventory } = this.game;
-    this.compass.update(walker.yaw);
+    const { walker, hands, inventory, encounters } = this.game;
+    const progress = hands.progress || encounters.cooling;
     this.slots.update(inventory.selected);
-    [this.progress.value, this.progress.hidden] = [hands.progress, !hands.progress];
-    setText(this.aimed, hands.target ? this.describe(hands.target) : "");
+    [this.progress.value, this.progress.hidden] = [progress, !progress];
+    this.aimed.update();
     setText(this.prompt, prompt);
     const stack = inventory.at(inventory.selected);
     const held = stack ? stackName(stack, SHAPES) : "";
@@ -72,12 +98,16 @@ export class Hud {
     this.held = held;
     this.restS -= elapsedS;
     if (this.restS <= 0) this.updateSlowParts();
+    this.compass.update(walker.yaw);
   }
 
-  private describe({ spot, cell }: Target): string {
-    const { catalogue, belongings, streaming } = this.game;
-    const mark = belongings.landmarks.get(streaming.terrain.torus.wrap(spot).join());
-    return [nameOf("block", catalogue.block(cell.block).key), mark?.label, mark?.owner].filter(Boolean).join(" · ");
+  private describeSky(): string {
+    const { time, weather, fall, fog, celsius } = this.game.climate.here;
+    const minutes = Math.floor(time * 144) * 10;
+    const clock = [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
+    const sky =
+      fall === "rain" && weather === STORM ? "storm" : (fall ?? (fog ? "fog" : weather >= CLOUD ? "cloud" : "clear"));
+    return [clock, weather >= 0 && say(`ui.weather.${sky}`), `${Math.round(celsius)} °C`].filter(Boolean).join(" · ");
   }
 
   private updateSlowParts(): void {
@@ -87,7 +117,12 @@ export class Hud {
     this.restS = MAP_EVERY_S;
     this.atlas.survey();
     this.atlas.draw(this.map, MAP_BLOCKS);
-    setText(this.place, `${nameOfWorld(session.world)}\n${x}  ${y}  ${z}`);
+    this.compass.pin(markersOf(this.game));
+    this.gauges.update();
+    this.tracker.update();
+    this.root.classList.toggle("cloaked", this.game.suit.switches.cloak);
+    const lines = [nameOfWorld(session.world), `${x}  ${y}  ${z}`, this.describeSky(), this.gauges.state];
+    setText(this.place, lines.filter(Boolean).join("\n"));
     const isVeiled = walker.destination !== null || !streaming.terrain.cell(x, y, z) || !this.view.terrain.hasShown;
     this.veil.classList.toggle("lifted", !isVeiled);
     if (isVeiled)

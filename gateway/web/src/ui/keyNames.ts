@@ -1,5 +1,6 @@
 /** What is printed on the key in a given place. */
 
+import type { Action, Settings } from "../store/settings";
 import { say } from "./words";
 
 const printed = new Map<string, string>();
@@ -11,6 +12,14 @@ export async function learnLayout(): Promise<void> {
   });
   const { keyboard } = navigator as { keyboard?: { getLayoutMap(): Promise<Map<string, string>> } };
   for (const [code, key] of (await keyboard?.getLayoutMap().catch(() => null)) ?? []) printed.set(code, key);
+}
+
+/** By action, to fill the blanks of a text. */
+export function keyNames({ keys }: Settings): Record<Action, string> {
+  return Object.fromEntries(Object.entries(keys).map(([action, code]) => [action, keyName(code)])) as Record<
+    Action,
+    string
+  >;
 }
 
 export function keyName(code: string): string {

@@ -1,12 +1,14 @@
-/** The surface map at full size. */
+/** The surface map at full size, and the way to the nearest places. */
 
 import type { Game } from "../game";
 import type { Atlas } from "./atlas";
 import { button, el, setText } from "./dom";
+import { drawSign, markersOf, wayTo } from "./markers";
 import type { Screen } from "./screens";
 import { say } from "./words";
 
 const WIDTHS_BLOCKS = [160, 320, 640, 1280];
+const LISTED = 24;
 
 export function mapScreen(game: Game, atlas: Atlas): Screen {
   const [canvas, caption] = [el("canvas.chart", { width: 640, height: 640 }), el("span.dim")];
@@ -30,5 +32,14 @@ export function mapScreen(game: Game, atlas: Atlas): Screen {
     button("+", () => zoomBy(-1)),
   );
   const title = game.catalogue.bodies.get(game.session.world)?.name ?? "";
-  return { name: "map", title, content: [canvas, el("div.row", {}, caption, zooms)], update };
+  const places = markersOf(game)
+    .filter(({ kind }) => kind !== "pad")
+    .sort((a, b) => Number(b.isOwn) - Number(a.isOwn))
+    .slice(0, LISTED)
+    .map((marker) =>
+      el("div.row", {}, drawSign(marker.kind), el("bdi.label", {}, marker.label), el("small.dim", {}, wayTo(marker))),
+    );
+  const chart = el("section", {}, canvas, el("div.row", {}, caption, zooms));
+  const content = [el("div.columns", {}, chart, places.length > 0 && el("section.places", {}, ...places))];
+  return { name: "map", title, content, update };
 }

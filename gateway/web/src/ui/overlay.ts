@@ -38,7 +38,10 @@ export class Overlay {
       say("ui.overlay.drawn", { calls: figures.drawCalls, triangles: decimal(figures.triangles, 0) }),
       say("ui.overlay.ping", { ping: line.pingMs ?? "–", snaps: walker.snaps }),
       say("ui.overlay.world", { world: session.world, epoch: session.entered?.epoch ?? "–" }),
-      say("ui.overlay.seen", { players: others.all.size, kilobytes: decimal(streaming.fetchedBytes / 1000, 0) }),
+      say("ui.overlay.seen", {
+        players: others.ofKind("player").length,
+        kilobytes: decimal(streaming.fetchedBytes / 1000, 0),
+      }),
     ];
     setText(this.root, lines.join("\n"));
   }

@@ -1,4 +1,4 @@
-/** What can be done with some of a stack: restyling, taking apart and destroying. */
+/** What can be done with some of a stack: using, restyling, taking apart and destroying. */
 
 import type { Game } from "../game";
 import type { OnAnswer } from "../net/numbered";
@@ -8,10 +8,12 @@ import { type BlockType, NO_COLOUR, SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { button, type Child, cssColour, el, fill, setText } from "./dom";
 import { drawIcon, stackName } from "./icons";
-import { nameOf, say } from "./words";
+import { describeItem } from "./itemFacts";
+import { listOf, nameOf, say } from "./words";
 
 export function stackDetails(game: Game, view: View, slot: number, stack: Stack, onAnswer: OnAnswer): Child[] {
   const [block, wish, means] = [game.catalogue.placedBy(stack.item), { ...stack }, new Means(game)];
+  const item = game.catalogue.items.get(stack.item);
   const most = String(stack.amount);
   const count = el("input", { type: "number", min: "1", max: most, value: most, required: true });
   const act = (label: string, work: (amount: number) => void, style: "" | ".main" = "") =>
@@ -35,8 +37,7 @@ export function stackDetails(game: Game, view: View, slot: number, stack: Stack,
   });
   const returns = el("p.dim");
   const showReturns = () => {
-    const parts = means.returnsOf(stack.item, count.valueAsNumber);
-    const items = parts.map(([item, amount]) => `${amount} × ${nameOf("item", item)}`).join(", ");
+    const items = listOf(means.returnsOf(stack.item, count.valueAsNumber));
     dismantle.hidden = !items;
     setText(returns, items && say("ui.inventory.returns", { items }));
   };
@@ -46,6 +47,9 @@ export function stackDetails(game: Game, view: View, slot: number, stack: Stack,
   const styles = block && (block.shapeable || block.tintable) ? styleChoices(game, view, block, wish) : [];
   return [
     el("h3", {}, stackName(stack, SHAPES)),
+    el("p.dim", {}, describeItem(item)),
+    item?.use === "consume" &&
+      button(say("ui.hint.use"), () => game.session.submit({ type: "activate", slot, at: null }, onAnswer), ".main"),
     ...styles,
     el("label.row", {}, say("ui.inventory.amount"), count),
     styles.length > 0 && act(say("ui.inventory.apply"), restyle, ".main"),

@@ -28,11 +28,29 @@ export function nameOf(
     | "blueprint_category"
     | "shape"
     | "planet_type"
-    | "ui.kind"
-    | "ui.air",
+    | "mission"
+    | "mission_text"
+    | "ship"
+    | "vendor"
+    | `ui.${"kind" | "air" | "objective" | "marker" | "hint" | "does" | "category" | "death"}`
+    | `ui.${"temper" | "habitat" | "active" | "mood"}`,
   key: string,
 ): string {
   return texts[`${kind}.${key}`] ?? key.replaceAll("_", " ");
+}
+
+/** For a key that the server has named. `{0}`, `{1}` and so on stand for the values. */
+export function textOf(key: string, values: string[] = []): string {
+  return texts[key]?.replace(/\{(\d+)\}/g, (_, n) => values[n] ?? "") ?? [key, ...values].join(" ");
+}
+
+export function listOf(amounts: Array<[string, number]>, name = (item: string) => nameOf("item", item)): string {
+  return amounts.map(([item, amount]) => `${amount} × ${name(item)}`).join(", ");
+}
+
+/** As it is compared in a search. */
+export function folded(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 }
 
 export function decimal(value: number, digits: number): string {

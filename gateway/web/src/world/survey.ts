@@ -3,6 +3,7 @@
 import type { Dispatch } from "../net/dispatch";
 import { BODY_HEIGHT, type Flora, type Site, type Species } from "../protocol/messages.gen";
 import type { Other } from "./others";
+import type { Point } from "./torus";
 
 export class Survey {
   readonly species = new Map<string, Species>();
@@ -19,6 +20,11 @@ export class Survey {
     dispatch.on("species", (species) => this.species.set(species.key, species));
     dispatch.on("flora", (flora) => this.flora.set(flora.block, flora));
     dispatch.on("site", (site) => this.sites.push(site));
+  }
+
+  /** Of the factory whose terminal is there. */
+  recipesAt(spot: Point): string[] {
+    return this.sites.find(({ kind, at }) => kind === "factory" && at.join() === spot.join())?.recipes ?? [];
   }
 
   heightOf({ kind, model }: Other): number {

@@ -1,0 +1,19 @@
+/** What most needs the player's attention. */
+
+import type { Vitals } from "../protocol/messages.gen";
+
+export type Warning = "no_air" | "starving" | "low_air" | "low_health" | "hungry" | "low_energy";
+
+/** Air for over a minute at the usual rate, which is enough to walk back from a first dig. */
+export const LOW_AIR = 35;
+export const [LOW_HEALTH, LOW_FOOD, LOW_ENERGY] = [30, 25, 10];
+
+export function warningOf({ health, oxygen, hunger, energy, breathing }: Vitals, isAboard: boolean): Warning | null {
+  if (!breathing && oxygen <= 0) return "no_air";
+  if (isAboard) return null;
+  if (hunger <= 0) return "starving";
+  if (!breathing && oxygen <= LOW_AIR) return "low_air";
+  if (health <= LOW_HEALTH) return "low_health";
+  if (hunger <= LOW_FOOD) return "hungry";
+  return energy <= LOW_ENERGY ? "low_energy" : null;
+}

@@ -1,0 +1,60 @@
+/** Names what the player looks at, and says what a right click would do. */
+
+import type { Game } from "../game";
+import type { Target } from "../play/aim";
+import { isActivated, isUsable } from "../play/hands";
+import type { Other } from "../world/others";
+import { el, setText } from "./dom";
+import { meetingWith, nameOfOther, temperOf } from "./meeting";
+import { nameOf, say } from "./words";
+
+export class Aimed {
+  private readonly name = el("div.aimed");
+  private readonly health = el("progress", { max: 1 });
+  readonly root = el("div.sighted", {}, this.name, this.health);
+  readonly hint = el("div.hint");
+
+  constructor(private readonly game: Game) {}
+
+  update(): void {
+    const { encounters, hands } = this.game;
+    const other = encounters.target?.other;
+    setText(this.name, other ? this.describeOther(other) : hands.target ? this.describeBlock(hands.target) : "");
+    [this.health.hidden, this.health.value] = [!other || other.health >= 1, other?.health ?? 1];
+    const deed = this.rightClick();
+    setText(this.hint, deed && say("ui.hint.right_click", { deed }));
+  }
+
+  private describeOther(other: Other): string {
+    const { survey, belongings } = this.game;
+    const species = survey.species.get(other.model);
+    const isKnown = species && other.kind === "animal" && belongings.progress.scanned.includes(species.key);
+    const role =
+      other.kind === "vendor" ? nameOf("vendor", other.model) : other.kind === "settler" && say("ui.settler");
+    const owner = (other.kind === "companion" || other.kind === "vehicle") && other.name;
+    return [nameOfOther(this.game, other), role, owner, isKnown && temperOf(species)].filter(Boolean).join(" · ");
+  }
+
+  private describeBlock({ spot, cell }: Target): string {
+    const { catalogue, belongings, streaming, survey } = this.game;
+    const [{ key }, mark] = [
+      catalogue.block(cell.block),
+      belongings.landmarks.get(streaming.terrain.torus.wrap(spot).join()),
+    ];
+    const flora = belongings.progress.scanned.includes(`block.${key}`) ? survey.flora.get(cell.block) : undefined;
+    return [nameOf("block", key), flora?.name, flora?.toxic && say("ui.toxic"), mark?.label, mark?.owner]
+      .filter(Boolean)
+      .join(" · ");
+  }
+
+  private rightClick(): string {
+    const { encounters, hands, catalogue } = this.game;
+    const [meeting, item] = [encounters.target && meetingWith(this.game, encounters.target), hands.selectedItem];
+    if (meeting) return say(`ui.hint.${meeting}`);
+    const block = hands.target && catalogue.block(hands.target.cell.block);
+    if (block && item?.scan && !hands.isScanned(block)) return say("ui.hint.scan");
+    if (block && isUsable(block))
+      return nameOf("ui.hint", block.use ?? (block.door ? "swing" : block.slots ? "open" : "use"));
+    return item && isActivated(item) ? `${say("ui.hint.use")} (${nameOf("item", item.key)})` : "";
+  }
+}

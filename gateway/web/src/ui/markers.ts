@@ -1,0 +1,78 @@
+/** The places that maps and the compass show. */
+
+import type { Game } from "../game";
+import type { Point } from "../world/torus";
+import { el } from "./dom";
+import { nameOf, say } from "./words";
+
+export interface Marker {
+  kind: string;
+  /** Perhaps a player's own words. */
+  label: string;
+  dx: number;
+  dz: number;
+  blocks: number;
+  /** It is the player's, and shows from any distance. */
+  isOwn: boolean;
+}
+
+const OWN = ["ship", "vehicle", "capsule", "base"];
+/** A colour, and an outline about the origin. */
+// biome-ignore format: a table
+const SIGNS: Record<string, [string, string]> = {
+  ship: ["#7fe9f5", "M0-11l4 8 6 6v6l-10-3-10 3v-6l6-6z"],
+  vehicle: ["#e8a02a", "M-10-3h12l8 5-3 4h-17z"],
+  capsule: ["#ff6f61", "M-8-5l3-3 5 5 5-5 3 3-5 5 5 5-3 3-5-5-5 5-3-3 5-5z"],
+  base: ["#58e0a0", "M0-9l9 8v8h-18v-8z"],
+  beacon: ["#ffb84a", "M0-9l7 9-7 9-7-9z"],
+  beam: ["#b9a0ff", "M-8 4h16v4h-16zM-3-9h6v11h-6z"],
+  settlement: ["#fff2c4", "M-10 8v-9l5-5 5 5v-8h9v17z"],
+  ruined_settlement: ["#b5aa98", "M-10 8v-9l4 3 3-5 4 5 3-11 5 5v12z"],
+  wreck: ["#ff9f7a", "M-10 7l5-13 5 6 9-8-2 15z"],
+  vault: ["#d6a0ff", "M-8 8v-9a8 8 0 0 1 16 0v9h-5v-8h-6v8z"],
+  ruin: ["#b5aa98", "M-8 8v-15h5v11h5v-6h6v10z"],
+  factory: ["#e0c040", "M-9 8v-17h4v9l7-4v4l7-4v12z"],
+  pad: ["#a3b3c9", "M-3-7h6l4 4v6l-4 4h-6l-4-4v-6z"],
+};
+
+export function signOf(kind: string): [string, string] {
+  return SIGNS[kind] ?? SIGNS.beacon;
+}
+
+/** Nearest first. */
+export function markersOf({ belongings, survey, ships, suit, streaming, walker }: Game): Marker[] {
+  const places = new Map<string, { kind: string; label: string; at: Point }>();
+  // A claimed factory is a site and a landmark, and the later entry stands.
+  const add = (kind: string, label: string, at: Point) =>
+    places.set(`${kind} ${at}`, { kind, at, label: label || nameOf("ui.marker", kind) });
+  for (const { kind, name, at } of survey.sites) add(kind, name, at);
+  for (const { kind, label, x, y, z } of belongings.landmarks.values()) add(kind, label, [x, y, z]);
+  if (ships.own?.at) add("ship", "", ships.own.at);
+  if (suit.vehicle && !suit.isRiding) add("vehicle", "", suit.vehicle.at);
+  return [...places.values()]
+    .map(({ kind, label, at }) => {
+      const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, [at[0] + 0.5, 0, at[2] + 0.5]);
+      return { kind, label, dx, dz, blocks: Math.hypot(dx, dz), isOwn: OWN.includes(kind) };
+    })
+    .sort((a, b) => a.blocks - b.blocks);
+}
+
+/** As in "120 blocks NE". */
+export function wayTo({ dx, dz }: Pick<Marker, "dx" | "dz">): string {
+  const point =
+    say("ui.compass")
+      .split(" ")
+      .at(Math.round(Math.atan2(dx, -dz) / (Math.PI / 4))) ?? "";
+  return say("ui.way", { blocks: Math.round(Math.hypot(dx, dz)), point });
+}
+
+export function drawSign(kind: string): HTMLCanvasElement {
+  const canvas = el("canvas.sign", { width: 48, height: 48 });
+  const [pen, [colour, outline]] = [canvas.getContext("2d", { willReadFrequently: true }), signOf(kind)];
+  if (!pen) return canvas;
+  pen.setTransform(2, 0, 0, 2, 24, 24);
+  Object.assign(pen, { fillStyle: colour, strokeStyle: "#0a0e1a", lineWidth: 2.5, lineJoin: "round" });
+  pen.stroke(new Path2D(outline));
+  pen.fill(new Path2D(outline));
+  return canvas;
+}
