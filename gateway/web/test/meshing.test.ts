@@ -8,7 +8,7 @@ import { AIR, type Cell } from "../src/world/chunk";
 import { formOf, normalOf } from "../src/world/shapes";
 import type { Column } from "../src/world/terrain";
 import type { Point } from "../src/world/torus";
-import { BLOCKS, DIRT, dice, FERN, GLASS, Scene, STONE, WATER } from "./scene";
+import { BLOCKS, DIRT, dice, FERN, GLASS, LADDER, Scene, SLIDING, STONE, WATER } from "./scene";
 
 const LOOKS = BLOCKS.map(
   (block): Look => ({ kind: kindOf(block), layers: [block.id, block.id, block.id], colour: 1, emission: 0 }),
@@ -121,4 +121,28 @@ test("a section at the seam is meshed against the one beyond it, with the player
       .map(({ normal }) => normal.join())
       .sort(),
   ).toEqual(["-1,0,0", "0,0,-1", "0,1,0"]);
+});
+
+test("a stream slopes down from its source with no gap and no face inside it", () => {
+  const { clear } = meshOf((x, y, z) =>
+    y < 1 ? STONE : y === 1 && z === 5 && x >= 2 && x < 10 ? { ...WATER, facing: x - 2 } : AIR,
+  );
+  const tops = quadsOf(clear).filter(({ normal }) => normal[1] > 0.5);
+  const heights = new Map<number, Set<number>>();
+  for (const [x, y] of tops.flatMap(({ corners }) => corners)) heights.set(x, (heights.get(x) ?? new Set()).add(y));
+  const along = [...heights].sort(([a], [b]) => a - b).map(([, found]) => [...found]);
+  expect(along.map((found) => found.length)).toEqual(new Array(9).fill(1));
+  expect(along.flat()).toEqual(along.flat().toSorted((a, b) => b - a));
+  expect([along[0][0], along[8][0] < 1.15]).toEqual([1 + 14 / 16, true]);
+  expect(quadsOf(clear).filter(({ normal }) => Math.abs(normal[0]) > 0.9)).toHaveLength(2);
+});
+
+test("a ladder lies against its wall, and a sliding door is meshed apart", () => {
+  const door = { ...SLIDING, shape: SHAPES.indexOf("panel"), facing: 16 };
+  const cells: Record<string, Cell> = { "4,4,4": LADDER, "5,4,4": STONE, "9,9,9": door };
+  const { solid, doors } = meshOf((...spot) => cells[spot.join()] ?? AIR);
+  const [ladder] = quadsOf(solid).filter(({ block }) => block === LADDER.block);
+  for (const [x] of ladder.corners) expect(x).toBeCloseTo(4.94);
+  expect(quadsOf(solid).filter(({ block }) => block === SLIDING.block)).toEqual([]);
+  expect(doors.map(({ place, geometry }) => [place, quadsOf(geometry).length])).toEqual([[[9, 9, 9], 6]]);
 });

@@ -8,7 +8,7 @@ import { Hands } from "../src/play/hands";
 import { Inventory } from "../src/play/inventory";
 import { Suit } from "../src/play/suit";
 import { Walker } from "../src/play/walker";
-import type { BlockType, Body, Intent, ItemType, State } from "../src/protocol/messages.gen";
+import type { BlockType, Body, Intent, ItemType, State, Vitals } from "../src/protocol/messages.gen";
 import { Catalogue } from "../src/world/catalogue";
 import { Chunk, plainCell } from "../src/world/chunk";
 import { Climate } from "../src/world/climate";
@@ -23,6 +23,15 @@ export const [STONE, GLASS, WATER, FERN, DIRT, LADDER, SLIDING, HINGED, WORKSHOP
   plainCell,
 );
 export const GROUND = 16;
+export const VITALS: Vitals = {
+  type: "vitals",
+  health: 100,
+  oxygen: 100,
+  hunger: 100,
+  energy: 100,
+  most_oxygen: 100,
+  breathing: true,
+};
 const IDLE = {
   x: 0,
   z: 0,
@@ -151,6 +160,19 @@ export class Scene {
 
   give(slot: number, item: string, amount: number): void {
     this.hear({ type: "slot", slot, item, amount, shape: 0, tint: -1, glow: -1 });
+  }
+
+  carry(slot: number, item: ItemType): void {
+    this.hear(item);
+    this.give(slot, item.key, 1);
+  }
+
+  meet(entity: number, kind: string, [x, y, z]: Point, model = ""): void {
+    this.hear({ type: "appear", entity, kind, name: "", x, y, z, yaw: 0, model });
+  }
+
+  survive(vitals: Partial<Vitals> = {}): void {
+    this.hear({ ...this.session.rules, harm: true }, { ...VITALS, ...vitals });
   }
 
   play(seconds: number, input: Partial<typeof IDLE> = {}, frameS = 1 / 50): void {

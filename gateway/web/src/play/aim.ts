@@ -15,6 +15,8 @@ export interface Target {
   cell: Cell;
   /** Out of the face that is looked at. */
   normal: Point;
+  /** From the eye. */
+  blocks: number;
 }
 
 const PLANT: Box[] = [
@@ -45,7 +47,12 @@ export function aim(
       const hits = boxesOf(block, cell, from).flatMap((box) => meet(box, from, gaze));
       const [hit] = hits.sort((a, b) => a.distance - b.distance);
       if (hit && hit.distance <= rangeBlocks)
-        return { spot, cell, normal: gaze.map((part, n) => (n === hit.axis ? -Math.sign(part) : 0)) as Point };
+        return {
+          spot,
+          cell,
+          blocks: hit.distance,
+          normal: gaze.map((part, n) => (n === hit.axis ? -Math.sign(part) : 0)) as Point,
+        };
     }
     const axis = crossings.indexOf(Math.min(...crossings));
     distance = crossings[axis];

@@ -95,13 +95,14 @@ export class Encounters {
 
   private strike(weapon: Weapon, prey: Encounter | null): void {
     if (this.restS > 0) return;
-    const { session, walker } = this.game;
+    const { session, walker, suit } = this.game;
     const hit = prey && prey.blocks <= weapon.range ? prey : null;
     // The server never hears of a miss, so it costs only a moment.
     this.wielded = hit ? weapon : { ...weapon, cooldownS: Math.min(weapon.cooldownS, 0.3) };
     this.restS = this.wielded.cooldownS + PAUSE_S;
     for (const listener of this.onBlow) listener(weapon, hit?.blocks ?? weapon.range);
     if (!hit) return;
+    suit.set({ cloak: false }); // as the server does
     walker.report();
     const blow = { type: "attack", seen_in: session.visit, entity: hit.other.entity, slot: weapon.slot } as const;
     session.submit(blow, (refusal) => refusal && refusal !== "nothing_there" && this.onRefusal(refusal));

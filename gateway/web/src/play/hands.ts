@@ -3,7 +3,7 @@
 import type { Wish } from "../net/numbered";
 import type { Session } from "../net/session";
 import { type BlockType, CUBE, DOOR_FACINGS, HAND_HIT_S, type ItemType } from "../protocol/messages.gen";
-import type { Catalogue, Grip } from "../world/catalogue";
+import { type Catalogue, figureOf, type Grip } from "../world/catalogue";
 import { AIR, type Cell } from "../world/chunk";
 import { formOf } from "../world/shapes";
 import type { Streaming } from "../world/streaming";
@@ -141,8 +141,15 @@ export class Hands {
   private gripOn(block: BlockType): Grip | undefined {
     if (this.session.rules.creative && block.mineable && !block.liquid)
       return { slot: this.inventory.selected, hits: 1, hitS: HAND_HIT_S };
-    const items = this.inventory.all.map((stack) => stack?.item);
+    const isCharged = (item?: string) =>
+      this.walker.suit.hasEnergy(figureOf(this.catalogue.items.get(item ?? ""), "energy"));
+    const items = this.inventory.all.map((stack) => (isCharged(stack?.item) ? stack?.item : undefined));
     return block.mineable ? this.catalogue.bestGrip(block, items) : undefined;
+  }
+
+  private whyNot(block: BlockType): string {
+    const items = this.inventory.all.map((stack) => stack?.item);
+    return !block.mineable ? "unbreakable" : this.catalogue.bestGrip(block, items) ? "no_energy" : "wrong_tool";
   }
 
   private mine({ spot, cell }: Target, elapsedS: number, isFresh: boolean): void {
@@ -155,7 +162,7 @@ export class Hands {
       const block = this.catalogue.block(cell.block);
       const isHull = this.streaming.terrain.isOverlaid(spot);
       const grip = isHull ? undefined : this.gripOn(block);
-      if (!grip && isFresh) this.onRefusal(isHull ? "protected" : block.mineable ? "wrong_tool" : "unbreakable");
+      if (!grip && isFresh) this.onRefusal(isHull ? "protected" : this.whyNot(block));
       if (!grip || this.mineRestS > 0) return;
       this.dig = { ...grip, key, elapsedS: 0, struck: 0 };
       if (grip.hits > 1) this.session.sendToWorld({ type: "start_mining", visit: this.session.visit, x, y, z });

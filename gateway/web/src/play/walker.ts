@@ -40,7 +40,7 @@ export class Walker {
     private readonly session: Session,
     private readonly catalogue: Catalogue,
     private readonly streaming: Streaming,
-    private readonly suit: Suit,
+    readonly suit: Suit,
   ) {
     session.dispatch.on("entered", (entered) => this.enter(entered));
     session.dispatch.on("rules", ({ flight }) => {

@@ -3,6 +3,7 @@
 import type { Game } from "../game";
 import type { Target } from "../play/aim";
 import { isActivated, isUsable } from "../play/hands";
+import { CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
 import type { Other } from "../world/others";
 import { el, setText } from "./dom";
 import { meetingWith, nameOfOther, temperOf } from "./meeting";
@@ -53,7 +54,7 @@ export class Aimed {
     if (meeting) return say(`ui.hint.${meeting}`);
     const block = hands.target && catalogue.block(hands.target.cell.block);
     if (block && item?.scan && !hands.isScanned(block)) return say("ui.hint.scan");
-    if (block && isUsable(block))
+    if (block && isUsable(block) && (hands.target?.blocks ?? 0) <= (block.door ? DOOR_BLOCKS : CONTAINER_BLOCKS))
       return nameOf("ui.hint", block.use ?? (block.door ? "swing" : block.slots ? "open" : "use"));
     return item && isActivated(item) ? `${say("ui.hint.use")} (${nameOf("item", item.key)})` : "";
   }

@@ -18,10 +18,14 @@ export function creativeScreen(game: Game, view: View): Screen {
       { type: "button", title: name, ariaLabel: name },
       drawIcon(plain(key), game.catalogue, view.wardrobe),
     );
-    const take = (count: number) =>
-      outcome.ask({ type: "craft", recipe: key, times: count, at: null }, () =>
-        say("ui.creative.taken", { count, name }),
+    // Where a recipe has the item's key, the server follows it, and it may make several at a time.
+    const each = game.catalogue.recipes.get(key)?.amount ?? 1;
+    const take = (most: number) => {
+      const times = Math.max(Math.floor(most / each), 1);
+      outcome.ask({ type: "craft", recipe: key, times, at: null }, () =>
+        say("ui.creative.taken", { count: times * each, name }),
       );
+    };
     element.onclick = () => take(stack);
     element.oncontextmenu = () => take(1);
     return { element, category, name: folded(name) };

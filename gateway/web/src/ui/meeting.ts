@@ -8,12 +8,20 @@ import { listOf, nameOf, say, textOf } from "./words";
 
 export type Meeting = "scan" | "talk" | "tame" | "companion" | "mount";
 
+/** Habitats that an animal could not leave to follow anybody. */
+const UNTAMEABLE = ["water", "lava"];
+
 export function meetingWith(game: Game, { other }: Encounter): Meeting | null {
   const { hands, suit, session, streaming, walker, survey, belongings } = game;
   const blocks = Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position));
   const [{ kind }, isOwn] = [other, other.name === session.welcome?.name];
+  const isTameable = !UNTAMEABLE.includes(survey.species.get(other.model)?.habitat ?? "");
   const mayTame =
-    kind === "animal" && blocks <= TAMING_BLOCKS && suit.gear("translator") > 0 && !hands.selectedItem?.block;
+    isTameable &&
+    kind === "animal" &&
+    blocks <= TAMING_BLOCKS &&
+    suit.gear("translator") > 0 &&
+    !hands.selectedItem?.block;
   const mayScan = hands.selectedItem?.scan && survey.species.has(other.model) && blocks <= SCAN_BLOCKS;
   if (mayScan && !(mayTame && belongings.progress.scanned.includes(other.model))) return "scan";
   if (kind === "settler" || kind === "vendor") return blocks <= VENDOR_BLOCKS ? "talk" : null;

@@ -3,6 +3,7 @@
 import type { Dispatch } from "../net/dispatch";
 import { NO_COLOUR, type Ship } from "../protocol/messages.gen";
 import type { Catalogue } from "./catalogue";
+import { AIR } from "./chunk";
 import type { Streaming } from "./streaming";
 import type { Placed } from "./terrain";
 import type { Point } from "./torus";
@@ -49,9 +50,10 @@ export class Ships {
     return this.ownCells.has(this.streaming.terrain.torus.wrap(spot).join());
   }
 
-  /** The hull is no place to stand in, so whoever is in one of its cells is in the cabin. */
+  /** With the waist in the cabin of the player's own ship. */
   isAboard([x, y, z]: Point): boolean {
-    return this.isOwn([x, y + 1, z].map(Math.floor) as Point);
+    const waist = this.streaming.terrain.torus.wrap([x, y + 1, z].map(Math.floor) as Point);
+    return this.ownCells.get(waist.join())?.cell.block === AIR.block;
   }
 
   private cellsOf(model: string, at: Point): Placed[] {
