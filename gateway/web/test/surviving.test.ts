@@ -128,7 +128,8 @@ test.each(["land", "water", "shore", "air", "cave", "lava"])(
       const parts = animalOf(species, false);
       const has = (role: number) => parts.some((part) => part[7] === role);
       builds.add(JSON.stringify(parts));
-      expect(Math.max(...parts.map(([, y, , , tall]) => y + tall / 2))).toBeCloseTo(1.5);
+      const reaches = parts.flatMap((part) => [0, 1, 2].map((axis) => Math.abs(part[axis]) + part[axis + 3] / 2));
+      expect(Math.max(...reaches)).toBeCloseTo(1.5);
       expect(Math.min(...parts.map(([, y, , , tall]) => y - tall / 2))).toBeLessThan(1e-6);
       expect([has(Role.leg), has(Role.wing)]).toEqual([habitat !== "water", habitat === "air" || habitat === "water"]);
     }

@@ -47,7 +47,9 @@ export function animalOf(species: Species, isTame: boolean): Part[] {
     ...backOf(species, trunk, dice),
     ...headOf(species, trunk, dice, isTame),
   ];
-  return scaled(parts, species.size / Math.max(...parts.map((part) => part[1] + part[4] / 2)));
+  const reach = (axis: number) => Math.max(...parts.map((part) => Math.abs(part[axis]) + part[axis + 3] / 2));
+  // A fish or a bird is flat, and would be huge at its species' full height.
+  return scaled(parts, species.size / Math.max(reach(0), reach(1), reach(2)));
 }
 
 function limbsOf({ habitat, colours }: Species, { y, wide, tall, long }: Trunk, length: number, dice: Dice): Part[] {

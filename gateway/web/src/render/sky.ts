@@ -58,7 +58,7 @@ void main() {
   colour = colour * (1.0 - 0.4 * cover * clearness * (1.0 - max(overcast, mist))) + beyond * clearness * (1.0 - max(overcast * overcast, mist)) * (1.0 - 0.3 * cover * airiness);
   if (airiness > 0.0 && way.y > 0.0) {
     float cloud = billow(way.xz / (way.y + 0.12) * 1.5 + seconds * 0.006) + 0.3 * overcast;
-    vec3 white = mix(horizon, skylight * skylight * 1.5 + sunlight * 0.7, 0.7) * (1.0 - 0.5 * smoothstep(0.66, 0.95, cloud));
+    vec3 white = mix(horizon, skylight * skylight * 1.5 + sunlight * 0.7, 0.7) * (1.0 - 0.35 * smoothstep(0.66, 1.05, cloud));
     colour = mix(colour, white, 0.8 * smoothstep(0.56, 0.72, cloud) * clearness * (1.0 - mist));
   }
   gl_FragColor = vec4(colour + (dice(gl_FragCoord.xyx) - 0.5) / 255.0, 1.0);
