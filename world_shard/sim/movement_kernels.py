@@ -109,9 +109,10 @@ def _follow_fall(body: np.void, cells: Cells, x: float, y: float, z: float, safe
         elif at_feet != PARTIAL:
             is_over = y % 1 < 0.01 and _is_by_ledge(cells, x, y, z, _FOOT_REACH, _floor(y) - 1)
     body["peak_y"] = y if is_over else max(body["peak_y"], y)
-    if is_hard := bool(is_over and height > safe_height):
-        body["fell"] = height
-    return is_hard
+    if not (is_over and height > safe_height):
+        return False
+    body["fell"] = height
+    return True
 
 
 @inline_kernel

@@ -69,7 +69,7 @@ def _is_awake(active: int, local_time: float) -> bool:
 def _is_prey(records: Records, suits: Records, slot: int, kind: int, now_s: float) -> bool:
     suit = suits[slot]
     is_safe = suit["cloaked"] or suit["aboard"] or (kind == MACHINE and now_s < suit["guarded_s"])
-    return bool(suit["mortal"] and not is_safe and not records[slot]["frozen"])
+    return not (is_safe or records[slot]["frozen"] or not suit["mortal"])
 
 
 @kernel

@@ -19,7 +19,8 @@ _JETPACK, _CLOAK = 9.0, 3.0
 
 @inline_kernel
 def _wears_suit(records: Records, suits: Records, slot: int) -> bool:
-    return bool(suits[slot]["mortal"] and records[slot]["handle"] != 0 and not records[slot]["frozen"])
+    is_worn: bool = suits[slot]["mortal"] and records[slot]["handle"] != 0 and not records[slot]["frozen"]
+    return is_worn
 
 
 @kernel
