@@ -33,6 +33,7 @@ _WORLD_BREAKDOWNS = (
     ("system_seconds", "system_s", "system", "Spent in each system of the tick."),
     ("refusals", "refusals", "reason", "Refused intents."),
     ("snaps", "snaps", "reason", "Moves that were undone."),
+    ("deaths", "deaths", "cause", "Players' deaths."),
 )
 
 

@@ -8,6 +8,7 @@ from shared.protocol import state
 from shared.protocol.intents import Hello
 from shared.protocol.reasons import Reason
 from shared.store.accounts import Login
+from shared.store.standing import Standing
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +29,7 @@ class Guest:
     doubt_seq: int = 0
     said_s: float = float("-inf")
     muted_until_s: float = float("-inf")
+    is_admin: bool = False
     told: state.Waiting | None = None
 
     @classmethod
@@ -38,8 +40,8 @@ class Guest:
     def key(self) -> tuple[int, int]:
         return self.login.player, self.login.ticket
 
-    def mute_for(self, duration_s: float) -> None:
-        self.muted_until_s = time.monotonic() + duration_s
+    def take_standing(self, standing: Standing) -> None:
+        self.muted_until_s, self.is_admin = time.monotonic() + standing.muted_s, standing.role == "admin"
 
     def tell_waiting(self, reason: Reason) -> None:
         """Once for each reason."""

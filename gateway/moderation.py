@@ -79,6 +79,6 @@ class Moderation:
         guests, usual = self._roster.guests_by_key(), Standing()
         standings = await read_standings(self._database, guests) if guests else {}
         for key, guest in guests.items():
-            guest.mute_for((standing := standings.get(key, usual)).muted_s)
+            guest.take_standing(standing := standings.get(key, usual))
             if not guest.connection.load_test and (denial := denial_by_policy(self.policy, standing, is_playing=True)):
                 guest.connection.goodbye(*denial.args)

@@ -9,6 +9,7 @@ import structlog
 from gateway import metrics
 from gateway.admission import DeniedError
 from gateway.chat import Chat
+from gateway.chat_commands import ChatCommands
 from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.guest import Guest
@@ -31,13 +32,14 @@ class Reception:
         router: Router,
         roster: Roster,
         chat: Chat,
+        commands: ChatCommands,
         complaints: Complaints,
         moderation: Moderation,
         catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
         self._complaints, self._moderation, self._catalogue = complaints, moderation, catalogue
-        self._links = router.links
+        self._commands, self._links = commands, router.links
         self._logins: set[asyncio.Task[None]] = set()
 
     def greet(self, connection: Connection) -> None:
@@ -78,7 +80,7 @@ class Reception:
             return
 
         guest = Guest.greeted(connection, hello, login)
-        guest.mute_for(standing.muted_s)
+        guest.take_standing(standing)
         connection.on_intent, connection.on_close = partial(self._on_intent, guest), partial(self._on_close, guest)
         connection.is_logged_in = True
         self._roster.add(guest)
@@ -100,6 +102,8 @@ class Reception:
             self._links[guest.world].forward_move(guest, intent)
         elif isinstance(intent, WorldIntent):
             self._links[guest.world].forward(guest, intent)
+        elif isinstance(intent, Say) and intent.text.lstrip().startswith("/"):
+            self._commands.take(guest, intent.text)
         elif isinstance(intent, Say):
             self._chat.say(guest, intent)
         elif isinstance(intent, Ping):

@@ -22,6 +22,7 @@ from gateway.admin.records import record_routes
 from gateway.admin.tokens import token_routes
 from gateway.catalogue import encode_catalogue
 from gateway.chat import Chat
+from gateway.chat_commands import ChatCommands
 from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.edge import Edge
@@ -82,7 +83,8 @@ async def run_gateway(
         lambda world: router.guests_in(world) + roster.players_elsewhere(world),
     )
     catalogue = encode_catalogue(content, row.block_ids, galaxy)
-    reception = Reception(doorkeeper, router, roster, chat, Complaints(database, chat), moderation, catalogue)
+    commands, complaints = ChatCommands(database, moderation), Complaints(database, chat)
+    reception = Reception(doorkeeper, router, roster, chat, commands, complaints, moderation, catalogue)
     edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
     routes = [
         overview_routes(database, roster, galaxy),

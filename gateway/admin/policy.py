@@ -1,20 +1,34 @@
 """Admin routes for all players at once: maintenance, the allow list, announcements and the rules."""
 
+from typing import Any, get_args
+
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Body, Name, Note
 from gateway.chat import Chat
 from gateway.moderation import Moderation
+from shared.content.presets import PlayRules, RuleValue
 from shared.store.database import Database
 from shared.store.policy import Maintenance, change_policy
 from shared.store.standing import allow, disallow, list_allowed
 
 
-class RuleChanges(Body):
-    flight: bool | None = None
-    free_travel: bool | None = None
+def _without_defaults(schema: dict[str, Any]) -> None:
+    for rule in schema["properties"].values():
+        del rule["default"]
+
+
+RULE_CHOICES = {
+    name: choices for name, rule in PlayRules.model_fields.items() if (choices := get_args(rule.annotation))
+}
+
+
+class RuleChanges(PlayRules):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(strict=False, json_schema_extra=_without_defaults)
 
 
 class PolicyChanges(Body):
@@ -35,7 +49,8 @@ class PolicyInForce(BaseModel):
     allow_list: bool
     greeting: str
     preset: str
-    rules: dict[str, bool]
+    rules: dict[str, RuleValue]
+    rule_choices: dict[str, tuple[str, ...]] = Field(RULE_CHOICES, description="Of the rules that are not switches.")
 
 
 class NewAnnouncement(Body):
@@ -54,7 +69,7 @@ def policy_routes(database: Database, moderation: Moderation, chat: Chat) -> API
     @router.patch("/policy", dependencies=needs(Scope.OPERATE))
     async def change(changes: PolicyChanges) -> PolicyInForce:
         """Open worlds take up new rules within 3 s."""
-        await change_policy(database, **changes.model_dump(exclude_none=True))
+        await change_policy(database, **changes.model_dump(exclude_unset=True))
         await moderation.announce_change()
         return await policy()
 

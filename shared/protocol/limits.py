@@ -8,8 +8,8 @@ MAX_FRAME_BYTES = 65_536
 MESSAGES_PER_S, MESSAGE_BURST = 150, 1_000
 """A message counts once, and once more for every `MESSAGE_UNIT_BYTES`."""
 MESSAGE_UNIT_BYTES = 512
-WHO_COST, ESCAPE_COST, COMPLAIN_COST = 50, 100, 100
-"""In further messages: the first takes a walk through the roster, the others a transaction."""
+WHO_COST, ESCAPE_COST, COMPLAIN_COST, COMMAND_COST = 50, 100, 100, 10
+"""In further messages: the first takes a walk through the roster, the others a transaction or a long reply."""
 HELLO_TIMEOUT_S = 10
 LOAD_TEST_HEADER = "Starshard-Load-Test"
 MAX_UNANSWERED = 64

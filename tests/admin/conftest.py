@@ -5,10 +5,13 @@ import subprocess
 import pytest
 
 from loadtest.own_cluster import STARSHARD, LocalCluster
+from shared.content import load_content
+from shared.content.presets import PlayRules
 from tests.wire import Wire, admin, eventually
 
 LOAD_TEST_TOKEN = "the-token-for-load-tests"
-USUAL = {"maintenance": "off", "allow_list": False, "greeting": "", "rules": {"flight": True, "free_travel": True}}
+RULES = load_content().presets["sandbox"].model_dump(include=set(PlayRules.model_fields))
+USUAL = {"maintenance": "off", "allow_list": False, "greeting": "", "rules": RULES}
 
 
 @pytest.fixture(scope="package")

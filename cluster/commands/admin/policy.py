@@ -15,6 +15,7 @@ Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")]
 
 def _print_policy(policy: dict[str, Any]) -> None:
     rules = policy.pop("rules")
+    del policy["rule_choices"]
     print_fields(policy | rules)
 
 
@@ -50,12 +51,12 @@ def maintenance(
 def rules(
     cluster: AdminClient,
     changes: Annotated[
-        list[str] | None, typer.Argument(metavar="[RULE=on|off]...", help="Unset, they are listed.")
+        list[str] | None, typer.Argument(metavar="[RULE=VALUE]...", help="Unset, they are listed.")
     ] = None,
 ) -> None:
     """Change the rules of play, in all worlds at once."""
     if unclear := [change for change in changes or () if "=" not in change]:
-        raise BadSettingError(f"give {unclear[0]}=on or {unclear[0]}=off")
+        raise BadSettingError(f"give {unclear[0]} a value, as in pvp=on or machines=rare")
     asked = {
         name.replace("-", "_"): value for name, _, value in (each.lower().partition("=") for each in changes or ())
     }

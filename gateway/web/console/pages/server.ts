@@ -10,7 +10,8 @@ export interface Policy {
   allow_list: boolean;
   greeting: string;
   preset: string;
-  rules: Record<string, boolean>;
+  rules: Record<string, boolean | string>;
+  rule_choices: Record<string, string[]>;
 }
 
 const MODES = [["off"], ["closed", "closed: nobody new gets in"], ["cleared", "cleared: all but admins are sent out"]];
@@ -44,6 +45,13 @@ function settings(policy: Policy): Child[] {
   const save = (changes: object) => call("PATCH", "policy", changes).then(() => "Saved.");
   const rules = Object.keys(policy.rules);
   const tick = (label: string, name: string, checked: boolean) => field(label, name, { type: "checkbox", checked });
+  const control = (rule: string) => {
+    const [label, value] = [rule.replace("_", " "), policy.rules[rule]];
+    if (typeof value === "boolean") return tick(label, rule, value);
+    const options = policy.rule_choices[rule].map((each) => [each]);
+    return choice(label, rule, options, value);
+  };
+  const chosen = (values: Values, rule: string) => (rule in policy.rule_choices ? values[rule] : rule in values);
   return [
     card(
       "Maintenance",
@@ -68,8 +76,8 @@ function settings(policy: Policy): Child[] {
       hint(`The preset is ${policy.preset}. Open worlds take up a change within 3 s.`),
       form(
         "Save",
-        (values) => save({ rules: Object.fromEntries(rules.map((rule) => [rule, rule in values])) }),
-        ...rules.map((rule) => tick(rule.replace("_", " "), rule, policy.rules[rule])),
+        (values) => save({ rules: Object.fromEntries(rules.map((rule) => [rule, chosen(values, rule)])) }),
+        ...rules.map(control),
       ),
     ),
   ];

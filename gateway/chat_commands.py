@@ -1,0 +1,146 @@
+"""The chat commands that need no world: rules and discipline. They are admins', and go into the audit log."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from gateway.admin.policy import RULE_CHOICES, RuleChanges
+from gateway.guest import Guest
+from gateway.moderation import Moderation
+from shared.durations import duration_s
+from shared.names import clean_name, is_printable, name_key
+from shared.protocol import limits, state
+from shared.protocol.ground import Reply
+from shared.protocol.intents import Say
+from shared.protocol.reasons import Reason
+from shared.store.admin_acts import Attempt, note_attempt, note_status
+from shared.store.bans import add_ban, lift_ban, list_bans
+from shared.store.database import Database, StoreAwayError
+from shared.store.history import find_accounts
+from shared.store.policy import change_policy
+from shared.store.standing import mute
+
+_USAGES = {
+    "rule": "/rule [name value]",
+    "kick": "/kick player[: note]",
+    "mute": "/mute player [10m]",
+    "unmute": "/unmute player",
+    "ban": "/ban player [7d][: note]",
+    "unban": "/unban player",
+}
+_HELP = Reply("reply.commands", (" · ".join([*_USAGES.values(), *(f"/{name}" for name in limits.WORLD_COMMANDS)]),))
+_DONE = Reply("reply.done")
+_LONGEST_S = 1e10
+_AT_ONCE = 4
+
+
+class _Target(NamedTuple):
+    player: int
+    name: str
+    duration_s: float | None
+    note: str
+
+
+class ChatCommands:
+    def __init__(self, database: Database, moderation: Moderation) -> None:
+        self._database, self._moderation = database, moderation
+        self._running: set[asyncio.Task[None]] = set()
+        self._in_order = asyncio.Lock()
+        self._penalties: dict[str, Callable[[_Target], Awaitable[object]]] = {
+            "mute": lambda target: mute(database, target.player, target.duration_s),
+            "unmute": lambda target: mute(database, target.player, 0),
+            "ban": lambda target: add_ban(database, name_key(target.name), None, target.note, target.duration_s),
+            "unban": self._unban,
+        }
+
+    def take(self, guest: Guest, line: str) -> None:
+        guest.connection.allowance -= limits.COMMAND_COST
+        command, _, rest = " ".join(line.split()).removeprefix("/").partition(" ")
+        if len(line) > limits.CHAT_CHARACTERS or not is_printable(rest):
+            guest.connection.send(state.Notice(Say.NAME, Reason.BAD_TEXT))
+        elif (command := command.lower()) not in _USAGES:
+            guest.connection.send(_HELP)
+        elif command == "rule" and not rest:
+            guest.connection.send(self._rules())
+        elif not guest.is_admin:
+            guest.connection.send(state.Notice(Say.NAME, Reason.ADMINS_ONLY))
+        elif len(self._running) >= _AT_ONCE:
+            guest.connection.send(state.Notice(Say.NAME, Reason.SERVER_BUSY))
+        else:
+            self._running.add(task := asyncio.create_task(self._answer(guest, command, rest)))
+            task.add_done_callback(self._running.discard)
+
+    async def _answer(self, guest: Guest, command: str, rest: str) -> None:
+        try:
+            async with self._in_order:
+                if command == "rule":
+                    reply = await self._change_rule(guest, rest)
+                else:
+                    reply = await self._discipline(guest, command, rest)
+        except StoreAwayError:
+            reply = Reply("reply.store_away")
+        guest.connection.send(reply)
+
+    def _rules(self) -> Reply:
+        rules, words = self._moderation.rules.model_dump(include=set(RuleChanges.model_fields)), ("off", "on")
+        listed = (f"{name} {value if isinstance(value, str) else words[value]}" for name, value in rules.items())
+        return Reply("reply.rules", (", ".join(listed),))
+
+    async def _change_rule(self, guest: Guest, rest: str) -> Reply:
+        match rest.lower().replace("=", " ").replace("-", "_").split():
+            case [name, value] if name in RuleChanges.model_fields:
+                try:
+                    rules = RuleChanges.model_validate({name: value}).model_dump(exclude_unset=True)
+                except ValidationError:
+                    values = " | ".join(RULE_CHOICES.get(name, ("on", "off")))
+                    return Reply("reply.usage", (f"/rule {name} {values}",))
+            case [name, _]:
+                return Reply("reply.unknown_rule", (name,))
+            case _:
+                return Reply("reply.usage", (_USAGES["rule"],))
+        attempt = await self._note(guest, "rule", rest)
+        await change_policy(self._database, rules=rules)
+        await self._moderation.announce_change()
+        await note_status(self._database, attempt, 200)
+        return self._rules()
+
+    async def _discipline(self, guest: Guest, command: str, rest: str) -> Reply:
+        whom, _, note = map(str.strip, rest.partition(":"))
+        if not whom:
+            return Reply("reply.usage", (_USAGES[command],))
+        if (target := await self._find(whom, note, is_timed=command in ("mute", "ban"))) is None:
+            return Reply("reply.unknown_player", (whom,))
+        attempt, reply = await self._note(guest, command, rest, target.name), _DONE
+        if command != "kick":
+            await self._penalties[command](target)
+            await self._moderation.announce_change()
+        elif not await self._moderation.kick(target.name, note):
+            reply = Reply("reply.not_online", (target.name,))
+        await note_status(self._database, attempt, 200 if reply is _DONE else 404)
+        return reply
+
+    async def _find(self, typed: str, note: str, is_timed: bool) -> _Target | None:
+        """A name may hold spaces, and end in what looks like a duration. The longest reading wins."""
+        readings: list[tuple[str, float | None]] = [(typed, None)]
+        words = typed.split()
+        for cut in range(len(words) - 1, 0, -1) if is_timed else ():
+            if span_s := duration_s(" ".join(words[cut:])):
+                readings.append((" ".join(words[:cut]), min(span_s, _LONGEST_S)))
+        spans_s = {name_key(name): span_s for name, span_s in readings if clean_name(name)}
+        found = await find_accounts(self._database, spans_s)
+        return next((_Target(*found[key], span_s, note) for key, span_s in spans_s.items() if key in found), None)
+
+    async def _unban(self, target: _Target) -> None:
+        for ban in await list_bans(self._database):
+            if ban.name == name_key(target.name):
+                await lift_ban(self._database, ban.id)
+
+    async def _note(self, guest: Guest, command: str, rest: str, *others: str) -> Attempt:
+        """As a world notes its commands."""
+        by, about = guest.login.name, sorted(set(map(name_key, (guest.login.name, *others))))
+        attempt = Attempt(uuid.uuid4(), "(chat)", guest.world, "CHAT", f"/{command}", f"{by}: /{command} {rest}", about)
+        await note_attempt(self._database, attempt)
+        return attempt
