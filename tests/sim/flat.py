@@ -23,6 +23,8 @@ GROUND = 64
 """Feet stand here, on three layers of dirt over stone. Bedrock begins under y = -200."""
 PAD = Pad(300, GROUND - 1, 100)
 ORE_Y = 50
+SPECIAL = {}
+"""By spot, the keys of blocks that a test has generated in place of the ground."""
 
 _BODIES = {
     name: SimpleNamespace(
@@ -49,6 +51,8 @@ def _layer(y):
 def generated(spot):
     """One block of ore in each column gives neighbours different hashes."""
     x, y, z = spot
+    if spot in SPECIAL:
+        return cell(SPECIAL[spot])
     is_ore = y == ORE_Y and (x & 15, z & 15) == (x >> 4 & 15, z >> 4 & 15)
     return cell("iron_ore") if is_ore else Cell(_layer(y))
 
@@ -68,6 +72,9 @@ class FlatGenerator:
         blocks = np.broadcast_to(layers.reshape(count, 1, 1, 16), (count, 16, 16, 16)).copy()
         if 0 <= (section := (ORE_Y >> 4) - first) < count:
             blocks[section, plan.cx & 15, plan.cz & 15, ORE_Y & 15] = BLOCK_IDS["iron_ore"]
+        for (x, y, z), key in SPECIAL.items():
+            if (x >> 4, z >> 4) == plan[:2] and 0 <= (y >> 4) - first < count:
+                blocks[(y >> 4) - first, x & 15, z & 15, y & 15] = BLOCK_IDS[key]
         return blocks
 
     def styles(self, plan):

@@ -17,6 +17,8 @@ from tests.sim.flat import CATALOGUE, GROUND, WORLDS, FlatCosmos, inventory_of
 from tests.sim.model_store import ModelStore
 from world_shard.sim import saving
 from world_shard.sim.boxes import Inbox
+from world_shard.sim.elements.stirring import alter
+from world_shard.sim.movement import teleport
 from world_shard.sim.rule_changes import begin_with
 from world_shard.sim.slabs import build_slab
 from world_shard.sim.tick import tick
@@ -85,6 +87,12 @@ class Game:
         for shard in self.shards.values():
             shard.inbox.edicts = self.store.load_edicts(shard.claim)
         self.tick()
+
+    def lay(self, cells):
+        """Loaded cells become these, as if by nobody."""
+        for spot, cell in cells.items():
+            alter(self.world, spot, cell, 0)
+        self.settle()
 
     def crash_and_restart_world(self, world_id=WORLDS[0]):
         del self.shards[world_id]
@@ -253,3 +261,20 @@ class Person:
     def move(self, x, y, z, ticks=1):
         self.session.move((x, y, z), 0.0)
         self.game.tick(ticks)
+
+    def put(self, x, y, z):
+        """Somewhere else at once."""
+        world = self.game.shard(self.world).world
+        teleport(world, world.player_at(self.handle), (float(x), float(y), float(z)))
+        self.game.settle()
+
+    def activate(self, item, *aim):
+        return self.do(intents.Activate, self.slot_of(item), *aim)
+
+    @property
+    def vitals(self):
+        return self.session.survival.vitals
+
+    @property
+    def entity(self):
+        return self.handle & SLOT_MASK

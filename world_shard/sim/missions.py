@@ -9,6 +9,7 @@ from shared.protocol import intents
 from shared.protocol.limits import BOARD_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Verdict, check_reach
+from world_shard.sim.life.settlers import MISSION, raise_standing
 from world_shard.sim.player import Player
 from world_shard.sim.supplies import exchange, has_all, is_aboard
 from world_shard.sim.world import World
@@ -31,8 +32,11 @@ def take_step(world: World, player: Player, intent: intents.Mission) -> Verdict:
         active[key] = (0,) * len(mission.objectives)
     elif refusal := _settle(world, player, mission, active.pop(key)):
         return refusal
-    elif key not in done:
-        done += (key,)
+    else:
+        done += () if key in done else (key,)
+        for site in world.sites.all.near(world.torus.wrap_spot(*intent.at)) if intent.at else ():
+            if site.kind == "settlement" and not is_aboard(world, player):
+                raise_standing(world, player, site, MISSION)
     player.progress = player.progress._replace(missions=tuple(active.items()), missions_done=done)
     return None
 

@@ -91,7 +91,8 @@ def _is_by_ledge(cells: Cells, x: float, y: float, z: float, reach: float, deepe
     for cell_y in range(deepest_y, _floor(y) + 1):
         for cell_x in range(_floor(x - reach), _floor(x + reach) + 1):
             for cell_z in range(_floor(z - reach), _floor(z + reach) + 1):
-                if probe(cells, cell_x, cell_y, cell_z) != OPEN and probe(cells, cell_x, cell_y + 1, cell_z) != SOLID:
+                found = probe(cells, cell_x, cell_y, cell_z)
+                if found not in (OPEN, FLUID) and probe(cells, cell_x, cell_y + 1, cell_z) != SOLID:
                     return True
     return False
 
