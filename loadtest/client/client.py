@@ -9,18 +9,22 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+from loadtest.client import hiking
 from loadtest.client.blobs import BlobCache
 from loadtest.client.catalogue import Catalogue
+from loadtest.client.encounters import Encounters
 from loadtest.client.errors import Disconnected, Refused
+from loadtest.client.finding import find_blocks
 from loadtest.client.lag import Lag
 from loadtest.client.line import Line
 from loadtest.client.numbered import Make
 from loadtest.client.others import Others
 from loadtest.client.session import Session
+from loadtest.client.survival import Survival
 from loadtest.client.walking import STEP_S, step_towards
 from shared.cells import AIR, CUBE, NO_COLOUR, Cell, Stack
 from shared.geometry import MAX_Y, MIN_Y, SECTION, Point, Spot
-from shared.protocol import codec, intents, limits, state
+from shared.protocol import codec, ground, intents, limits, state
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import NumberedIntent
 
@@ -37,6 +41,7 @@ class Client:
     ) -> None:
         self.session = session
         self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
+        self.encounters = Encounters(self)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None
@@ -136,6 +141,10 @@ class Client:
         return self.session.others
 
     @property
+    def survival(self) -> Survival:
+        return self.session.survival
+
+    @property
     def chat(self) -> deque[state.Chat]:
         return self.session.chat
 
@@ -159,6 +168,16 @@ class Client:
             if stack is not None and stack.item == item:
                 return slot
         raise Refused(Reason.NOT_IN_INVENTORY)
+
+    @property
+    def scanner_slot(self) -> int:
+        """Of the best one."""
+        items = self.catalogue.items
+        return self.slot_of(max(self.items, key=lambda key: items[key].scan if key in items else 0, default=""))
+
+    def find(self, *blocks: str, within: float = 32) -> list[Spot]:
+        """Where the terrain that is held now has any of those blocks, nearest first."""
+        return find_blocks(self.session.terrain, {self.catalogue.block_ids[key] for key in blocks}, self.spot, within)
 
     def cell(self, spot: Spot) -> Cell | None:
         """What the client holds there now, if anything."""
@@ -237,6 +256,13 @@ class Client:
             if left == 0 and self.position[1] == session.terrain.height(self.spot[0], self.spot[2]):
                 return
 
+    async def go_to(self, place: Sequence[float], within: float = 0) -> None:
+        """On foot, by a way that it finds, until the feet are that near to the cell of an (x, y, z) or an (x, z).
+
+        Raises `Refused`: `blocked` if it finds no way, and `teleported` if the player dies or is taken elsewhere.
+        """
+        await hiking.go_to(self, place, within)
+
     async def mine(self, spot: Spot) -> None:
         """With the quickest tool in the inventory, for as long as the block takes."""
         async with self._hands:
@@ -269,6 +295,22 @@ class Client:
     async def move_stack(self, item: str | int, to_slot: int, amount: int) -> None:
         slot, world = self.slot_of(item), self.world
         await self._do(lambda seq: intents.MoveStack(seq, world, slot, to_slot, amount))
+
+    async def activate(self, item: str | int, at: Spot | None = None) -> None:
+        """Eat it, set it off or put it down."""
+        await self.do(intents.Activate, self.slot_of(item), at)
+
+    async def scan(self, spot: Spot) -> None:
+        await self.do(intents.Scan, *spot, self.scanner_slot)
+
+    async def command(self, text: str) -> ground.Reply | None:
+        """A line that starts with a slash. Gives its reply; None if it was one for the gateway, or a failover hid it."""
+        if text.removeprefix("/").partition(" ")[0].lower() not in limits.WORLD_COMMANDS:
+            await self.say(text)
+            return None
+        self.survival.replies.clear()
+        await self.do(intents.Command, text)
+        return self.survival.replies[-1] if self.survival.replies else None
 
     async def do(self, kind: Callable[..., NumberedIntent], *fields: object) -> None:
         """Any numbered intent, given its fields after `seq` and `world`."""

@@ -17,7 +17,7 @@ from loadtest.client.survival import Survival
 from loadtest.client.terrain import Terrain
 from shared.cells import INVENTORY_SLOTS, Stack
 from shared.geometry import SECTION, Point, Torus
-from shared.protocol import codec, state
+from shared.protocol import codec, ground, state
 from shared.protocol.intents import Hello, Move, Travel
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, Message, NumberedIntent, WorldIntent
@@ -72,6 +72,7 @@ class Session:
         self._visit_snaps = 0
         self.snaps: Counter[Reason] = Counter()
         self.inventory: list[Stack | None] = [None] * INVENTORY_SLOTS
+        self._last_touched: Stack | None = None
         self.belongings = Belongings()
         self.survival = Survival()
         self.others = Others()
@@ -104,6 +105,8 @@ class Session:
             state.Edit: self._on_edit,
             state.Appear: self._on_appear,
             state.Vanish: self._on_vanish,
+            ground.Struck: self._on_struck,
+            ground.Reply: lambda reply: self.survival.on_reply(reply, self._last_touched),
             **self.belongings.reactions,
             **self.survival.reactions,
         }
@@ -273,7 +276,11 @@ class Session:
 
     def _on_slot(self, slot: state.Slot) -> None:
         stack = None if slot.item is None else Stack(slot.item, slot.amount, slot.shape, slot.tint, slot.glow)
-        self.inventory[slot.slot] = stack
+        self._last_touched, self.inventory[slot.slot] = self.inventory[slot.slot], stack
+
+    def _on_struck(self, struck: ground.Struck) -> None:
+        if struck.by == self.entity:
+            self.survival.blow = struck
 
     def _on_snap(self, snap: state.Snap) -> None:
         self.position, self._visit_snaps = (snap.x, snap.y, snap.z), snap.snaps

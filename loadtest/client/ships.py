@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from shared.cells import AIR, Cell
-from shared.geometry import Point, Spot, Torus
+from shared.geometry import ColumnKey, Point, Spot, Torus
 from shared.protocol.ground import ShipType
 
 Layout = Mapping[Spot, Cell]
@@ -19,19 +19,30 @@ class Ships:
         self._torus = torus
         self._parked: dict[int, tuple[Spot, Layout]] = {}
         """By entity."""
+        self._by_column: dict[ColumnKey, set[int]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._parked)
 
+    @property
+    def berths(self) -> list[Spot]:
+        return [berth for berth, _ in self._parked.values()]
+
     def park(self, entity: int, at: Point, layout: Layout) -> None:
-        self._parked[entity] = (round(at[0]), round(at[1]), round(at[2])), layout
+        self.forget(entity)
+        x, _, z = berth = round(at[0]), round(at[1]), round(at[2])
+        self._parked[entity] = berth, layout
+        for column in {(x + dx >> 4, z + dz >> 4) for dx, _, dz in layout}:
+            self._by_column.setdefault(self._torus.wrap_column(*column), set()).add(entity)
 
     def forget(self, entity: int) -> None:
-        self._parked.pop(entity, None)
+        if self._parked.pop(entity, None) is not None:
+            self._by_column = {key: rest for key, over in self._by_column.items() if (rest := over - {entity})}
 
     def cell(self, spot: Spot) -> Cell | None:
         """None outside all ships."""
-        for (x, y, z), layout in self._parked.values():
+        for entity in self._by_column.get(self._torus.wrap_column(spot[0] >> 4, spot[2] >> 4), ()):
+            (x, y, z), layout = self._parked[entity]
             dx, dz = self._torus.offset(x, z, spot[0], spot[2])
             if (cell := layout.get((int(dx), spot[1] - y, int(dz)))) is not None:
                 return cell

@@ -7,7 +7,7 @@ from shared.protocol.limits import FLY_SPEED, JUMP_SPEED, WALK_SPEED
 
 STEP_S = 0.095
 """From one move to the next. Three steps just outlast the pause between two hits of a tool."""
-_LONGEST_STEP_S, _LONGEST_STRIDE = 0.165, 0.99
+LONGEST_STEP_S, _LONGEST_STRIDE = 0.165, 0.99
 """A step is under one block, so it can only lead into a neighbouring cell."""
 _SINK_SPEED = 12.0
 _ROUNDING = 1e-6
@@ -21,7 +21,7 @@ def step_towards(
     The player rises on the spot before higher ground, and stands still before ground that is not held yet.
     """
     terrain, (x, y, z) = session.terrain, session.position
-    elapsed_s = min(elapsed_s, _LONGEST_STEP_S)
+    elapsed_s = min(elapsed_s, LONGEST_STEP_S)
     dx, dz = terrain.torus.offset(x, z, goal_x, goal_z)
     distance = hypot(dx, dz)
     stride = min(distance, speed * elapsed_s, _LONGEST_STRIDE)
