@@ -35,6 +35,12 @@ class Catalogue:
         self.block_ids = {block.key: block.id for block in self.blocks.values()}
         self.passable = frozenset(block.id for block in self.blocks.values() if not (block.solid or block.liquid))
         """Air and plants: all that is not ground to stand or swim on."""
+        self.fleeting = frozenset(
+            block.id
+            for block in self.blocks.values()
+            if block.liquid or block.hosts or block.key == "fire" or block.landmark == "capsule"
+        )
+        """The blocks that a world puts down by itself."""
 
     def torus(self, world: str) -> Torus:
         return Torus(self.bodies[world].width, self.bodies[world].depth)

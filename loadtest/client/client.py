@@ -304,7 +304,7 @@ class Client:
         await self.do(intents.Scan, *spot, self.scanner_slot)
 
     async def command(self, text: str) -> ground.Reply | None:
-        """A line that starts with a slash. Gives its reply; None if it was one for the gateway, or a failover hid it."""
+        """A line that starts with a slash. Gives its reply; None if it is the gateway's, or a failover hid it."""
         if text.removeprefix("/").partition(" ")[0].lower() not in limits.WORLD_COMMANDS:
             await self.say(text)
             return None

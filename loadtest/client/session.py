@@ -256,7 +256,7 @@ class Session:
             self.others.on_vanish(vanish)
 
     def _on_edit(self, edit: state.Edit) -> None:
-        self.edits_seen += 1
+        self.edits_seen += edit.block not in self.catalogue.fleeting
         self.terrain.on_edit(edit)
 
     def _on_movers(self, movers: state.Movers) -> None:

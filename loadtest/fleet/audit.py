@@ -1,53 +1,55 @@
 """Logs every bot in afresh, with a cold cache, and compares what the server shows with what the bot was promised."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from loadtest.client.client import Client
-from loadtest.client.columns import HeldColumn
-from loadtest.client.session import Session
-from loadtest.client.terrain import Terrain
 from loadtest.fleet.bot import Bot
-from loadtest.fleet.figures import Audit
-from loadtest.fleet.plan import RADIUS, Plan
+from loadtest.fleet.figures import Audit, Stock
+from loadtest.fleet.inspection import AT_ONCE, compare_cells_in_view, fetch, log_in_afresh
+from loadtest.fleet.ledger import capsules_of, count_items, stacks_of
+from loadtest.fleet.plan import Plan
+from loadtest.fleet.rounds import Rounds
+from loadtest.fleet.scenarios import scenario_of
+from loadtest.fleet.weathering import is_same_section
 from shared.cells import Cell
 from shared.errors import StarshardError
-from shared.geometry import SECTION, ColumnKey, Spot
-from shared.protocol import limits
-from shared.protocol.intents import Hello
+from shared.geometry import Spot
+from shared.protocol.limits import CAPSULES_MARKED
 
-_AT_ONCE = 100
 _LISTEN_S = 2.0
 
 
 async def audit_bots(plan: Plan, bots: Sequence[Bot], audit: Audit) -> None:
     """bots: with every answer in. `audit` fills as it goes."""
-    turns = asyncio.Semaphore(max(_AT_ONCE // plan.processes, 1))
+    turns = asyncio.Semaphore(max(AT_ONCE // plan.processes, 1))
+    rounds = Rounds(plan, audit) if scenario_of(plan).survival else None
 
     async def take_turn(bot: Bot) -> None:
         async with turns:
             try:
-                await _audit_bot(plan, bot, audit)
+                await _audit_bot(plan, bot, audit, rounds)
                 audit.bots += 1
             except (StarshardError, TimeoutError) as error:
                 audit.unaudited += 1
                 audit.findings.append(f"{bot.client.name} could not be audited: {str(error) or 'timed out'}")
 
     await asyncio.gather(*map(take_turn, bots))
+    if rounds is not None:
+        await rounds.make(turns)
 
 
-async def _audit_bot(plan: Plan, bot: Bot, audit: Audit) -> None:
+async def _audit_bot(plan: Plan, bot: Bot, audit: Audit, rounds: Rounds | None) -> None:
+    """rounds: of a run whose bots share their items and go on foot."""
     await bot.client.close()  # only now, so that its window has kept up with what others build
-    hello = Hello(limits.VERSION, plan.name(bot.index), plan.token(bot.index), RADIUS, "pulled")
-    fresh = Client(plan.urls_for(bot.index), Session(hello, prefetch=False, watch=False), None, plan.load_test_token)
-    # A server that has failed one audit is not waited for by each of the rest.
-    await fresh.open(plan.patience_s, await_server=not audit.unaudited)
-    try:
-        _compare_items(fresh, bot.ledger.items, audit)
+    async with log_in_afresh(plan, bot.index, audit) as fresh:
+        if rounds is None:
+            lost, duplicated, findings = _stock_of(fresh, bot).verdict(fresh.name)
+            audit.items_lost, audit.items_duplicated = audit.items_lost + lost, audit.items_duplicated + duplicated
+            audit.findings += findings
+        else:
+            _pool(fresh, bot, audit, rounds)
         if fresh.world != bot.ledger.world:
             audit.misplaced += 1
             audit.findings.append(f"{fresh.name} is in {fresh.world}, not in {bot.ledger.world}")
@@ -56,44 +58,29 @@ async def _audit_bot(plan: Plan, bot: Bot, audit: Audit) -> None:
             async with asyncio.timeout(plan.patience_s):
                 await _compare_sections(fresh, bot, audit)
         for world in sorted(bot.ledger.cells, key=lambda world: world != fresh.world):
-            await _compare_cells(fresh, world, bot.ledger.cells[world], audit, plan.patience_s)
-    finally:
-        await fresh.close()
+            left = dict(bot.ledger.cells[world])
+            if world == fresh.world:
+                async with asyncio.timeout(plan.patience_s):
+                    await compare_cells_in_view(fresh, fresh.name, left, audit)
+            if rounds is None:
+                await _travel_to_cells(fresh, world, left, audit, plan.patience_s)
+            else:
+                rounds.add_cells(world, fresh.name, left)
 
 
-def _compare_items(fresh: Client, owed: Counter[str], audit: Audit) -> None:
-    shown = fresh.items
-    for item in sorted(shown.keys() | owed.keys()):
-        if surplus := shown[item] - owed[item]:
-            audit.items_duplicated += max(surplus, 0)
-            audit.items_lost += max(-surplus, 0)
-            audit.findings.append(f"{fresh.name} has {shown[item]} {item}, not {owed[item]}")
+def _stock_of(fresh: Client, bot: Bot) -> Stock:
+    shown, ledger = count_items(stacks_of(fresh.session)) + fresh.survival.fed, bot.ledger
+    return Stock(dict(ledger.items), dict(shown), dict(ledger.may_gain), dict(ledger.may_lose))
 
 
-async def _fetch(fresh: Client, wanted: dict[ColumnKey, list[int]]) -> dict[ColumnKey, HeldColumn]:
-    """Those of the columns that are in the window, once they hold the wanted sections, each list in rising order."""
-    terrain: Terrain | None = None
-    missing: dict[ColumnKey, list[int]] = {}
-
-    def has_all() -> bool:
-        nonlocal terrain, missing
-        if fresh.session.terrain.window is None:
-            return False
-        if terrain is not fresh.session.terrain:  # a new visit, should the world change its shard meanwhile
-            terrain = fresh.session.terrain
-            missing = {key: sections for key, sections in wanted.items() if terrain.covers(key)}
-        for key, sections in list(missing.items()):
-            if (column := terrain.columns.get(key)) is not None:
-                lowest = min(column.ground, fresh.spot[1] // SECTION) - limits.PULL_DEPTH
-                if all(section < lowest or column.blob(section) is not None for section in sections):
-                    del missing[key]
-                else:
-                    terrain.pull(key, max(sections[0], lowest), sections[-1])
-        return not missing
-
-    await fresh.until(has_all)
-    assert terrain is not None
-    return {key: terrain.columns[key] for key in wanted if key in terrain.columns}
+def _pool(fresh: Client, bot: Bot, audit: Audit, rounds: Rounds) -> None:
+    """Its items and its capsules are of one moment, so that a death during the audit counts nothing twice."""
+    if len(capsules := capsules_of(fresh.session)) >= CAPSULES_MARKED:
+        raise StarshardError("it has more capsules than the server marks")
+    audit.pool(fresh.world, _stock_of(fresh, bot))
+    rounds.add_walker(bot.index, fresh)
+    for spot in (*bot.ledger.crates(fresh.world), *capsules - bot.ledger.old_capsules):
+        rounds.add_container(fresh.world, spot)
 
 
 async def _compare_sections(fresh: Client, bot: Bot, audit: Audit) -> None:
@@ -103,11 +90,11 @@ async def _compare_sections(fresh: Client, bot: Bot, audit: Audit) -> None:
         for key, column in held.columns.items()
     }
     different = []
-    for key, shown in (await _fetch(fresh, wanted)).items():
+    for key, shown in (await fetch(fresh, wanted)).items():
         for section in wanted[key]:
             if shown.blob(section) is not None:
                 audit.sections += 1
-                if not is_same_section(held.columns[key], shown, section):
+                if not is_same_section(held.columns[key], shown, section, fresh.catalogue):
                     different.append(f"{fresh.name} held another section {section} of {key} in {fresh.world}")
     if different and await _are_others_building(fresh, bot):
         audit.sections_contested += len(different)
@@ -125,30 +112,12 @@ async def _are_others_building(fresh: Client, bot: Bot) -> bool:
     return False
 
 
-def is_same_section(one: HeldColumn, other: HeldColumn, section: int) -> bool:
-    if one.blob(section) == other.blob(section) and one.edits.get(section) == other.edits.get(section):
-        return True
-    cells, other_cells = one.cells(section), other.cells(section)
-    return cells is not None and other_cells is not None and np.array_equal(cells, other_cells)
-
-
-async def _compare_cells(fresh: Client, world: str, owed: dict[Spot, Cell], audit: Audit, patience_s: float) -> None:
-    """Those in view first; then it travels to the first that is left, until none is."""
-    left, must_travel = dict(owed), fresh.world != world
+async def _travel_to_cells(fresh: Client, world: str, left: dict[Spot, Cell], audit: Audit, patience_s: float) -> None:
+    """To the first that is left, until none is."""
     while left:
-        sections: dict[ColumnKey, set[int]] = {}
-        for x, y, z in left:
-            sections.setdefault((x >> 4, z >> 4), set()).add(y >> 4)
         first = next(iter(left))
         async with asyncio.timeout(patience_s):
-            if must_travel:
-                await fresh.travel(world, (first[0], first[2]))
-            columns = await _fetch(fresh, {key: sorted(wanted) for key, wanted in sections.items()})
-        for spot in [spot for spot in left if (spot[0] >> 4, spot[2] >> 4) in columns]:
-            audit.cells += 1
-            if (shown := columns[spot[0] >> 4, spot[2] >> 4].cell(*spot)) != (cell := left.pop(spot)):
-                audit.edits_lost += 1
-                audit.findings.append(f"{fresh.name} left {cell} at {spot} in {world}, which shows {shown}")
-        if must_travel and first in left:
+            await fresh.travel(world, (first[0], first[2]))
+            await compare_cells_in_view(fresh, fresh.name, left, audit)
+        if first in left:
             raise StarshardError(f"travel to {first} in {world} led elsewhere")
-        must_travel = True

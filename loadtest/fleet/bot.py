@@ -10,16 +10,18 @@ from loadtest.client.numbered import OnAnswer
 from loadtest.fleet.figures import Figures
 from loadtest.fleet.ledger import Ledger
 from shared.geometry import Spot
-from shared.protocol.intents import Mine, Place, Travel
+from shared.protocol.intents import Activate, Attack, Craft, Loot, Mine, Place, Stow, Travel
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import NumberedIntent
+
+_DEEDS = Activate, Attack, Craft, Loot, Stow
 
 
 class Bot:
     def __init__(self, index: int, client: Client, figures: Figures) -> None:
         """client: one that has just entered."""
         self.index, self.client, self.session, self.figures = index, client, client.session, figures
-        self.ledger = Ledger(client.world, client.items, client.catalogue)
+        self.ledger = Ledger(client.session)
         self.asked_s: list[float] = []
         """When each intent that has no answer yet was submitted, oldest first."""
         self.promised: Counter[int] = Counter()
@@ -54,13 +56,16 @@ class Bot:
     def is_settled(self) -> bool:
         return self.session.in_world and self.session.journey is None and not self.asked_s
 
+    def _note(self, deed: str) -> None:
+        self.figures.deeds[deed] = self.figures.deeds.get(deed, 0) + 1
+
     def _on_submit(self, intent: NumberedIntent) -> OnAnswer:
         if self._departed_s is not None and self.session.journey is None:
             self.note_arrival()
         self.asked_s.append(asked_s := time.monotonic())
         if type(intent) is Place:
             self.promised[intent.slot] += 1
-        return partial(self._on_answer, intent, asked_s, self.ledger.entry_for(intent, self.session))
+        return partial(self._on_answer, intent, asked_s, self.ledger.entry_for(intent))
 
     def _on_answer(
         self, intent: NumberedIntent, asked_s: float, enter: Callable[[], None], refusal: Reason | None
@@ -72,8 +77,12 @@ class Bot:
             self.promised[intent.slot] -= 1
         if refusal is not None:
             figures.refusals[str(refusal)] = figures.refusals.get(refusal, 0) + 1
+            if type(intent) is Loot and refusal == Reason.NOTHING_THERE:
+                self._note("outrun")
             return
         enter()
+        if type(intent) in _DEEDS:
+            self._note(intent.NAME)
         if type(intent) is Travel:
             self._departed_s = asked_s
         figures.edits += type(intent) in (Mine, Place)

@@ -68,6 +68,8 @@ class Display:
             parts += f"{_figure(now.per_s.edits)} edits/s", f"answers in {_figure(answer_ms)} ms"
         if now.transfers:
             parts.append(f"{now.transfers} transfers")
+        if now.deeds:
+            parts.append(_by_reason(now.deeds))
         return "  ".join(parts)
 
 
@@ -95,6 +97,9 @@ def summary(report: Report) -> str:
         "edits": f"{r.edits_accepted:,} accepted, {n(r.edits_per_s)} a second; refusals: {_by_reason(r.refusals)}",
         "answers": f"p50 {n(r.answer_ms_p50)} ms, p99 {n(r.answer_ms_p99)} ms, longest {n(r.longest_stall_s, 2)} s",
         "transfers": f"{r.transfers:,}, p50 {n(r.transfer_ms_p50)} ms",
+        "deeds": _by_reason(r.deeds),
+        "stock": f"{r.items_audited:,} items with the bots and in {r.containers_audited:,} containers; "
+        f"{r.items_in_doubt:,} in doubt",
         "fleet": f"used {n(r.fleet_cores, 2)} cores"
         + (f", and WAS THE LIMIT: {r.fleet_limit}" if r.fleet_limit else ""),
         "audit": f"{r.cells_audited:,} cells, {r.sections_audited:,} sections: {n(r.edits_lost)} edits lost, "
@@ -104,6 +109,10 @@ def summary(report: Report) -> str:
         del rows["edits"], rows["answers"]
     if not r.transfers:
         del rows["transfers"]
+    if not r.deeds:
+        del rows["deeds"]
+    if not r.items_audited:
+        del rows["stock"]
     lines = [f"{label:<10}{text}" for label, text in rows.items()]
     lines += [f"{'problem':<10}{problem}" for problem in r.problems]
     lines += [f"{'unlike':<10}{setting}" for setting in r.unlike]

@@ -66,6 +66,27 @@ class Work:
 
 
 @dataclass
+class Stock:
+    """By item: what ledgers say that there should be, what was found, and how far the ledgers cannot tell."""
+
+    owed: dict[str, int] = field(default_factory=dict)
+    shown: dict[str, int] = field(default_factory=dict)
+    may_gain: dict[str, int] = field(default_factory=dict)
+    may_lose: dict[str, int] = field(default_factory=dict)
+
+    def verdict(self, holder: str) -> tuple[int, int, list[str]]:
+        """How many are lost, how many are duplicated, and that in words."""
+        lost, duplicated, findings = 0, 0, []
+        for item in sorted(self.owed.keys() | self.shown.keys()):
+            owed, shown = self.owed.get(item, 0), self.shown.get(item, 0)
+            short, over = owed - self.may_lose.get(item, 0) - shown, shown - owed - self.may_gain.get(item, 0)
+            if max(short, over) > 0:
+                lost, duplicated = lost + max(short, 0), duplicated + max(over, 0)
+                findings.append(f"{holder} has {shown} {item}, not {owed}")
+        return lost, duplicated, findings
+
+
+@dataclass
 class Audit:
     bots: int = 0
     """Audited to the end."""
@@ -79,6 +100,12 @@ class Audit:
     misplaced: int = 0
     unaudited: int = 0
     findings: list[str] = field(default_factory=list)
+    containers: int = 0
+    stocks: dict[str, Stock] = field(default_factory=dict)
+    """By world, of bots that share their items. They can be judged only once all processes' are added up."""
+
+    def pool(self, world: str, stock: Stock) -> None:
+        self.stocks[world] = total([self.stocks.get(world, Stock()), stock])
 
 
 @dataclass
@@ -117,6 +144,7 @@ class Figures:
     far_updates: Mean = field(default_factory=Mean)
     snaps: dict[str, int] = field(default_factory=dict)
     refusals: dict[str, int] = field(default_factory=dict)
+    deeds: dict[str, int] = field(default_factory=dict)
     worlds: list[str] = field(default_factory=list)
     audit: Audit = field(default_factory=Audit)
     problems: list[str] = field(default_factory=list)
@@ -132,5 +160,5 @@ def _added(one: Any, other: Any) -> Any:
     if is_dataclass(one) and not isinstance(one, type):
         return type(one)(*(_added(getattr(one, each.name), getattr(other, each.name)) for each in fields(one)))
     if isinstance(one, dict):
-        return {key: one.get(key, 0) + other.get(key, 0) for key in one | other}
+        return one | other | {key: _added(one[key], other[key]) for key in one.keys() & other.keys()}
     return one + other

@@ -12,7 +12,7 @@ from loadtest.client.session import Session
 from loadtest.fleet.bot import Bot
 from loadtest.fleet.figures import Figures
 from loadtest.fleet.plan import RADIUS, Plan
-from loadtest.fleet.routine import Routine
+from loadtest.fleet.routine import Routine, Scenario
 from loadtest.fleet.scenarios import choose_worlds, part_of, scenario_of
 from loadtest.fleet.survey import is_watcher
 from shared.errors import StarshardError
@@ -44,13 +44,14 @@ async def scout(plan: Plan) -> list[str]:
 async def join_all(
     plan: Plan, indices: range, worlds: Sequence[str], figures: Figures, on_join: Callable[[Bot, Routine], None]
 ) -> None:
+    scenario = scenario_of(plan)
     started_s, turns = time.monotonic(), asyncio.Semaphore(max(_AT_ONCE // plan.processes, 1))
 
     async def take_turn(index: int) -> None:
         await asyncio.sleep(plan.ramp_s * index / plan.count)
         async with turns:
             try:
-                on_join(*await _join(plan, index, worlds, figures))
+                on_join(*await _join(plan, scenario, index, worlds, figures))
                 figures.spawned_after_s.add(time.monotonic() - started_s)
             except (StarshardError, TimeoutError) as error:
                 figures.problems.append(f"{plan.name(index)} did not spawn: {str(error) or 'timed out'}")
@@ -60,8 +61,9 @@ async def join_all(
             joins.create_task(take_turn(index))
 
 
-async def _join(plan: Plan, index: int, worlds: Sequence[str], figures: Figures) -> tuple[Bot, Routine]:
-    scenario = scenario_of(plan)
+async def _join(
+    plan: Plan, scenario: Scenario, index: int, worlds: Sequence[str], figures: Figures
+) -> tuple[Bot, Routine]:
     routine = scenario.routine(part_of(plan, index, worlds))
     world, (x, z) = worlds[index % plan.worlds], routine.start_at
     hello = Hello(limits.VERSION, plan.name(index), plan.token(index), RADIUS, scenario.terrain, 0, world, (x, z))
@@ -70,10 +72,8 @@ async def _join(plan: Plan, index: int, worlds: Sequence[str], figures: Figures)
     client, started_s = Client(plan.urls_for(index), session, lag, plan.load_test_token), time.monotonic()
     await client.open(plan.patience_s, await_server=True)
     try:
-        # A name from an earlier run starts where that left it.
-        if session.world != world or session.terrain.torus.distance(session.position, (x, session.position[1], z)) > 1:
-            async with asyncio.timeout(plan.patience_s):
-                await client.travel(world, (x, z))
+        async with asyncio.timeout(plan.patience_s):
+            await routine.take_place(client, world)
     except BaseException:
         await client.close()
         raise

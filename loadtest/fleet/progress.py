@@ -24,6 +24,7 @@ class Progress:
     unanswered: int = 0
     disconnects: int = 0
     transfers: int = 0
+    deeds: dict[str, int] = field(default_factory=dict)
     so_far: Work = field(default_factory=Work)
     per_s: Work = field(default_factory=Work)
     """Lately."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 
 import msgspec
 
-from loadtest.fleet.figures import Figures, Span
+from loadtest.fleet.figures import Figures, Span, Stock, total
 from loadtest.fleet.plan import RunSettings
 
 _PROBLEMS_KEPT = 20
@@ -53,6 +53,10 @@ class Report:
     transfer_ms_p50: float | None
     snaps: dict[str, int]
     refusals: dict[str, int]
+    deeds: dict[str, int]
+    containers_audited: int
+    items_audited: int
+    items_in_doubt: int
     cells_audited: int
     sections_audited: int
     sections_contested: int
@@ -98,6 +102,11 @@ NUMBERS.remove("seed")
 def make_report(settings: RunSettings, figures: Figures) -> Report:
     audit, per_s, stalls = figures.audit, figures.per_s, (figures.answer_s, figures.unanswered_s)
 
+    # What a bot or a container that was not seen holds would count as lost.
+    verdicts = [stock.verdict(f"the fleet on {world}") for world, stock in audit.stocks.items() if not audit.unaudited]
+    findings = [*(line for _, _, lines in verdicts for line in lines), *audit.findings]
+    stock = total([Stock(), *audit.stocks.values()])
+
     def rate(amount: float, among: float = 1) -> float | None:
         return amount / among if figures.spans and among else None
 
@@ -137,18 +146,22 @@ def make_report(settings: RunSettings, figures: Figures) -> Report:
         transfer_ms_p50=figures.transfer_s.percentile(50, 1000),
         snaps=figures.snaps,
         refusals=figures.refusals,
+        deeds=figures.deeds,
+        containers_audited=audit.containers,
+        items_audited=sum(stock.shown.values()),
+        items_in_doubt=sum(stock.may_gain.values()) + sum(stock.may_lose.values()),
         cells_audited=audit.cells,
         sections_audited=audit.sections,
         sections_contested=audit.sections_contested,
         edits_lost=audited(audit.edits_lost),
-        items_lost=audited(audit.items_lost),
-        items_duplicated=audited(audit.items_duplicated),
+        items_lost=audited(audit.items_lost + sum(lost for lost, _, _ in verdicts)),
+        items_duplicated=audited(audit.items_duplicated + sum(duplicated for _, duplicated, _ in verdicts)),
         chunk_mismatches=audited(audit.chunk_mismatches),
         misplaced=audited(audit.misplaced),
         unanswered=figures.unanswered,
         unaudited=audit.unaudited,
         scenario_errors=figures.scenario_errors,
-        problems=[*figures.problems[:_PROBLEMS_KEPT], *audit.findings[:_PROBLEMS_KEPT]],
+        problems=[*figures.problems[:_PROBLEMS_KEPT], *findings[:_PROBLEMS_KEPT]],
         settings=settings,
         figures=figures,
     )

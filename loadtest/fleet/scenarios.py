@@ -1,15 +1,19 @@
 """The scenarios by name, and the worlds that they are played on."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from loadtest.client.session import Session
 from loadtest.fleet.building import Builder, Traveller, lane_start
+from loadtest.fleet.camps import Camps
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.roaming import FLIGHT_SPEED, Roamer, helix, straight_on, waypoints
 from loadtest.fleet.routine import Part, Scenario
 from loadtest.fleet.script import load_script
+from loadtest.fleet.survivors import Survivor
 from shared.errors import StarshardError
+from shared.protocol.state import Rules
 
 SCENARIOS = {
     "helix": Scenario("mixed", lambda p: Roamer(helix(p.index_in_world, p.count_in_world, p.dice))),
@@ -23,8 +27,11 @@ SCENARIOS = {
 def scenario_of(plan: Plan) -> Scenario:
     if plan.scenario.lower().endswith(".py"):
         return load_script(plan.scenario)
+    if plan.scenario == "survivors":
+        return Scenario("mixed", partial(Survivor, Camps()), watch=True, survival=True)
     if plan.scenario not in SCENARIOS:
-        raise StarshardError(f"there is no scenario {plan.scenario!r}; choose from {', '.join(SCENARIOS)}, or FILE.py")
+        choices = f"{', '.join(SCENARIOS)}, survivors, or FILE.py"
+        raise StarshardError(f"there is no scenario {plan.scenario!r}; choose from {choices}")
     return SCENARIOS[plan.scenario]
 
 
@@ -36,14 +43,22 @@ def part_of(plan: Plan, index: int, worlds: Sequence[str]) -> Part:
 
 def choose_worlds(plan: Plan, first: Session) -> list[str]:
     """The world that the first bot was put in, then the catalogue's other planets, and then its moons."""
-    assert first.welcome is not None
-    if not (first.welcome.flight and first.welcome.free_travel):
-        raise StarshardError(
-            f"{plan.scenario} needs flight and free travel, as in the sandbox preset; "
-            f"this galaxy's preset is {first.welcome.preset}"
-        )
-    bodies = [body for body in first.catalogue.bodies.values() if body.id != first.world]
+    survival, home = scenario_of(plan).survival, first.catalogue.bodies[first.world]
+    if lack := _lack(plan, survival, first.rules):
+        assert first.welcome is not None
+        raise StarshardError(f"{plan.scenario} needs {lack}; this galaxy's preset is {first.welcome.preset}")
+    bodies = [body for body in first.catalogue.bodies.values() if body is not home]
+    if survival:  # newcomers' worlds first, as they have trees and dry land
+        bodies.sort(key=lambda body: body.planet_type != home.planet_type)
     others = [body.id for kind in ("planet", "moon") for body in bodies if body.kind == kind]
     if plan.worlds > 1 + len(others):
         raise StarshardError(f"{plan.worlds} worlds are wanted, but there are {1 + len(others)} planets and moons")
     return [first.world, *others[: plan.worlds - 1]]
+
+
+def _lack(plan: Plan, survival: bool, rules: Rules) -> str | None:
+    if not survival:
+        return None if rules.flight and rules.free_travel else "flight and free travel, as in the sandbox preset"
+    if not rules.harm or rules.creative:
+        return "the rules of survival, as in the coop and pvp presets"
+    return "free travel for --worlds" if plan.worlds > 1 and not rules.free_travel else None

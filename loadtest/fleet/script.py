@@ -1,6 +1,5 @@
 """A scenario from a user's own Python file."""
 
-import asyncio
 import inspect
 import runpy
 import traceback
@@ -10,9 +9,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from loadtest.client.client import Client
-from loadtest.client.errors import Disconnected
 from loadtest.fleet.bot import Bot
-from loadtest.fleet.routine import Part, Routine, Scenario
+from loadtest.fleet.routine import Part, Player, Scenario
 from shared.errors import StarshardError
 from shared.protocol.intents import TerrainMode
 
@@ -49,7 +47,7 @@ def _described(error: BaseException, path: str) -> str:
     return f"{path}, line {lines[-1]}: {cause}" if lines else f"{path}: {cause}"
 
 
-class _Script(Routine):
+class _Script(Player):
     def __init__(
         self,
         path: str,
@@ -65,20 +63,9 @@ class _Script(Routine):
         except Exception as error:
             raise StarshardError(f"`start_at(part)` gave no x and z in {_described(error, path)}") from None
         self._path, self._play, self._part = path, play, part
-        self._task: asyncio.Task[None] | None = None
 
-    def work(self, bot: Bot, now_s: float) -> None:
-        self._task = self._task or asyncio.create_task(self._run(bot))
+    async def play(self, bot: Bot) -> None:
+        await self._play(bot.client, self._part)
 
-    async def _run(self, bot: Bot) -> None:
-        try:
-            await self._play(bot.client, self._part)
-        except Disconnected:
-            pass  # reported as a bot that did not stay
-        except (Exception, SystemExit) as error:
-            bot.figures.scenario_errors += 1
-            bot.figures.problems.append(f"{bot.client.name} failed in {_described(error, self._path)}")
-
-    def end(self) -> None:
-        if self._task is not None:
-            self._task.cancel()
+    def describe(self, error: BaseException) -> str:
+        return _described(error, self._path)

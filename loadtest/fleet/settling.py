@@ -39,6 +39,8 @@ async def catch_up(bots: Sequence[Bot], patience_s: float, figures: Figures) -> 
             figures.unanswered_s.add(time.monotonic() - asked_s)
         for reason, count in bot.session.snaps.items():
             figures.snaps[str(reason)] = figures.snaps.get(reason, 0) + count
+        if deaths := bot.session.survival.death_count:
+            figures.deeds["death"] = figures.deeds.get("death", 0) + deaths
         if not bot.is_current:
             figures.problems.append(f"{bot.client.name} did not stay: {bot.client.ended or 'its world gave no answer'}")
     figures.worlds = sorted({world for bot in bots for world in bot.ledger.visited})

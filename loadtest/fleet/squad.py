@@ -131,6 +131,7 @@ class Squad:
 
     def _progress(self, work: Work) -> Progress:
         bots, figures = self._bots, self._figures
+        deaths = sum(bot.session.survival.death_count for bot in bots)
         return Progress(
             spawned=len(bots),
             playing=sum(bot.session.in_world for bot in bots),
@@ -138,6 +139,7 @@ class Squad:
             unanswered=sum(len(bot.asked_s) for bot in bots),
             disconnects=sum(bot.client.disconnects for bot in bots),
             transfers=figures.transfers,
+            deeds=figures.deeds | ({"death": deaths} if deaths else {}),
             so_far=work,
             per_s=self._lately,
             answer_s=Samples(figures.answer_s.counts.copy()),
