@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from loadtest.chaos.runs import Outcome
 
 _INSIDE = "_STARSHARD_IN_NAMESPACE"
+_LEAST_CAMP = 3
 _COLUMNS = {
     "strikes": "strikes",
     "median_stall_s": "median stall s",
@@ -39,6 +40,9 @@ def chaos(
     faults: Annotated[list[str] | None, typer.Argument(help="The faults to inject. Unset, all of them.")] = None,
     builders: Annotated[int, typer.Option(min=0, max=5_000, help="Bots that mine and place.")] = 100,
     travellers: Annotated[int, typer.Option(min=0, max=5_000, help="Bots that build and change world.")] = 100,
+    survivors: Annotated[
+        int, typer.Option(min=0, max=5_000, help="Bots that craft, share, fight and loot, in place of both of those.")
+    ] = 0,
     worlds: Annotated[int, typer.Option(min=2, max=16, help="Worlds that they play on.")] = 4,
     repeats: Annotated[int, typer.Option(min=1, max=300, help="Strikes of the faults that hit one shard.")] = 5,
     outage_s: Annotated[float, typer.Option(min=2, max=60, help="Length of an outage of Postgres or Redis.")] = 30,
@@ -64,14 +68,18 @@ def chaos(
         raise BadSettingError(f"there is no fault {unknown[0]}; choose from {', '.join(FAULTS)}")
     if sabotage not in (None, *SABOTAGES):
         raise BadSettingError(f"there is no sabotage {sabotage}; choose from {', '.join(SABOTAGES)}")
-    if builders < worlds:
+    if survivors:
+        builders = travellers = 0
+        if survivors < _LEAST_CAMP * worlds:
+            raise BadSettingError(f"every world needs {_LEAST_CAMP} survivors; raise --survivors or lower --worlds")
+    elif builders < worlds:
         raise BadSettingError("every world needs a builder; raise --builders or lower --worlds")
     _enter_namespace(settings)
 
     folder, outcomes = Path(tempfile.mkdtemp(prefix="starshard-chaos-")), []
     table = sys.stderr if as_json else sys.stdout
     print(f"{'fault':18}", *_COLUMNS.values(), "verdict", sep="  ", file=table, flush=True)
-    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed, patience_s)
+    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed, patience_s, survivors)
     try:
         for outcome in run_faults(faults or list(FAULTS), scale, folder, sabotage):
             outcomes.append(outcome)

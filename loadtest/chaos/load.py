@@ -1,11 +1,11 @@
-"""The load that a fault strikes: fleets of builders and travellers, each audited when it ends, and the probes."""
+"""The load that a fault strikes: fleets of bots, each audited when it ends, and the probes."""
 
 import json
 import secrets
 import signal
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -16,6 +16,7 @@ from loadtest.own_cluster import STARSHARD
 
 _LONGEST_RUN_S = 3_600
 _AUDIT_S = 300
+_DEEDS = "craft", "stow", "loot", "death"
 
 
 class _Fleet:
@@ -35,6 +36,10 @@ class _Fleet:
         if self.process.poll() is not None:
             raise FaultError(f"the fleet ended early: {self._last_line()}")
         return any(line.startswith("spawned") for line in self._log.read_text("utf-8").splitlines())
+
+    def has_done(self, deeds: Iterable[str]) -> bool:
+        """Going by its lines of progress."""
+        return self.has_spawned() and all(f" {deed}" in self._last_line() for deed in deeds)
 
     def _last_line(self) -> str:
         return self._log.read_text("utf-8").strip().rpartition("\n")[2]
@@ -62,14 +67,16 @@ class Load:
     def __enter__(self) -> Self:
         scale = self._rig.scale
         with ExitStack() as cleanup:
-            counts = {"builders": scale.builders, "travellers": scale.travellers}
-            self._fleets = [_Fleet(self._rig, name, count, self._folder) for name, count in counts.items() if count]
+            self._fleets = [_Fleet(self._rig, name, count, self._folder) for name, count in scale.fleets.items()]
             for fleet in self._fleets:
                 cleanup.callback(fleet.kill)
             wait_for(lambda: all(fleet.has_spawned() for fleet in self._fleets), "the bots to spawn", 240)
             wait_for(lambda: len(self._rig.worlds()) >= scale.worlds, "every world to report its players")
             self.probes = Probes(self._rig.cluster.urls, sorted(self._rig.worlds()), scale.patience_s)
             cleanup.callback(self.probes.close)
+            if scale.survivors:
+                self.probes.make_immortal(self._rig.make_admin)
+                wait_for(lambda: self._fleets[0].has_done(_DEEDS), f"the survivors' first {', '.join(_DEEDS)}")
             time.sleep(1)  # so that there are edits to lose
             self._cleanup = cleanup.pop_all()
         return self
@@ -84,7 +91,7 @@ class Load:
 
     @property
     def players(self) -> int:
-        return self._rig.scale.builders + self._rig.scale.travellers + len(self.probes.clients)
+        return sum(self._rig.scale.fleets.values()) + len(self.probes.clients)
 
     @contextmanager
     def striking(self, world: str | None = None) -> Iterator[None]:

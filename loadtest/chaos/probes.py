@@ -5,16 +5,16 @@ import secrets
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Coroutine, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import AsyncExitStack, suppress
 from typing import Any, NoReturn, TypeVar
 
-from loadtest import Client, connect
+from loadtest import Client, Refused, connect
 from loadtest.chaos.rig import FaultError
 from shared.protocol.intents import MoveStack
 
 T = TypeVar("T")
-_PAUSE_S = 0.01
+_PAUSE_S, _RETRY_S = 0.01, 0.1
 _PATIENCE_S = 120
 _AT = (-300, 150)
 
@@ -59,6 +59,20 @@ class Probes:
             self._waits[client.world].append((sent_s, time.monotonic()))
             await asyncio.sleep(_PAUSE_S)
 
+    def make_immortal(self, make_admin: Callable[[str], None]) -> None:
+        """The dead wait for Postgres and wake far away, which would pass for a stall. It needs the rule `cheats`."""
+
+        async def protect(client: Client) -> None:
+            while client.session.rules.harm:
+                with suppress(Refused):  # until its world has heard of the role
+                    await client.command("/god on")
+                await asyncio.sleep(_RETRY_S)
+
+        for client in self.clients:
+            make_admin(client.name)
+        for client in self.clients:
+            self._run(protect(client), "a probe to be out of harm's way")
+
     @property
     def answers(self) -> int:
         return sum(map(len, list(self._waits.values())))
@@ -82,9 +96,9 @@ class Probes:
             witness, mover = self.clients[:2]
             word, (x, y, z) = secrets.token_hex(4), mover.position
             await mover.say(word)
-            mover.move((x, y + 1, z))
+            mover.move((x, y + 0.5, z))
             await witness.until(lambda: any(line.text == word for line in witness.chat))
-            await witness.until(lambda: (seen := witness.others.named(mover.name)) and seen.position[1] > y + 0.9)
+            await witness.until(lambda: (seen := witness.others.named(mover.name)) and seen.position[1] > y + 0.4)
 
         self._run(check(), "chat and movement to get through", 10)
 

@@ -68,6 +68,14 @@ class Scale:
     outage_s: float = 30
     seed: int = 1
     patience_s: float = 120
+    survivors: int = 0
+    """With any, the galaxy is one of survival, in which there can be no builders or travellers."""
+
+    @property
+    def fleets(self) -> dict[str, int]:
+        """Bots by scenario."""
+        counts = {"builders": self.builders, "travellers": self.travellers, "survivors": self.survivors}
+        return {scenario: count for scenario, count in counts.items() if count}
 
 
 class Rig:
@@ -134,6 +142,25 @@ class Rig:
         env = {**os.environ, "STARSHARD_ADMIN_TOKEN": self.cluster.admin_token, "STARSHARD_ADMIN_URL": url}
         done = subprocess.run([*STARSHARD, *arguments], env=env, capture_output=True, text=True)
         expect(done.returncode == 0, f"`starshard {' '.join(arguments)}` failed: {done.stderr.strip()}")
+
+    def allow(self, *rules: str) -> None:
+        """Turn rules on, and wait until every gateway applies them."""
+        self._ask("PATCH", f"{self.admin_urls[0]}/api/policy", {"rules": dict.fromkeys(rules, True)})
+
+        def are_in_force() -> bool:
+            policies = [self._ask("GET", f"{url}/api/policy").json() for url in self.admin_urls]
+            return all(policy["rules"][rule] for policy in policies for rule in rules)
+
+        wait_for(are_in_force, "new rules to reach every gateway")
+
+    def make_admin(self, name: str) -> None:
+        self._ask("PUT", f"{self.admin_urls[0]}/api/players/{name}/role", {"role": "admin"})
+
+    def _ask(self, method: str, url: str, body: Json | None = None) -> httpx.Response:
+        try:
+            return self._http.request(method, url, json=body).raise_for_status()
+        except httpx.HTTPError as error:
+            raise FaultError(f"{method} {url} failed: {error}") from None
 
     def _is_ready(self, admin_url: str) -> bool:
         with suppress(httpx.HTTPError):

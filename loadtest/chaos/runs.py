@@ -11,6 +11,7 @@ from loadtest.chaos.builds import SABOTAGES, make_build
 from loadtest.chaos.load import Load
 from loadtest.chaos.network import is_isolated
 from loadtest.chaos.rig import Rig, Scale
+from loadtest.fleet.figures import total
 from loadtest.own_cluster import LocalCluster
 from shared.errors import StarshardError
 
@@ -69,16 +70,21 @@ class Outcome:
     items_lost: int | None = None
     items_duplicated: int | None = None
     chunk_mismatches: int | None = None
+    items_audited: int | None = None
+    items_in_doubt: int | None = None
+    deeds: dict[str, int] | None = None
 
 
 def run_faults(names: Sequence[str], scale: Scale, folder: Path, sabotage: str | None = None) -> Iterator[Outcome]:
     """On one cluster, which is started afresh after any failure."""
     env = make_build(folder / "build", SABOTAGES[sabotage]) if sabotage else None
-    flags = f"--seed={scale.seed}", "--preset=sandbox", "--linger-s=5"
+    flags = f"--seed={scale.seed}", f"--preset={'pvp' if scale.survivors else 'sandbox'}", "--linger-s=5"
     pending, starts = list(names), 0
     while pending:
         starts += 1
         with LocalCluster(folder / f"cluster-{starts}" / "data", *flags, gateways=2, env=env) as cluster:
+            if scale.survivors:  # to put probes and camps in each world, and keep the probes alive
+                Rig(cluster, env, scale).allow("free_travel", "cheats")
             while pending:
                 yield (outcome := _run(pending.pop(0), Rig(cluster, env, scale)))
                 if outcome.verdict == "FAILED":
@@ -99,7 +105,7 @@ def _run(name: str, rig: Rig) -> Outcome:
 
     sums = {
         key: sum(report[key] or 0 for report in load.reports)
-        for key in ("edits_accepted", "disconnects", "resumes", *_LOSSES)
+        for key in ("edits_accepted", "disconnects", "resumes", "items_audited", "items_in_doubt", *_LOSSES)
     }
     sums["disconnects"] += load.probe_disconnects
     problems += [f"{key}: {sums[key]}" for key in _LOSSES if sums[key]]
@@ -116,5 +122,6 @@ def _run(name: str, rig: Rig) -> Outcome:
         len(load.stalls_s),
         round(statistics.median(load.stalls_s), 3) if load.stalls_s else None,
         round(max([*load.stalls_s, *(report["longest_stall_s"] or 0 for report in load.reports)]), 3),
+        deeds=total(report["deeds"] for report in load.reports),
         **sums,
     )

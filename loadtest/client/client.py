@@ -19,7 +19,7 @@ from loadtest.client.lag import Lag
 from loadtest.client.line import Line
 from loadtest.client.numbered import Make
 from loadtest.client.others import Others
-from loadtest.client.session import Session
+from loadtest.client.session import Session, as_reason
 from loadtest.client.survival import Survival
 from loadtest.client.walking import STEP_S, step_towards
 from shared.cells import AIR, CUBE, NO_COLOUR, Cell, Stack
@@ -304,13 +304,19 @@ class Client:
         await self.do(intents.Scan, *spot, self.scanner_slot)
 
     async def command(self, text: str) -> ground.Reply | None:
-        """A line that starts with a slash. Gives its reply; None if it is the gateway's, or a failover hid it."""
-        if text.removeprefix("/").partition(" ")[0].lower() not in limits.WORLD_COMMANDS:
+        """A line that starts with a slash. Gives its reply, unless a failover hid that."""
+        session, replies = self.session, self.survival.replies
+        replies.clear()
+        if text.removeprefix("/").partition(" ")[0].lower() in limits.WORLD_COMMANDS:
+            await self.do(intents.Command, text)
+        else:
+            session.notices.clear()
             await self.say(text)
-            return None
-        self.survival.replies.clear()
-        await self.do(intents.Command, text)
-        return self.survival.replies[-1] if self.survival.replies else None
+            welcome = session.welcome
+            await self.until(lambda: replies or session.notices or session.welcome is not welcome)
+            if session.notices:
+                raise Refused(as_reason(session.notices[-1].reason))
+        return replies[-1] if replies else None
 
     async def do(self, kind: Callable[..., NumberedIntent], *fields: object) -> None:
         """Any numbered intent, given its fields after `seq` and `world`."""

@@ -6,6 +6,7 @@ import subprocess
 from loadtest.own_cluster import STARSHARD
 
 SHORT = ["--builders=6", "--travellers=6", "--worlds=2", "--repeats=1", "--outage-s=4"]
+SHORT_SURVIVAL = [*SHORT, "--survivors=16"]
 
 
 def chaos(*arguments):

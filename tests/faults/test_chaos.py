@@ -3,21 +3,37 @@
 import pytest
 
 from loadtest.chaos.runs import FAULTS
-from tests.faults.chaos import SHORT, chaos
+from tests.faults.chaos import SHORT, SHORT_SURVIVAL, chaos
 from tests.faults.conftest import LONG
 
 pytestmark = pytest.mark.timeout(7200 if LONG else 900)
 STRIKING = [name for name in FAULTS if name != "nothing"]
+AMONG_SURVIVORS = STRIKING if LONG else ["kill-shard", "kill-gateway"]
+AMONG_BUILDERS = STRIKING if LONG else [name for name in STRIKING if name not in AMONG_SURVIVORS]
 
 
 @pytest.fixture(scope="module")
 def outcomes():
-    return chaos(*STRIKING, *([] if LONG else SHORT))[1]
+    return chaos(*AMONG_BUILDERS, *([] if LONG else SHORT))[1]
 
 
-@pytest.mark.parametrize("fault", STRIKING)
+@pytest.fixture(scope="module")
+def survivors_outcomes():
+    return chaos(*AMONG_SURVIVORS, *(["--survivors=200"] if LONG else SHORT_SURVIVAL))[1]
+
+
+@pytest.mark.parametrize("fault", AMONG_BUILDERS)
 def test_a_fault_leaves_all_clean(outcomes, fault):
-    outcome = outcomes[fault]
+    assert_clean(outcomes[fault], fault)
+
+
+@pytest.mark.parametrize("fault", AMONG_SURVIVORS)
+def test_a_fault_leaves_survivors_every_item(survivors_outcomes, fault):
+    assert_clean(outcome := survivors_outcomes[fault], fault)
+    assert outcome["deeds"].keys() >= {"craft", "stow", "loot", "attack", "death"}
+
+
+def assert_clean(outcome, fault):
     if outcome["verdict"] == "skipped":
         pytest.skip(outcome["problems"][0])
     assert (outcome["verdict"], outcome["problems"]) == ("clean", [])
