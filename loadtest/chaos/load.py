@@ -16,7 +16,7 @@ from loadtest.own_cluster import STARSHARD
 
 _LONGEST_RUN_S = 3_600
 _AUDIT_S = 300
-_DEEDS = "craft", "stow", "loot", "death"
+_DEEDS = "craft", "crate", "stow", "loot", "death"
 
 
 class _Fleet:

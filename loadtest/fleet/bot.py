@@ -56,7 +56,7 @@ class Bot:
     def is_settled(self) -> bool:
         return self.session.in_world and self.session.journey is None and not self.asked_s
 
-    def _note(self, deed: str) -> None:
+    def note_deed(self, deed: str) -> None:
         self.figures.deeds[deed] = self.figures.deeds.get(deed, 0) + 1
 
     def _on_submit(self, intent: NumberedIntent) -> OnAnswer:
@@ -78,11 +78,11 @@ class Bot:
         if refusal is not None:
             figures.refusals[str(refusal)] = figures.refusals.get(refusal, 0) + 1
             if type(intent) is Loot and refusal == Reason.NOTHING_THERE:
-                self._note("outrun")
+                self.note_deed("outrun")
             return
         enter()
         if type(intent) in _DEEDS:
-            self._note(intent.NAME)
+            self.note_deed(intent.NAME)
         if type(intent) is Travel:
             self._departed_s = asked_s
         figures.edits += type(intent) in (Mine, Place)

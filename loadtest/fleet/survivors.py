@@ -82,7 +82,7 @@ class Survivor(Player):
             self._put_off("air", _CALL_S)
             await chores.go_aboard(client, berth, self._dice)
         elif camp.carpenter is bot:
-            await self._make_crate(client, camp)
+            await self._make_crate(bot, camp)
         elif (victim := camp.fight) is not None and self._is_due("fight"):
             await self._fight(bot, victim, camp)
         elif capsules := sorted(filter(self._is_due, camp.capsules)):
@@ -102,14 +102,15 @@ class Survivor(Player):
         kinds = ("machine", "animal") if client.survival.vitals.hunger < _PECKISH else ("machine",)
         return client.encounters.near(*kinds, within=_HUNTING_BLOCKS)
 
-    async def _make_crate(self, client: Client, camp: Camp) -> None:
+    async def _make_crate(self, bot: Bot, camp: Camp) -> None:
         try:
-            camp.crate = await chores.make_crate(client)
+            camp.crate = await chores.make_crate(bot.client)
         except Refused:
             self._put_off("crate", _CARPENTRY_S)
             camp.carpenter = None
         if camp.crate is not None:
             camp.carpenter = None
+            bot.note_deed("crate")
 
     async def _fight(self, bot: Bot, victim: Bot, camp: Camp) -> None:
         client, place = bot.client, victim.client.spot
