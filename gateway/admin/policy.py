@@ -15,6 +15,7 @@ from shared.store.standing import allow, disallow, list_allowed
 class RuleChanges(Body):
     flight: bool | None = None
     free_travel: bool | None = None
+    cheats: bool | None = None
 
 
 class PolicyChanges(Body):
