@@ -18,7 +18,7 @@ _ENGLISH = Path(codec.__file__).parents[1] / "content/locales/en/reasons.json"
 
 def render() -> str:
     named = {name: value for name, value in vars(limits).items() if name.isupper()}
-    figures = {name: value if isinstance(value, str) else f"{value:,g}" for name, value in named.items()}
+    figures = {name: f"{value:,g}" if isinstance(value, int | float) else value for name, value in named.items()}
     english = json.loads(_ENGLISH.read_text("utf-8"))
     reasons = [f"| `{reason}` | {english[f'reason.{reason}']} |" for reason in Reason]
     return Template(Path(__file__).with_suffix(".md").read_text("utf-8")).substitute(

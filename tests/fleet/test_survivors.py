@@ -13,7 +13,8 @@ FILL_A_CRATE = """INSERT INTO containers
     VALUES ('s1p1', $1, $2, $3, '[["scanner_1", 1, 0, -1, -1], ["drill_1", 1, 0, -1, -1]]')
     ON CONFLICT (world, x, z, y) DO UPDATE SET slots = excluded.slots || containers.slots RETURNING 1"""
 DROP_AN_EDIT = """DELETE FROM deltas WHERE (cx, cz, section, cell)
-    = ($1::int >> 4, $3::int >> 4, $2::int >> 4, (($1 & 15) * 256 + ($3 & 15) * 16 + ($2 & 15))::smallint) RETURNING 1"""
+    = ($1::int >> 4, $3::int >> 4, $2::int >> 4, (($1 & 15) * 256 + ($3 & 15) * 16 + ($2 & 15))::smallint)
+    RETURNING 1"""
 
 
 async def test_the_audit_finds_exactly_what_was_lost_and_duplicated(tmp_path):

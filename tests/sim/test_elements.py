@@ -58,15 +58,15 @@ def test_a_flood_changes_a_bounded_number_of_cells_in_a_tick(game):
 
 
 def test_lava_lights_a_fence_which_burns_to_ash_through_a_crash_but_not_past_water(game):
-    ada, fence = game.join("ada", radius=2), [(x, GROUND, 44) for x in range(34, 46)]
+    ada, fence = game.join("ada", radius=2), [(x, GROUND, 44) for x in range(34, 54)]
     walls = {(x, GROUND, z): cell("stone") for x in (31, 32, 33) for z in (43, 45)} | {(31, GROUND, 44): cell("stone")}
-    pond = {(43 + i, GROUND, 45 + k): cell("stone") for i, k in ((-1, 0), (1, 0), (0, 1))} | {(43, GROUND, 45): WATER}
+    pond = {(51 + i, GROUND, 45 + k): cell("stone") for i, k in ((-1, 0), (1, 0), (0, 1))} | {(51, GROUND, 45): WATER}
     game.lay(walls | pond | dict.fromkeys(fence, cell("planks")) | {(32, GROUND, 44): cell("lava")})
     game.wait(0.7)
     assert cell("fire") in map(ada.sees, fence)
     game.crash_and_restart_world()
-    game.wait(8)
-    assert [ada.sees(spot) for spot in fence[6:8]] == [cell("ash")] * 2  # the lava has flowed over the first
+    game.wait(12)
+    assert [ada.sees(spot) for spot in fence[6:10]] == [cell("ash")] * 4  # lava and water have flowed over the ends
     assert ada.sees(fence[-1]) == cell("planks")
 
 

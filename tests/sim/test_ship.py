@@ -25,6 +25,8 @@ def is_aboard(person):
 def test_a_newcomer_wakes_aboard_and_with_no_free_pad_arrives_on_foot_and_calls_the_ship(coop):
     ada, ben = coop.join("ada", at=()), coop.join("ben", at=())
     assert (ada.session.survival.ship.at, is_aboard(ada)) == (BERTH, True)
+    assert ada.session.yaw == 180
+    assert part(coop, "console")[2] < ada.position[2]
     assert (ben.session.survival.ship.at, is_aboard(ben)) == (None, False)
     assert [ben.do(Recall), ben.do(CallShip), ben.do(CallShip)] == [Reason.SHIP_IN_ORBIT, None, Reason.COOLING_DOWN]
     assert [other.name for other in ada.session.others.rest.values()] == ["ada", "ben"]

@@ -7,7 +7,7 @@ import pytest
 
 from shared.cells import AIR, Cell, Stack
 from shared.protocol.reasons import Reason
-from shared.records import Batch, Change, Delta, Holdings, Landmark, Place, PlayerSave, Progress
+from shared.records import Address, Batch, Change, Delta, Holdings, Landmark, Place, PlayerSave, Progress, Vehicle
 from shared.store import accounts, ownership
 from shared.store.accounts import Newcomer
 from shared.store.database import StoreRejectedError
@@ -158,3 +158,31 @@ async def test_containers_landmarks_and_progress_are_kept_until_they_are_changed
     assert await store.load_landmarks(await claim(store, "elsewhere")) == {}
     await store.commit(owner, 3, Batch(landmarks={here: None}))
     assert await store.load_landmarks(owner) == {}
+
+
+async def test_a_claimed_factory_needs_no_block_of_its_own(store):
+    ada, owner = await sign_up(store), await claim(store)
+    claimed = {(4, 5, 6): Landmark("factory", 9, ada.player, "ada", "")}
+    await store.commit(owner, 1, Batch(landmarks=claimed))
+    assert await store.load_landmarks(owner) == claimed
+
+
+async def test_vitals_and_every_field_of_progress_come_back_as_they_were_saved(store):
+    ada, owner = await sign_up(store), await claim(store)
+    rover = Vehicle("w", "rover", (1.5, 64.0, -2.25), 80.0, 12.5, riding=True)
+    places = Address("w", (1, 2, 3)), Address("", (0, 0, 0))
+    jobs = (("iron", (3, 0)),), ("cables",), (("w/1", -4),)
+    progress = Progress(3, ("ice",), ("optics",), KIT, *places, *jobs, ("a",), ("b",), (rover,), ("fly",))
+    assert all(value != default for value, default in zip(progress, Progress(), strict=True))
+    vitals = 50.5, 0.0, 100.0, 7.25
+    await store.commit(owner, 1, Batch(players=[PlayerSave(ada.player, Place("w"), True, None, progress, vitals)]))
+    row = (await store.load_players(owner, [ada.player]))[ada.player]
+    assert (row.progress, row.vitals) == (progress, vitals)
+
+
+async def test_a_world_s_notes_are_its_own_and_last_until_they_are_deleted(store):
+    owner = await claim(store)
+    await store.commit(owner, 1, Batch(notes={"sky": {"rain": [1, 2.5]}, "looted": True}))
+    await store.commit(owner, 2, Batch(notes={"looted": None, "never": None}))
+    assert await store.load_notes(owner) == {"sky": {"rain": [1, 2.5]}}
+    assert await store.load_notes(await claim(store, "elsewhere")) == {}

@@ -11,6 +11,7 @@ from world_shard.sim.world import World
 from worldgen.pads import PAD_RADIUS
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_TOWARDS_THE_BOW = 180.0
 
 
 class Arrival(NamedTuple):
@@ -18,6 +19,8 @@ class Arrival(NamedTuple):
     berth: Spot | None = None
     is_moved: bool = False
     """Their saved place would not do."""
+    yaw: float | None = None
+    """Where they face, if not as they were saved."""
 
 
 def plan_arrival(world: World, player_id: int, row: PlayerRow) -> Arrival | None:
@@ -50,7 +53,7 @@ def _come_down(world: World, player_id: int) -> Arrival | None:
             if not is_berth_loaded(world, berth):
                 return None
             if is_berth_free(world, player_id, berth):
-                return Arrival(world.ships.waking_place(berth, "medbay"), berth, is_moved=True)
+                return Arrival(world.ships.waking_place(berth, "medbay"), berth, is_moved=True, yaw=_TOWARDS_THE_BOW)
     position = find_pad_side(world, player_id)
     return None if position is None else Arrival(position, is_moved=True)
 

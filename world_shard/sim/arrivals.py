@@ -80,7 +80,8 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     continued = same_login and not arrival.is_moved
     seq = holdings.seq if same_login else 0
     saved_s = world.now_s - row.age_s
-    slot = world.entities.add(position, place.yaw, place.pitch, PLAYER, row.name)
+    yaw = place.yaw if arrival.yaw is None else arrival.yaw
+    slot = world.entities.add(position, yaw, place.pitch, PLAYER, row.name)
     world.views.open(world.entities.records[slot], slot, request.radius, request.terrain)
     start_moving(world, slot, row.age_s if continued else 0.0, adrift=continued and row.present)
     player = Player(
@@ -112,7 +113,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
 
     outbox.admitted.append((entry.gateway, Admitted(player.id, request.ticket, player.handle)))
     facts = world.facts
-    entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, place.yaw, place.pitch, continued)
+    entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
     news = [player.rules, *progress_news(world, None, player.progress), vitals_news(world, player), sky_now(world)]
     told = codec.encode_all([entered, *slots, *news])
