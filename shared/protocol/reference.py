@@ -79,7 +79,8 @@ def _bare_name(kind: types.Type) -> str:
         types.NoneType: "null",
         types.EnumType: "reason",
     }
-    return names[type(kind)]
+    is_nested = isinstance(kind, types.TupleType | types.VarTupleType)
+    return _type_name(kind) if is_nested else names[type(kind)]
 
 
 if __name__ == "__main__":
