@@ -49,7 +49,9 @@ class Settings(BaseModel):
 
     seed: int | None = Field(None, ge=0, lt=2**64, description="Seed of a new galaxy. Unset, one is drawn.")
     preset: str | None = Field(
-        None, min_length=1, description="Rules of a new galaxy: `sandbox` (the default) or `coop`."
+        None,
+        min_length=1,
+        description="Rules of a new galaxy: `sandbox` (the default), `creative`, `coop`, `family`, `dangerous` or `pvp`.",
     )
     systems: int = Field(8, ge=1, le=64, description="Star systems in a new galaxy.")
     ore: Frequency = Field("normal", description="How much ore a new galaxy has.")
