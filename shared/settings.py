@@ -51,7 +51,7 @@ class Settings(BaseModel):
     preset: str | None = Field(
         None,
         min_length=1,
-        description="Rules of a new galaxy: `sandbox` (the default), `creative`, `coop`, `family`, `dangerous` or `pvp`.",
+        description="A new galaxy's rules: `sandbox` (if unset), `creative`, `coop`, `family`, `dangerous` or `pvp`.",
     )
     systems: int = Field(8, ge=1, le=64, description="Star systems in a new galaxy.")
     ore: Frequency = Field("normal", description="How much ore a new galaxy has.")

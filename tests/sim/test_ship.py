@@ -41,7 +41,7 @@ def test_a_ship_leaves_with_its_owner_who_comes_back_elsewhere_if_the_pad_is_tak
     assert is_aboard(coop.join("ben", at=()))
     ada.connect()
     coop.settle()
-    assert (ada.session.survival.ship.at, is_aboard(ada)) == (None, False)
+    assert ada.session.survival.ship.at not in (None, BERTH)
 
 
 def test_the_cabin_refills_what_the_outside_uses_and_its_walls_hold():

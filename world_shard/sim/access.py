@@ -8,7 +8,7 @@ from shared.protocol.limits import BODY_HEIGHT, FLY_SPEED, REACH_BLOCKS, WALK_SP
 from shared.protocol.reasons import Reason
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
-from worldgen.pads import PAD_RADIUS
+from worldgen.pads import PAD_RADIUS, Pad
 from worldgen.sites import Site
 
 LAG_SLACK_BLOCKS = 1
@@ -32,7 +32,7 @@ def check_access(
     range_blocks: for using a thing, which gets no allowance for a failover.
     """
     verdict = check_reach(world, player, spot, below, range_blocks)
-    if not isinstance(verdict, Reason) and is_protected(world, player.id, spot, using=range_blocks is not None):
+    if not isinstance(verdict, Reason) and is_barred(world, player, spot, using=range_blocks is not None):
         return Reason.PROTECTED
     return verdict
 
@@ -48,29 +48,30 @@ def check_reach(world: World, player: Player, spot: Spot, below: int = 0, range_
     return None if world.terrain.ensure((x >> 4, z >> 4), max(y - below, MIN_Y) >> 4) else LATER
 
 
+def is_barred(world: World, player: Player, spot: Spot, using: bool = False) -> bool:
+    """For the cell that a player aims at: there alone is an admin exempt."""
+    return is_protected(world, player.id, spot, using) and not (player.is_admin and world.ships.cell_at(spot) is None)
+
+
 def is_protected(world: World, player_id: int, spot: Spot, using: bool = False) -> bool:
     """The one rule, for players and for the liquids and fires that they cause. using: it leaves the cell standing."""
     if (berth := world.ships.at(spot)) is not None and world.ships.cell_at(spot) is not None:
         return not (using and berth.owner == player_id)
     if spot in world.landmarks.by_owner.get(player_id, ()):  # it may have come to lie in another's claim
         return False
-    barred = is_on_pad(world, spot) or any(base.owner != player_id for _, base in world.landmarks.bases_near(spot))
+    barred = bool(pad_at(world, spot)) or any(base.owner != player_id for _, base in world.landmarks.bases_near(spot))
     if not (barred or using):
         sites = world.sites.guarded.near(spot)
         barred = berth is not None or not all(_has_claimed(world, player_id, site) for site in sites)
-    return barred and not (_is_admin(world, player_id) or _is_capsule(world, spot))
+    return barred and not _is_capsule(world, spot)
 
 
-def is_on_pad(world: World, spot: Spot) -> bool:
+def pad_at(world: World, spot: Spot) -> Pad | None:
     x, y, z = spot
-    return any(
-        -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS
-        for pad in world.facts.pads
-    )
-
-
-def _is_admin(world: World, player_id: int) -> bool:
-    return (player := world.players_by_id.get(player_id)) is not None and player.is_admin
+    for pad in world.facts.pads:
+        if -_PAD_BELOW <= y - pad.y <= _PAD_ABOVE and math.hypot(*world.torus.offset(pad.x, pad.z, x, z)) <= PAD_RADIUS:
+            return pad
+    return None
 
 
 def _is_capsule(world: World, spot: Spot) -> bool:

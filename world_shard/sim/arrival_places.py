@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from shared.geometry import MIN_SECTION, Point, Spot, column_of
 from shared.records import PlayerRow
+from world_shard.sim.access import Later, is_protected
 from world_shard.sim.occupancy import SOLID, probe
+from world_shard.sim.ship.calling import find_berth
 from world_shard.sim.ship.parking import berth_on, is_berth_free, is_berth_loaded
 from world_shard.sim.world import World
-from worldgen.pads import PAD_RADIUS
+from worldgen.pads import PAD_RADIUS, Pad
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _TOWARDS_THE_BOW = 180.0
+_APRON_BLOCKS, _APRON_TRIES = PAD_RADIUS + 2.5, 8
 
 
 class Arrival(NamedTuple):
@@ -34,7 +37,7 @@ def plan_arrival(world: World, player_id: int, row: PlayerRow) -> Arrival | None
             return None
         if not is_berth_free(world, player_id, berth):
             if place.y is not None and world.ships.is_in_box(berth, (place.x, place.y, place.z)):
-                return _come_down(world, player_id)
+                return _land_near(world, player_id, berth)
             berth = None
     if place.y is not None:
         if not world.terrain.ensure(column_of(place.x, place.z), max(int(place.y // 16) - 1, MIN_SECTION)):
@@ -47,26 +50,51 @@ def plan_arrival(world: World, player_id: int, row: PlayerRow) -> Arrival | None
 
 def _come_down(world: World, player_id: int) -> Arrival | None:
     """Aboard, on the free pad that is nearest to the first; or else on foot."""
-    pads = world.facts.pads if world.preset.start_aboard else ()
-    for pad in sorted(pads, key=lambda pad: math.hypot(*world.torus.offset(pads[0].x, pads[0].z, pad.x, pad.z))):
+    pads = world.facts.pads
+    for pad in pads_by_distance(world, berth_on(pads[0])) if world.preset.start_aboard else ():
         if world.ships.at(berth := berth_on(pad)) is None:
             if not is_berth_loaded(world, berth):
                 return None
             if is_berth_free(world, player_id, berth):
-                return Arrival(world.ships.waking_place(berth, "medbay"), berth, is_moved=True, yaw=_TOWARDS_THE_BOW)
-    position = find_pad_side(world, player_id)
+                return _aboard(world, berth)
+    return _on_foot(find_pad_side(world, player_id, pads[player_id % len(pads) if world.preset.start_aboard else 0]))
+
+
+def _land_near(world: World, player_id: int, lost: Spot) -> Arrival | None:
+    """For one who was aboard, and whose berth is taken."""
+    dx, dz = world.rules.ship.doorstep
+    if (doorstep := find_ground(world, lost[0] + dx + 0.5, lost[2] + dz + 0.5)) is None:
+        return None
+    if isinstance(berth := find_berth(world, player_id, doorstep), Later):
+        return None
+    return _on_foot(doorstep) if berth is None else _aboard(world, berth)
+
+
+def _aboard(world: World, berth: Spot) -> Arrival:
+    return Arrival(world.ships.waking_place(berth, "medbay"), berth, is_moved=True, yaw=_TOWARDS_THE_BOW)
+
+
+def _on_foot(position: Point | None) -> Arrival | None:
     return None if position is None else Arrival(position, is_moved=True)
 
 
-def find_pad_side(world: World, player_id: int) -> Point | None:
-    """For one on foot. Where ships land, they are spread over the pads' aprons."""
-    pads = world.facts.pads
+def pads_by_distance(world: World, point: Point) -> list[Pad]:
+    return sorted(world.facts.pads, key=lambda pad: math.hypot(*world.torus.offset(point[0], point[2], pad.x, pad.z)))
+
+
+def find_pad_side(world: World, player_id: int, pad: Pad) -> Point | None:
+    """For one on foot. Where ships land, they are spread over the apron, which players may dig up or claim."""
     if not world.preset.start_aboard:
-        return find_ground(world, pads[0].x + player_id % 7 - 2.5, pads[0].z + player_id // 7 % 7 - 2.5)
-    pad, angle, reach = pads[player_id % len(pads)], player_id * _GOLDEN_ANGLE, PAD_RADIUS + 2.5
-    return find_ground(
-        world, pad.x + round(reach * math.cos(angle)) + 0.5, pad.z + round(reach * math.sin(angle)) + 0.5
-    )
+        return find_ground(world, pad.x + player_id % 7 - 2.5, pad.z + player_id // 7 % 7 - 2.5)
+    for n in range(player_id, player_id + _APRON_TRIES):
+        dx, dz = (round(_APRON_BLOCKS * wave(n * _GOLDEN_ANGLE)) + 0.5 for wave in (math.cos, math.sin))
+        if (position := find_ground(world, pad.x + dx, pad.z + dz)) is None:
+            return None
+        floor = math.floor(position[0]), pad.y, math.floor(position[2])
+        is_level = position[1] == pad.y + 1 and probe(world.terrain.occupancy.cells, *floor) == SOLID
+        if is_level and not is_protected(world, player_id, floor):
+            return position
+    return find_ground(world, pad.x + PAD_RADIUS - 0.5, pad.z + 0.5)  # the rim, beside a ship
 
 
 def find_ground(world: World, x: float, z: float) -> Point | None:

@@ -8,7 +8,7 @@ from shared.protocol.intents import Use
 from shared.protocol.limits import CONTAINER_BLOCKS, DOOR_BLOCKS, FULL
 from shared.protocol.reasons import Reason
 from shared.records import Address, Landmark
-from world_shard.sim.access import Verdict, check_reach, is_protected
+from world_shard.sim.access import Verdict, check_reach, is_barred
 from world_shard.sim.player import Player
 from world_shard.sim.suit.gauges import top_up
 from world_shard.sim.supplies import exchange
@@ -23,7 +23,7 @@ def use(world: World, player: Player, intent: Use) -> Verdict:
         return Reason.NOT_USABLE
     if block.door == "hinged" and world.ships.cell_at(spot) is None:  # doors have no locks
         return check_reach(world, player, spot, range_blocks=DOOR_BLOCKS) or _swing(world, player, spot)
-    if is_protected(world, player.id, spot, using=True):
+    if is_barred(world, player, spot, using=True):
         return Reason.PROTECTED
     if block.use == "medbay":
         top_up(world, player, health=FULL, oxygen=float("inf"), energy=FULL)

@@ -14,8 +14,9 @@ from shared.protocol.limits import (
 from shared.protocol.reasons import Reason
 from shared.records import Landmark
 from world_shard.sim.access import LATER, Verdict, check_access
-from world_shard.sim.entities import PLAYER
+from world_shard.sim.entities import PLAYER, SHIP
 from world_shard.sim.player import Player
+from world_shard.sim.ship.parking import GANGWAY
 from world_shard.sim.world import World
 
 _PAUSE_S = 0.5
@@ -38,16 +39,19 @@ def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Re
         return Reason.BASE_TOO_NEAR
     if any(world.sites.guarded.near(spot, BASE_BLOCKS)):
         return Reason.PROTECTED
-    return Reason.PLAYER_TOO_NEAR if _is_anybody_else_within(world, player, spot) else None
+    # They could be left in a shaft, or behind a walled-up door, that they may not dig out of.
+    berth, ship_blocks = world.ships.by_owner.get(player.id), BASE_BLOCKS + max(world.rules.ship.high) + GANGWAY
+    players, ships = _within(world, PLAYER, spot, BASE_BLOCKS), _within(world, SHIP, spot, ship_blocks)
+    return Reason.PLAYER_TOO_NEAR if (players | ships) - {player.slot, berth and berth.slot} else None
 
 
-def _is_anybody_else_within(world: World, player: Player, core: Spot) -> bool:
-    """They could be left in a shaft that they may not dig out of."""
+def _within(world: World, kind: int, core: Spot, blocks: int) -> set[int]:
+    """The slots of those in the cube round it."""
     records, torus = world.entities.records, world.torus
-    is_within = (records["handle"] != 0) & (records["handle"] != player.handle) & (records["kind"] == PLAYER)
+    is_within = (records["handle"] != 0) & (records["kind"] == kind)
     for axis, middle, around in zip("xyz", core, (torus.width, 1 << 20, torus.depth), strict=True):
-        is_within &= (records[axis] - middle + BASE_BLOCKS) % around < 2 * BASE_BLOCKS + 1
-    return bool(is_within.any())
+        is_within &= (records[axis] - middle + blocks) % around < 2 * blocks + 1
+    return set(is_within.nonzero()[0].tolist())
 
 
 def found(world: World, player: Player, spot: Spot, block: Block, text: str = "") -> None:

@@ -8,7 +8,7 @@ from shared.geometry import Spot
 from shared.protocol import intents
 from shared.protocol.limits import BOARD_BLOCKS
 from shared.protocol.reasons import Reason
-from world_shard.sim.access import LATER, Verdict, check_reach
+from world_shard.sim.access import Verdict, check_access
 from world_shard.sim.life.settlers import MISSION, raise_standing
 from world_shard.sim.player import Player
 from world_shard.sim.supplies import exchange, has_all, is_aboard
@@ -76,6 +76,6 @@ def _check_board(world: World, player: Player, at: Spot | None) -> Verdict:
         return None
     if at is None:
         return Reason.NEEDS_BOARD
-    if verdict := check_reach(world, player, spot := world.torus.wrap_spot(*at), range_blocks=BOARD_BLOCKS):
-        return LATER if verdict is LATER else Reason.NEEDS_BOARD
+    if verdict := check_access(world, player, spot := world.torus.wrap_spot(*at), range_blocks=BOARD_BLOCKS):
+        return Reason.NEEDS_BOARD if verdict in (Reason.OUT_OF_REACH, Reason.OUT_OF_BOUNDS) else verdict
     return None if (block := world.block_at(spot)) is not None and block.use == "missions" else Reason.NEEDS_BOARD

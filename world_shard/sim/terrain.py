@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.cells import Cell
-from shared.geometry import MIN_SECTION, ColumnKey, Spot, Torus, cell_index
+from shared.geometry import MAX_Y, MIN_SECTION, ColumnKey, Spot, Torus, cell_index
 from shared.protocol.limits import MAX_RADIUS
 from shared.records import Change
 from world_shard.sim.columns import Column
@@ -97,7 +97,7 @@ class TerrainCache:
 
     def has(self, spot: Spot) -> bool:
         x, y, z = spot
-        return (column := self.columns.get((x >> 4, z >> 4))) is not None and column.low <= y >> 4
+        return (column := self.columns.get((x >> 4, z >> 4))) is not None and column.low <= y >> 4 and y < MAX_Y
 
     def cell(self, spot: Spot) -> Cell:
         """Of a loaded chunk, unsaved edits included."""

@@ -26,6 +26,7 @@ from world_shard.sim.rules import Rules
 from world_shard.sim.ship.berths import Berths
 from world_shard.sim.site_register import SiteRegister
 from world_shard.sim.terrain import TerrainCache
+from world_shard.sim.turns import Turns
 from world_shard.sim.views import Views
 from worldgen.nature import Nature
 from worldgen.pads import Pad
@@ -116,6 +117,7 @@ class World:
         self.told: list[tuple[Player, State]] = []
         self.shown: dict[ColumnKey, list[bytes]] = {}
         """Both are sent at the end of the tick."""
+        self.turns = Turns()
         self.tally: Counter[str] = Counter()
         """For metrics."""
         self.unsaved = ChangeSet()

@@ -32,14 +32,18 @@ def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
         len(life.animals) * _ANIMALS_PER_SPECIES * _ANIMAL_FACTORS[preset.animals] * size * math.sqrt(len(players))
     )
     machines = _MACHINES_EACH[preset.machines] * len(players) * (bool(life.machines) and not preset.creative)
-    for kind, cap in ((ANIMAL, min(math.ceil(animals), MOST_ANIMALS)), (MACHINE, min(machines, MOST_MACHINES))):
+    on_foot = players[~world.entities.suits["aboard"][players]]
+    for kind, cap, hosts in (
+        (ANIMAL, min(math.ceil(animals), MOST_ANIMALS), players),
+        (MACHINE, min(machines, MOST_MACHINES), on_foot),
+    ):
         living = world.entities.slots_of(kind).tolist()
         for slot in living[2 * cap :]:  # the rule has been turned down
             world.entities.remove(slot)
         pause_s = _MACHINE_S if kind == MACHINE else _SPARSE_S if len(living) < cap / 2 else _ANIMAL_S
-        tries = int(len(players) * _ROUND_S / pause_s + dice.random())
+        tries = int(len(hosts) * _ROUND_S / pause_s + dice.random())
         for _ in range(min(tries, cap - len(living), _TRIES_PER_ROUND)):
-            near = world.entities.position(dice.choice(players))
+            near = world.entities.position(dice.choice(hosts))
             if kind == ANIMAL:
                 _try(world, kind, dice.choice(life.animals), near, _ANIMAL_BLOCKS)
             else:

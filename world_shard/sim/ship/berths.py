@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from shared.cells import Cell
+from shared.cells import AIR, Cell
 from shared.geometry import ColumnKey, Point, Spot, Torus
 from world_shard.sim.ship.model import ShipModel
 
@@ -22,8 +22,6 @@ class Berths:
         self._torus, self._model = torus, model
         self.by_owner: dict[int, Berth] = {}
         self._by_column: dict[ColumnKey, list[Berth]] = defaultdict(list)
-        self.searched_tick = -1
-        """When open ground was last searched for."""
 
     def add(self, berth: Berth) -> None:
         self.by_owner[berth.owner] = berth
@@ -62,6 +60,12 @@ class Berths:
     def is_in_box(self, berth: Spot, point: Point, beneath: int = 0) -> bool:
         (x, y, z), low, high = self._offset(berth, point), self._model.low, self._model.high
         return low[0] <= x <= high[0] and -beneath <= y <= high[1] and low[2] <= z <= high[2]
+
+    def would_trap(self, berth: Spot, feet: Point) -> bool:
+        """Whether a ship there would hold that body in its hull, or in the ground that it guards."""
+        x, y, z = self._offset(berth, feet)
+        is_in_hull = any(self._model.cells.get((x, y + up, z), AIR) != AIR for up in (0, 1))
+        return is_in_hull or (y < 0 and self.is_in_box(berth, feet, _GUARDED_BENEATH))
 
     def waking_place(self, berth: Spot, use: str) -> Point:
         dx, dy, dz = self._model.waking_place(use)

@@ -13,7 +13,7 @@ from world_shard.sim.access import LATER, Later, Verdict
 from world_shard.sim.entities import PLAYER, SHIP, VEHICLE
 from world_shard.sim.player import Player
 from world_shard.sim.ship.landing_kernels import SEARCH_BLOCKS, find_open_ground
-from world_shard.sim.ship.parking import berth_on, bring_ship, is_berth_free, is_berth_loaded
+from world_shard.sim.ship.parking import GANGWAY, berth_on, bring_ship, is_berth_free, is_berth_loaded
 from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.supplies import is_aboard
 from world_shard.sim.world import World
@@ -22,7 +22,6 @@ from worldgen.pads import APRON_RADIUS
 _PAD_BLOCKS = 96
 _LOADED_BLOCKS = 32
 _NEAR_BLOCKS = 2 * SEARCH_BLOCKS
-_GANGWAY = 2
 
 
 def call_ship(world: World, player: Player, intent: CallShip) -> Verdict:
@@ -30,8 +29,7 @@ def call_ship(world: World, player: Player, intent: CallShip) -> Verdict:
         return Reason.NO_NEED
     if not is_ready(world, player, "call"):
         return Reason.COOLING_DOWN
-    here = world.entities.position(player.slot)
-    berth = _free_pad(world, player, here) or _open_ground(world, player, here)
+    berth = find_berth(world, player.id, world.entities.position(player.slot))
     if isinstance(berth, Later):
         return LATER
     cool_down(world, player, "call", CALL_COOLDOWN_S)
@@ -41,26 +39,31 @@ def call_ship(world: World, player: Player, intent: CallShip) -> Verdict:
     return None
 
 
-def _free_pad(world: World, player: Player, here: Point) -> Spot | Later | None:
+def find_berth(world: World, player_id: int, here: Point) -> Spot | Later | None:
+    if not world.turns.are_left(world.tick):
+        return LATER
+    return _free_pad(world, player_id, here) or _open_ground(world, player_id, here)
+
+
+def _free_pad(world: World, player_id: int, here: Point) -> Spot | Later | None:
     for berth in map(berth_on, world.facts.pads):
         if world.torus.distance(here, berth) <= _PAD_BLOCKS and world.ships.at(berth) is None:
             if not is_berth_loaded(world, berth):
                 return LATER
             near = world.entities.within(world.entities.slots_of(PLAYER, VEHICLE), world.torus, berth, APRON_RADIUS)
             is_empty = not any(world.ships.is_in_box(berth, world.entities.position(slot)) for slot in near)
-            if is_empty and is_berth_free(world, player.id, berth):
+            if is_empty and is_berth_free(world, player_id, berth):
                 return berth
     return None
 
 
-def _open_ground(world: World, player: Player, here: Point) -> Spot | Later | None:
+def _open_ground(world: World, player_id: int, here: Point) -> Spot | Later | None:
     x, z, reach, model = math.floor(here[0]), math.floor(here[2]), _LOADED_BLOCKS, world.rules.ship
-    is_loaded = world.terrain.ensure_box((x - reach, MAX_Y, z - reach), (x + reach, MAX_Y, z + reach))
-    if not is_loaded or world.ships.searched_tick == world.tick:  # a search takes about a millisecond
+    if not world.terrain.ensure_box((x - reach, MAX_Y, z - reach), (x + reach, MAX_Y, z + reach)):
         return LATER
-    world.ships.searched_tick = world.tick
+    world.turns.take(world.tick)
     barred = []
-    for middle, blocks in _obstacles(world, player, (x, world.terrain.occupancy.surface(x, z) or int(here[1]), z)):
+    for middle, blocks in _obstacles(world, player_id, (x, world.terrain.occupancy.surface(x, z) or int(here[1]), z)):
         dx, dz = map(math.floor, world.torus.offset(x, z, middle[0], middle[2]))
         barred.append((dx - blocks, dz - blocks, dx + blocks, dz + blocks))
     cells, boxes = world.terrain.occupancy.cells, np.array(barred, np.int32).reshape(-1, 4)
@@ -68,19 +71,19 @@ def _open_ground(world: World, player: Player, here: Point) -> Spot | Later | No
     berth = world.torus.wrap_spot(*found)
     if is_found and not is_berth_loaded(world, berth):
         return LATER
-    return berth if is_found and is_berth_free(world, player.id, berth) else None
+    return berth if is_found and is_berth_free(world, player_id, berth) else None
 
 
-def _obstacles(world: World, player: Player, here: Spot) -> Iterator[tuple[Point, int]]:
+def _obstacles(world: World, player_id: int, here: Spot) -> Iterator[tuple[Point, int]]:
     """Each with how far it is kept clear."""
     entities = world.entities
     for slot in entities.within(entities.slots_of(PLAYER, VEHICLE, SHIP), world.torus, here, _NEAR_BLOCKS):
         is_ship = entities.records[slot]["kind"] == SHIP
-        yield entities.position(slot), max(world.rules.ship.high) + _GANGWAY if is_ship else 1
+        yield entities.position(slot), max(world.rules.ship.high) + GANGWAY if is_ship else 1
     for pad in world.facts.pads:
         yield berth_on(pad), APRON_RADIUS
     for core, base in world.landmarks.bases_near(here, _NEAR_BLOCKS):
-        if base.owner != player.id:
-            yield core, BASE_BLOCKS + _GANGWAY
+        if base.owner != player_id:
+            yield core, BASE_BLOCKS + GANGWAY
     for site in world.sites.all.near(here, _NEAR_BLOCKS):
-        yield world.sites.middle(site), max(site.size[::2]) // 2 + _GANGWAY
+        yield world.sites.middle(site), max(site.size[::2]) // 2 + GANGWAY

@@ -4,13 +4,16 @@ import numpy as np
 
 from shared.geometry import Spot
 from shared.records import Address
-from world_shard.sim.entities import SHIP
+from world_shard.sim.entities import PLAYER, SHIP
 from world_shard.sim.occupancy import OPEN
 from world_shard.sim.player import Player
 from world_shard.sim.ship.berths import Berth
 from world_shard.sim.ship.landing_kernels import Ints, is_clear
 from world_shard.sim.world import World
 from worldgen.pads import Pad
+
+GANGWAY = 2
+"""Blocks that are kept clear round a ship."""
 
 
 def berth_on(pad: Pad) -> Spot:
@@ -25,7 +28,11 @@ def is_berth_loaded(world: World, berth: Spot) -> bool:
 def is_berth_free(world: World, player_id: int, berth: Spot) -> bool:
     claims = world.landmarks.bases_near(berth, max(world.rules.ship.high))
     is_claimed = any(base.owner != player_id for _, base in claims) and berth not in map(berth_on, world.facts.pads)
-    return not is_claimed and is_clear(world.terrain.occupancy.cells, _spots(world, berth))
+    if is_claimed or not is_clear(world.terrain.occupancy.cells, _spots(world, berth)):
+        return False
+    entities = world.entities
+    near = entities.within(entities.slots_of(PLAYER), world.torus, berth, 2 * max(world.rules.ship.high))
+    return not any(world.ships.would_trap(berth, entities.position(slot)) for slot in near)
 
 
 def bring_ship(world: World, player: Player, berth: Spot | None) -> None:

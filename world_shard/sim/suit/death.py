@@ -3,8 +3,8 @@
 from shared.cells import Inventory
 from shared.geometry import Point, Spot
 from shared.protocol.ground import Died
-from world_shard.sim.access import LATER, Later
-from world_shard.sim.arrival_places import find_pad_side
+from world_shard.sim.access import LATER, Later, is_barred
+from world_shard.sim.arrival_places import find_pad_side, pads_by_distance
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.capsules import find_room, leave_capsule
 from world_shard.sim.ledger import changing
@@ -24,7 +24,7 @@ def revive(world: World, inbox: Inbox, outbox: Outbox) -> None:
         with changing(world, player, "death"):
             if room is not None:
                 lost = [stack for stack, left in zip(player.inventory, kept, strict=True) if stack and not left]
-                leave_capsule(world, player, room, lost)
+                leave_capsule(world, player, room, lost, is_grave=True)
                 player.inventory = kept
             carry_off(world, player, place)
         del world.dying[player]
@@ -47,11 +47,12 @@ def _waking_place(world: World, player: Player) -> Point | Later:
     if bunk is not None and bunk.world == world.facts.id:
         if not world.terrain.ensure_box(bunk.spot, bunk.spot):
             return LATER
-        if _is_bunk(world, bunk.spot):
+        if _is_bunk(world, bunk.spot) and not is_barred(world, player, bunk.spot, using=True):
             return bunk.spot[0] + 0.5, bunk.spot[1] + 1.0, bunk.spot[2] + 0.5
     if (berth := world.ships.by_owner.get(player.id)) is not None:
         return world.ships.waking_place(berth.spot, "bunk" if bunk and not bunk.world else "medbay")
-    return find_pad_side(world, player.id) or LATER
+    nearest = pads_by_distance(world, world.entities.position(player.slot))[0]
+    return find_pad_side(world, player.id, nearest) or LATER
 
 
 def _is_bunk(world: World, spot: Spot) -> bool:

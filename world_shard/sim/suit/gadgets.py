@@ -53,6 +53,8 @@ def _set_off(world: World, player: Player, gadget: Gadget, aim: Spot | None) -> 
         return Reason.COOLING_DOWN
     if not has_energy(world, player, gadget.energy):
         return Reason.NO_ENERGY
+    if (is_costly := gadget.effect in ("blast", "pulse")) and not world.turns.are_left(world.tick):
+        return LATER
     entities, at = world.entities, world.entities.position(player.slot)
     if gadget.effect == "blast":
         if aim is None:
@@ -71,6 +73,8 @@ def _set_off(world: World, player: Player, gadget: Gadget, aim: Spot | None) -> 
     else:
         frozen = entities.within(entities.slots_of(ANIMAL), world.torus, at, gadget.radius)
         entities.minds["still_s"][frozen] = world.now_s + gadget.strength
+    if is_costly:
+        world.turns.take(world.tick)
     spend_energy(world, player, gadget.energy)
     cool_down(world, player, gadget.effect, gadget.cooldown_s)
     world.show(at, Flash(gadget.effect, at, gadget.radius))
