@@ -31,10 +31,9 @@ class Moderation:
 
     async def kick(self, name: str, note: str) -> bool:
         """Whether the player was online, here or on a gateway that has now been told."""
-        if self.hear_kick((name, note)):
-            return True
-        # Told even if not on the roster, which is up to a second old.
-        return await self._presence.publish(Topic.KICKS, (name, note)) and self._roster.is_online(name)
+        if not await self._roster.turns_up(name):
+            return False
+        return self.hear_kick((name, note)) or await self._presence.publish(Topic.KICKS, (name, note))
 
     def hear_kick(self, kick: tuple[str, str]) -> bool:
         name, note = kick

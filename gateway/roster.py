@@ -17,7 +17,7 @@ from shared.presence.client import EXPIRY_S
 from shared.protocol import state
 
 _EXCHANGE_S = 1.0
-_LISTED = 200
+_LISTED, _LOOKS = 200, 10
 
 
 class Roster:
@@ -55,6 +55,14 @@ class Roster:
 
     def is_online(self, name: str) -> bool:
         return name_key(name) in self._keys.values()
+
+    async def turns_up(self, name: str) -> bool:
+        """As `is_online`, but waits long enough to hear of one who has only just joined another gateway."""
+        for _ in range(_LOOKS):
+            if self.is_online(name):
+                return True
+            await asyncio.sleep(2.5 * _EXCHANGE_S / _LOOKS)
+        return False
 
     def find_guest(self, name: str) -> Guest | None:
         key = name_key(name)

@@ -41,7 +41,6 @@ def test_every_material_and_component_has_a_use() -> None:
         ("recipes", "barter_ration", {"output": {"item": "iron_ore", "count": 5}}, "barter_ration: is in"),
         ("recipes", "barter_gold_ingot", {"output": {"item": "iron_ore", "count": 99}}, "barter_gold_ingot: is in"),
         ("missions", "cable_run", {"rewards": [{"item": "cable", "count": 6}]}, "missions.json: cable_run: is in"),
-        ("presets", "coop", {"kit": [{"item": "berry"}]}, 'items.json: wire: cannot be reached from the kit of "coop"'),
         ("missions", "first_iron", {"needs": ["foothold"]}, "missions.json: foothold: cannot be reached"),
         ("blueprints", "refining", {"needs": ["steelwork"]}, "blueprints.json: steelwork: cannot be reached"),
         ("blueprints", "optics", {"knowledge": 500}, "items.json: lens: cannot be reached"),
@@ -51,6 +50,14 @@ def test_every_material_and_component_has_a_use() -> None:
 def test_a_broken_economy_is_found(folder: Path, file: str, key: str, fields: dict, found: str) -> None:
     edit(folder / f"data/{file}.json", key, fields)
     assert found in "".join(map(str, check_content(folder)))
+
+
+def test_a_kit_with_no_drill_does_only_while_one_can_be_made_without_one(folder: Path) -> None:
+    edit(folder / "data/presets.json", "coop", {"kit": [{"item": "berry"}]})
+    assert check_content(folder) == []
+    for drill in ("auger", "drill_1"):
+        edit(folder / "data/recipes.json", drill, {"inputs": [{"item": "iron_ore"}]})
+    assert 'items.json: stone: cannot be reached from the kit of "coop"' in "".join(map(str, check_content(folder)))
 
 
 def test_a_station_that_needs_itself_is_found(folder: Path) -> None:

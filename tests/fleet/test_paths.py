@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from loadtest.client.paths import Goal, Ground, find_path
+from shared.cells import DOOR_FACINGS, SHAPES
 from tests.sim.flat import GROUND, PAD, cell
 from tests.sim.game import Game
 
@@ -50,7 +51,7 @@ def test_a_door_is_a_way_out_and_fire_is_none():
     game, ada = fenced_in("stone", [0, 1])
     game.lay({GATE[0]: cell("fire"), GATE[1]: cell("air")})
     assert walk(ada, START, BEYOND) == [START]
-    game.lay(dict.fromkeys(GATE, cell("sliding_door")))
+    game.lay(dict.fromkeys(GATE, cell("sliding_door", SHAPES.index("panel"), DOOR_FACINGS[1])))
     assert GATE[0] in walk(ada, START, BEYOND)
 
 
