@@ -92,7 +92,7 @@ def test_settings_reach_a_child_unchanged() -> None:
         (["--redis-url", "hunter2@localhost"], {}, "bad redis_url: "),
         (["--port", "9000", "--admin-port", "9001", "--gateways", "2"], {}, "port 9000 and admin_port 9001 overlap"),
         (["--config", "absent.toml"], {}, "cannot read absent.toml"),
-        (["--preset", "creative"], {}, "bad preset 'creative': choose from "),
+        (["--preset", "paradise"], {}, "bad preset 'paradise': choose from "),
         (["--prot", "1"], {}, "No such option"),
     ],
 )
