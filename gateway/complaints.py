@@ -34,7 +34,8 @@ class Complaints:
 
     async def _file(self, guest: Guest, name: str, note: str) -> None:
         try:
-            if await file_complaint(self._database, guest.login.player, name_key(name), note, self._chat.said_by(name)):
+            said = self._chat.said_by(name, guest.login.name)
+            if await file_complaint(self._database, guest.login.player, name_key(name), note, said):
                 guest.connection.send(state.ComplaintFiled(name))
             else:
                 _refuse(guest, Reason.NOT_REPORTABLE)

@@ -30,6 +30,8 @@ class Guest:
     said_s: float = float("-inf")
     muted_until_s: float = float("-inf")
     is_admin: bool = False
+    radio: int = 1
+    """Their best, as a shard last told it. Until one has, they can at least ask what is up with their world."""
     told: state.Waiting | None = None
 
     @classmethod

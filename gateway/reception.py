@@ -8,6 +8,7 @@ import structlog
 
 from gateway import metrics
 from gateway.admission import DeniedError
+from gateway.bulletin import Bulletin
 from gateway.chat import Chat
 from gateway.chat_commands import ChatCommands
 from gateway.complaints import Complaints
@@ -21,6 +22,7 @@ from shared.protocol import codec, limits, state
 from shared.protocol.intents import Complain, Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
+from shared.protocol.social import Browse, Whisper
 
 log = structlog.get_logger()
 
@@ -34,12 +36,13 @@ class Reception:
         chat: Chat,
         commands: ChatCommands,
         complaints: Complaints,
+        bulletin: Bulletin,
         moderation: Moderation,
         catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
         self._complaints, self._moderation, self._catalogue = complaints, moderation, catalogue
-        self._commands, self._links = commands, router.links
+        self._commands, self._bulletin, self._links = commands, bulletin, router.links
         self._logins: set[asyncio.Task[None]] = set()
 
     def greet(self, connection: Connection) -> None:
@@ -104,8 +107,10 @@ class Reception:
             self._links[guest.world].forward(guest, intent)
         elif isinstance(intent, Say) and intent.text.lstrip().startswith("/"):
             self._commands.take(guest, intent.text)
-        elif isinstance(intent, Say):
+        elif isinstance(intent, Say | Whisper):
             self._chat.say(guest, intent)
+        elif isinstance(intent, Browse):
+            self._bulletin.take(guest, intent)
         elif isinstance(intent, Ping):
             guest.connection.send(state.Pong(intent.nonce))
         elif isinstance(intent, Who):

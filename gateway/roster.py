@@ -64,6 +64,10 @@ class Roster:
             await asyncio.sleep(2.5 * _EXCHANGE_S / _LOOKS)
         return False
 
+    def find(self, name: str) -> tuple[str, str] | None:
+        """Their name as it is written, and their world."""
+        return next((found for found in self.everyone(name) if self._keys[found[0]] == name_key(name)), None)
+
     def find_guest(self, name: str) -> Guest | None:
         key = name_key(name)
         return next((guest for known, guest in self.guests.items() if self._keys[known] == key), None)

@@ -20,6 +20,7 @@ from gateway.admin.players import player_routes
 from gateway.admin.policy import policy_routes
 from gateway.admin.records import record_routes
 from gateway.admin.tokens import token_routes
+from gateway.bulletin import Bulletin
 from gateway.catalogue import encode_catalogue
 from gateway.chat import Chat
 from gateway.chat_commands import ChatCommands
@@ -71,7 +72,9 @@ async def run_gateway(
     unflushed: set[Connection] = set()
     roster = Roster(presence, settings.public_url)
     router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
-    chat, moderation = Chat(roster, presence), Moderation(database, presence, roster, content.presets[row.preset])
+    moderation = Moderation(database, presence, roster, content.presets[row.preset])
+    systems = {body.id: body.system for body in galaxy.bodies.values()}
+    chat = Chat(roster, presence, systems, lambda: moderation.rules.free_chat)
     await moderation.enforce()
     queue = LoginQueue(settings, roster)
     doorkeeper = Doorkeeper(
@@ -84,7 +87,9 @@ async def run_gateway(
     )
     catalogue = encode_catalogue(content, row.block_ids, galaxy)
     commands, complaints = ChatCommands(database, moderation), Complaints(database, chat)
-    reception = Reception(doorkeeper, router, roster, chat, commands, complaints, moderation, catalogue)
+    reception = Reception(
+        doorkeeper, router, roster, chat, commands, complaints, Bulletin(database), moderation, catalogue
+    )
     edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
     routes = [
         overview_routes(database, roster, galaxy),

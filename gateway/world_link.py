@@ -141,6 +141,9 @@ class WorldLink:
                 guest.handle, guest.connection.is_ticked, guest.told = admitted.handle, True, None
                 self._seats[admitted.handle & SLOT_MASK] = guest.connection
                 self._seated.add(guest.connection)
+        for player, ticket, radio in tick.radios:
+            if (guest := self.guests.get((player, ticket))) is not None:
+                guest.radio = radio
         self._deliver(read_packet(Deliveries, tick.messages), read_packet(Deliveries, tick.movers))
         self.flush_queued()
         for fields in tick.dismissed:

@@ -109,6 +109,8 @@ class Tick(NamedTuple):
     dismissed: list[Dismissed]
     last: bool = False
     """The shard has let go of the world or been replaced, so the link's end is no crash."""
+    radios: Sequence[tuple[int, int, int]] = ()
+    """Player, ticket, and their best radio. It comes as a visit begins, and when it changes."""
 
 
 def read_packet(kind: type[T], fields: Sequence[Any]) -> T:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from shared.cells import Cell, Inventory
+from shared.cells import Cell, Inventory, Stack
 from shared.geometry import Point, Spot
+from shared.letters import Errand, Goal, Tie
 from shared.protocol.reasons import Reason
 
 Role = Literal["player", "priority", "admin"]
@@ -51,6 +52,20 @@ class Vehicle(NamedTuple):
     riding: bool = False
 
 
+class Job(NamedTuple):
+    """A posting or a contract that a player has taken."""
+
+    key: str
+    poster: str
+    title: str
+    text: str
+    objectives: tuple[Goal, ...]
+    rewards: tuple[Stack, ...]
+    counted: tuple[int, ...]
+    posting: int | None = None
+    board: Address | None = None
+
+
 class Progress(NamedTuple):
     """All that a player has but their inventory, place and vitals."""
 
@@ -73,6 +88,9 @@ class Progress(NamedTuple):
     vehicles: tuple[Vehicle, ...] = ()
     powers: tuple[str, ...] = ()
     """The cheats that they have switched on."""
+    jobs: tuple[Job, ...] = ()
+    contracts_taken: tuple[int, ...] = ()
+    """From each place on a board. The next offer there is drawn from it."""
 
     def vehicle_on(self, world: str) -> Vehicle | None:
         return next((vehicle for vehicle in self.vehicles if vehicle.world == world), None)
@@ -129,6 +147,7 @@ class PlayerRow(NamedTuple):
     muted_s: float = 0.0
     """From now."""
     vitals: Vitals = ()
+    ties: tuple[Tie, ...] = ()
 
 
 class Change(NamedTuple):
@@ -184,6 +203,9 @@ class Batch:
     notes: dict[str, Any] = field(default_factory=dict)
     """None deletes one."""
     cheats: list[Cheat] = field(default_factory=list)
+    letters: list[tuple[int, int]] = field(default_factory=list)
+    """Those that have been delivered, each as its player and its id."""
+    errands: list[Errand] = field(default_factory=list)
 
 
 class Claim(NamedTuple):

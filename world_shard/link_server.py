@@ -77,6 +77,7 @@ class LinkServer:
                     shares[0],
                     shares[1],
                     [dismissed for gateway, dismissed in outbox.dismissed if gateway == number],
+                    radios=[radio for gateway, radio in outbox.radios if gateway == number],
                 )
             )
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NoReturn
 
 from shared.geometry import Spot
+from shared.letters import Enquiry
 from shared.protocol.limits import TICK_S
 from shared.records import Batch
 from shared.store.worlds import Committed, WorldStore
@@ -47,6 +48,7 @@ class OpenWorld:
         self._batches: asyncio.Queue[Batch] = asyncio.Queue()
         self._rows_wanted: asyncio.Queue[Entry] = asyncio.Queue()
         self._containers_wanted: asyncio.Queue[list[Spot]] = asyncio.Queue()
+        self._enquiries: asyncio.Queue[Enquiry] = asyncio.Queue()
         self._terrain_wanted = asyncio.Event()
         self._replied = asyncio.Event()
         self._closing = False
@@ -68,8 +70,8 @@ class OpenWorld:
     async def run(self) -> None:
         """Returns once the world is saved and has no owner. Anything raised means that its memory is worthless."""
         async with asyncio.TaskGroup() as group:
-            chores = self._commit, self._load_rules, self._load_rows, self._load_containers, self._load_terrain
-            loops = [group.create_task(chore()) for chore in chores]
+            loads = self._load_rules, self._load_rows, self._load_containers, self._load_mail, self._load_terrain
+            loops = [group.create_task(chore()) for chore in (self._commit, *loads)]
             await self._keep_time()
             await self._batches.join()
             for loop in loops:
@@ -116,6 +118,9 @@ class OpenWorld:
             self._rows_wanted.put_nowait(entry)
         if spots := self.world.containers.take_wanted():
             self._containers_wanted.put_nowait(spots)
+        if outbox.enquiry is not None:
+            self._enquiries.put_nowait(outbox.enquiry)
+            outbox.enquiry = None
         if self.world.terrain.backlog:
             self._terrain_wanted.set()
         return len(entries)
@@ -206,6 +211,11 @@ class OpenWorld:
                 spots += self._containers_wanted.get_nowait()
             loaded = await until_answered(partial(self._store.load_containers, spots))
             self._inbox.containers |= loaded
+
+    async def _load_mail(self) -> NoReturn:
+        while True:
+            tidings = await until_answered(partial(self._store.load_tidings, await self._enquiries.get()))
+            self._inbox.tidings = tidings
 
     async def _load_terrain(self) -> NoReturn:
         while True:

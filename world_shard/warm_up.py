@@ -8,6 +8,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from shared.cells import INVENTORY_SLOTS
+from shared.letters import Enquiry
 from shared.link import MOVE, SLOT_MASK, Enter
 from shared.protocol.intents import Pull, Report
 from shared.records import Batch, Claim, Holdings, Place, PlayerRow
@@ -35,6 +36,7 @@ async def warm_up_store(database: Database, connections: int) -> None:
     await asyncio.gather(*(store.load_players([]) for _ in range(connections)))
     await asyncio.gather(*(store.load_landmarks() for _ in range(connections)))
     await asyncio.gather(*(store.load_notes() for _ in range(connections)))
+    await asyncio.gather(*(store.load_tidings(Enquiry([], [])) for _ in range(connections)))
     await asyncio.gather(*(store.load_edicts() for _ in range(connections)))
     await asyncio.gather(*(store.load_deltas([]) for _ in range(connections)))
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from loadtest.client.belongings import Belongings
 from loadtest.client.blobs import BlobCache
 from loadtest.client.catalogue import Catalogue, Entry, catalogue_of
+from loadtest.client.dealings import Dealings
 from loadtest.client.numbered import Make, Numbered, OnAnswer
 from loadtest.client.others import Others
 from loadtest.client.outgoing import Outgoing
@@ -75,6 +76,7 @@ class Session:
         self._last_touched: Stack | None = None
         self.belongings = Belongings()
         self.survival = Survival()
+        self.dealings = Dealings()
         self.others = Others()
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
@@ -85,7 +87,7 @@ class Session:
         self._outgoing = Outgoing()
         self._earlier_columns = 0
         self._now_s = 0.0
-        self._reactions: dict[type[Message], Callable[[Any], None]] = {
+        self._reactions: dict[type[Message], Callable[[Any], object]] = {
             state.Welcome: self._on_welcome,
             state.Queued: self._on_queued,
             state.Announcement: self.announcements.append,
@@ -109,6 +111,7 @@ class Session:
             ground.Reply: lambda reply: self.survival.on_reply(reply, self._last_touched),
             **self.belongings.reactions,
             **self.survival.reactions,
+            **self.dealings.reactions,
         }
         self._clear_terrain(Torus(2 * SECTION, 2 * SECTION))
 
@@ -212,6 +215,7 @@ class Session:
         self.inventory = [None] * INVENTORY_SLOTS
         self.belongings.begin_visit()
         self.survival.begin_visit()
+        self.dealings.begin_visit()
         self.others.clear()
         self._earlier_columns = self.columns_filled
         self._clear_terrain(self.catalogue.torus(entered.world))

@@ -46,3 +46,21 @@ class Mission(Entry):
         if len({objective.item for objective in self.objectives}) < len(self.objectives):
             raise ValueError("an item is in two objectives")
         return self
+
+
+class Contract(Entry):
+    """A kind of delivery for mission boards to offer."""
+
+    wants: Key
+    pays: Key
+    rate: int = Field(ge=1, le=99)
+    """The least that is wanted for each that is paid."""
+    spread: int = Field(1, ge=0, le=99)
+    """Up to this many more are wanted."""
+    pay_count: tuple[int, int]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 1 <= self.pay_count[0] <= self.pay_count[1] <= 9:
+            raise ValueError('"pay_count" is the least and the most, from 1 to 9')
+        return self

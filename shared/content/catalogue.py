@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shared.cells import SHAPES
 from shared.content import economy
-from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.files import ContentError, Table, read_texts
 from shared.content.planets import PlanetType
@@ -83,6 +83,7 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Machine, folder / "data/machines.json", problems),
         Table(LootTable, folder / "data/loot.json", problems),
         Table(Mission, folder / "data/missions.json", problems),
+        Table(Contract, folder / "data/contracts.json", problems),
         Table(Ship, folder / "data/ships", problems),
         Table(Architecture, folder / "data/architectures.json", problems),
         Table(Template, folder / "data/settlements", problems),

@@ -28,6 +28,10 @@ def _exchanges(content: Content) -> Iterator[_Exchange]:
     for mission in content.missions.values():
         if mission.repeats:
             yield _Exchange("missions", mission.key, mission.objectives, {r.item: r.count for r in mission.rewards})
+    for contract in content.contracts.values():
+        yield _Exchange(
+            "contracts", contract.key, [Amount(item=contract.wants, count=contract.rate)], {contract.pays: 1}
+        )
     for item in content.items.values():
         if item.block is not None:
             drops = {drop.item: float(drop.count) for drop in content.blocks[item.block].drops}

@@ -43,6 +43,8 @@ class Gear(Definition):
     jetpack: bool = False
     cloak: bool = False
     translator: bool = False
+    radio: int = Field(0, ge=0, le=3)
+    """It reaches the body, the system or the galaxy."""
 
 
 class Gadget(Definition):

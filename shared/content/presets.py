@@ -17,6 +17,7 @@ class PlayRules(Definition):
 
     flight: bool = Field(False, description="Players may fly.")
     free_travel: bool = Field(False, description="The galaxy map takes players to any body.")
+    free_chat: bool = Field(False, description="Chat needs no radio, and reaches the whole galaxy.")
     creative: bool = Field(False, description="Crafting, building and mining cost nothing.")
     harm: bool = Field(True, description="Players can be hurt, and their suits use up air, food and energy.")
     oxygen: Literal["off", "slow", "normal", "fast"] = Field("normal", description="How quickly air is used up.")
@@ -25,6 +26,7 @@ class PlayRules(Definition):
     animals: Level = Field("normal", description="How many animals there are.")
     machines: Level = Field("normal", description="How many hostile machines there are.")
     pvp: bool = Field(False, description="Players can hurt each other.")
+    friendly_fire: bool = Field(False, description="Under `pvp`, allies can hurt each other too.")
     cheats: bool = Field(False, description="Admins may use the commands that change the game.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shared.cells import ACCESS_ITEM, GLOW_ITEM, INVENTORY_SLOTS
-from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import MARKET, Block, Blueprint, Item, Recipe
 from shared.content.fields import Amount
 from shared.content.files import ContentError, Table
@@ -32,6 +32,7 @@ class Tables:
     machines: Table[Machine]
     loot: Table[LootTable]
     missions: Table[Mission]
+    contracts: Table[Contract]
     ships: Table[Ship]
     architectures: Table[Architecture]
     templates: Table[Template]
@@ -88,6 +89,11 @@ def _check_adventure(tables: Tables, items: Collection[str]) -> Problems:
     named: list[tuple[Table[Any], str, str | None]] = [
         *((tables.machines, key, drop.item) for key, each in tables.machines.entries.items() for drop in each.drops),
         *((tables.loot, key, item) for key, each in tables.loot.entries.items() for item in (*each.items, each.prize)),
+        *(
+            (tables.contracts, key, item)
+            for key, it in tables.contracts.entries.items()
+            for item in (it.wants, it.pays)
+        ),
         *(
             (tables.missions, key, part.item)
             for key, each in missions.items()

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from shared.content.adventure import LootTable, Machine, Mission
+from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.fields import Definition
 from shared.content.planets import PlanetType
@@ -21,6 +21,7 @@ class Content(Definition):
     machines: dict[str, Machine]
     loot: dict[str, LootTable]
     missions: dict[str, Mission]
+    contracts: dict[str, Contract]
     ships: dict[str, Ship]
     architectures: dict[str, Architecture]
     templates: dict[str, Template]
@@ -35,6 +36,12 @@ class Content(Definition):
             for name in (item.key, *item.groups):
                 found.setdefault(name, set()).add(item.key)
         return found
+
+    @cached_property
+    def mined(self) -> set[str]:
+        """The items that some block yields."""
+        dropped = {drop.item for block in self.blocks.values() for drop in block.drops}
+        return dropped | {fruit for block in self.blocks.values() for fruit in block.fruit or ()}
 
     @cached_property
     def reversals(self) -> dict[str, Recipe]:

@@ -55,7 +55,7 @@ class Ping(Intent, frozen=True):
 
 @message(3)
 class Say(Intent, frozen=True):
-    """Send a line to the whole galaxy. A refused one gets a `notice`, and one that starts with `/` a `reply`."""
+    """Send a line as far as the radio reaches. A refused one gets a `notice`, and a `/command` a `reply`."""
 
     text: Annotated[str, Meta(max_length=4_000, description=f"Up to {limits.CHAT_CHARACTERS} characters.")]
 
@@ -344,7 +344,7 @@ class Recall(NumberedIntent, frozen=True):
 
 @message(55)
 class Beam(NumberedIntent, frozen=True):
-    """Go from one of the player's beam pads, which is in reach, to another."""
+    """Go from a beam pad that is in reach to another. Both are the player's or an ally's."""
 
     at: Station
     to: Station

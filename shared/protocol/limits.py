@@ -8,7 +8,7 @@ MAX_FRAME_BYTES = 65_536
 MESSAGES_PER_S, MESSAGE_BURST = 150, 1_000
 """A message counts once, and once more for every `MESSAGE_UNIT_BYTES`."""
 MESSAGE_UNIT_BYTES = 512
-WHO_COST, ESCAPE_COST, COMPLAIN_COST, COMMAND_COST = 50, 100, 100, 10
+WHO_COST, ESCAPE_COST, COMPLAIN_COST, COMMAND_COST, BROWSE_COST = 50, 100, 100, 10, 50
 """In further messages: the first takes a walk through the roster, the others a transaction or a long reply."""
 HELLO_TIMEOUT_S = 10
 LOAD_TEST_HEADER = "Starshard-Load-Test"
@@ -51,3 +51,13 @@ BEAM_PADS_PER_PLAYER, CAPSULES_MARKED, COMPANIONS_PER_WORLD = 8, 16, 6
 BEAM_ENERGY, BEAM_COOLDOWN_S, RECALL_ENERGY, RECALL_COOLDOWN_S, CALL_COOLDOWN_S = 6, 6.0, 10, 30.0, 5.0
 WORLD_COMMANDS = ("give", "tp", "time", "weather", "fly", "god", "build")
 """These go in a `command`. Any other line that starts with a slash goes in a `say`."""
+
+REACHES = ("body", "system", "galaxy")
+"""Of radios 1, 2 and 3."""
+TRADE_BLOCKS = 8
+ALLIES_PER_PLAYER = 100
+"""With those who have been asked."""
+POSTINGS_PER_PLAYER, POSTINGS_PER_PAGE, JOBS_PER_PLAYER, CONTRACTS_PER_BOARD = 10, 20, 10, 3
+TITLE_CHARACTERS, BRIEF_CHARACTERS = 80, 500
+MISSION_PARTS, MISSION_AMOUNT = 8, 999
+"""The most objectives or rewards, and the most that an objective may ask for."""

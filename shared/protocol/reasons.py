@@ -63,6 +63,18 @@ class Reason(StrEnum):
     TOO_MANY_PADS = auto()
     ADMINS_ONLY = auto()
     CHEATS_OFF = auto()
+    NEEDS_RADIO = auto()
+    OUT_OF_RANGE = auto()
+    NOT_ONLINE = auto()
+    ALREADY_TRADING = auto()
+    NOT_TRADING = auto()
+    OFFER_CHANGED = auto()
+    PARTNER_CANNOT = auto()
+    NOTHING_TO_TEACH = auto()
+    BAD_BRIEF = auto()
+    BAD_OBJECTIVE = auto()
+    TOO_MANY_JOBS = auto()
+    OWN_MISSION = auto()
 
     # A player is snapped to a place.
     BLOCKED = auto()

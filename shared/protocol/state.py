@@ -132,6 +132,8 @@ class Chat(State, frozen=True):
     name: str
     world: str
     text: str
+    reach: Annotated[str, Meta(description="`body`, `system` or `galaxy`.")] = "galaxy"
+    to: Annotated[str | None, Meta(description="Whom it was whispered to.")] = None
 
 
 @message(136)
@@ -195,6 +197,8 @@ class Rules(State, frozen=True):
     creative: Annotated[bool, Meta(description="Nothing is used up, and any block breaks at one hit.")] = False
     harm: Annotated[bool, Meta(description="The player can be hurt, and the suit uses things up.")] = False
     pvp: bool = False
+    free_chat: Annotated[bool, Meta(description="The player reaches the whole galaxy with no radio.")] = True
+    friendly_fire: bool = False
 
 
 @message(144)

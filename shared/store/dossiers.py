@@ -84,6 +84,9 @@ _SHORT_LISTS = {
     "logins": "SELECT at, host(address) AS address FROM login_history WHERE player = $1 ORDER BY at",
     "bans": f"SELECT created_at AS at, until, note FROM bans WHERE name_key = {_NAME_KEY} ORDER BY id",
     "landmarks": "SELECT kind, world, x, y, z, label FROM landmarks WHERE owner = $1",
+    "alliances": "SELECT at, (SELECT name FROM accounts WHERE id = other) AS with FROM alliances WHERE player = $1",
+    "missions_posted": "SELECT at, title, text, objectives, rewards FROM postings WHERE poster = $1 ORDER BY id",
+    "mail": "SELECT at, subject, about, stack FROM mail WHERE player = $1 ORDER BY id",
     "reports_made": "SELECT at, note FROM complaints WHERE reporter = $1 ORDER BY at",
     # Without the reporter and their words, which are another person's.
     "chat_reported": "SELECT at, lines FROM complaints WHERE accused = $1 ORDER BY at",

@@ -52,6 +52,7 @@ async def erase_some(database: Database, players: Sequence[int]) -> str | None:
             return marked
         if (found := await _seize_world_of(connection, players)) is None:
             return None
+        await connection.execute("SELECT cut_ties($1)", found[1])
         await connection.execute(
             f"""WITH gone AS (DELETE FROM accounts WHERE id = ANY ($1) RETURNING name_key),
             unlisted AS (DELETE FROM allowed WHERE name_key IN (SELECT name_key FROM gone)),

@@ -9,9 +9,10 @@ import msgspec
 
 from shared.cells import Cell, Inventory, read_inventory
 from shared.geometry import ColumnKey, Spot
+from shared.letters import Enquiry, Tidings
 from shared.protocol.reasons import read_reason
 from shared.records import Batch, Claim, Delta, Edicts, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
-from shared.store import objects
+from shared.store import mail, objects
 from shared.store.database import Database
 
 _DELTA = struct.Struct(">hhiq")
@@ -39,7 +40,7 @@ class WorldStore:
         ]
         return Committed(
             await self._database.value(
-                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+                "SELECT commit_world($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
                 self.claim.world,
                 self.claim.id,
                 number,
@@ -52,6 +53,8 @@ class WorldStore:
                 [_row_at(spot, mark._asdict() if mark else {}) for spot, mark in batch.landmarks.items()],
                 batch.notes,
                 batch.cheats,
+                batch.letters,
+                batch.errands,
             )
         )
 
@@ -61,6 +64,9 @@ class WorldStore:
                 coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0) FROM policy"""
         )
         return Edicts(rules, frozenset(admins), clock_s)
+
+    async def load_tidings(self, enquiry: Enquiry) -> Tidings:
+        return await mail.load_tidings(self._database, enquiry)
 
     async def load_notes(self) -> dict[str, Any]:
         rows = await self._database.fetch("SELECT key, value FROM notes WHERE world = $1", self.claim.world)
@@ -89,7 +95,7 @@ class WorldStore:
     async def load_players(self, ids: Sequence[int]) -> dict[int, PlayerRow]:
         """Wherever they are: an entry is refused by what the row says."""
         rows = await self._database.fetch(
-            """SELECT p.*, a.name, a.role, l.login AS newest_login, l.ticket,
+            """SELECT p.*, a.name, a.role, l.login AS newest_login, l.ticket, ties_of(p.id) AS ties,
                 greatest(extract(epoch FROM a.muted_until - now())::float, 0) AS muted_s,
                 extract(epoch FROM now() - saved_at)::float AS age_s,
                 extract(epoch FROM now() - acted_at)::float AS idle_s
@@ -115,6 +121,7 @@ class WorldStore:
                 _read_progress(row["progress"]),
                 row["muted_s"],
                 tuple(row["vitals"]),
+                mail.read_ties(row["ties"]),
             )
             for row in rows
         }

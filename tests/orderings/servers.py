@@ -70,6 +70,7 @@ class FaultyStore:
                 "load_landmarks",
                 "load_edicts",
                 "load_notes",
+                "load_tidings",
             )
             return SimpleNamespace(**{name: partial(self.call, name, claim) for name in names})
 
@@ -140,7 +141,7 @@ class Gateway:
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
         moderation = Moderation(None, None, roster, _PRESET)
         doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, moderation, LoginQueue(_SETTINGS, roster), router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, None, None, None, moderation, CATALOGUE).greet
+        self.opened = Reception(doorkeeper, router, roster, None, None, None, None, moderation, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):

@@ -74,7 +74,8 @@ async def refusal_of(action):
 async def wake_and_take_a_job(ada):
     await soon(ada, lambda: ada.session.ships.is_in_cabin(ada.position))
     assert ada.catalogue.bodies[ada.world].atmosphere == "toxic"
-    assert ada.items == {"drill_1": 1, "scanner_1": 1, "blade_1": 1, "gun_1": 1, "torch_1": 1, "berry": 5, "ration": 2}
+    tools = dict.fromkeys(("drill_1", "scanner_1", "blade_1", "gun_1", "torch_1", "radio_1"), 1)
+    assert ada.items == tools | {"berry": 5, "ration": 2}
     assert await refusal_of(ada.command("/give iron_ore 24")) in (Reason.ADMINS_ONLY, Reason.CHEATS_OFF)
     await ada.do(intents.Mission, "first_iron", "accept")
     assert await refusal_of(ada.do(intents.Mission, "first_iron", "finish")) == Reason.MISSION_UNFINISHED

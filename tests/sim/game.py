@@ -111,7 +111,7 @@ class _Shard:
         self.world, self._generator = game.cosmos.set_up(world_id, epoch + 1, *game.limits)
         begin_with(self.world, game.store.load_edicts(self.claim), game.now_s)
         self.world.restore(game.store.load_landmarks(self.claim), game.store.load_notes(self.claim))
-        self._numbers = itertools.count(1)
+        self._numbers, self._tidings = itertools.count(1), None
 
     @property
     def is_streaming(self):
@@ -127,6 +127,10 @@ class _Shard:
         rows = store.load_players(self.claim, [entry.request.player for entry in outbox.rows_wanted])
         self.inbox.rows += [(entry, rows.get(entry.request.player)) for entry in outbox.rows_wanted]
         self.inbox.containers |= store.load_containers(self.claim, world.containers.take_wanted())
+        if outbox.enquiry is not None:
+            self._tidings = store.load_tidings(self.claim, outbox.enquiry)
+        if game.is_loading:
+            self.inbox.tidings, self._tidings = self._tidings, None
         for load in world.terrain.take_loads(500 if game.is_loading else 0):
             deltas = store.load_deltas(self.claim, [load.key]).get(load.key, ())
             self.inbox.slabs.append(build_slab(self._generator, world.rules.codes, load, deltas))

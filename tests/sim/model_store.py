@@ -12,6 +12,7 @@ from shared.store.accounts import Account, Login
 from shared.store.database import StoreRejectedError
 from shared.store.ownership import Route
 from shared.store.worlds import Committed
+from tests.sim.model_errands import ModelErrands
 
 
 @dataclass
@@ -30,6 +31,7 @@ class ModelStore:
         self.worlds = {}
         self.ids = {}
         self.players = {}
+        self.errands = ModelErrands(self.players)
         self._saved_s, self._acted_s = {}, {}
         self.cells = {}
         """By world and spot."""
@@ -56,6 +58,9 @@ class ModelStore:
         admins = frozenset(player for player, row in self.players.items() if row.role == "admin")
         return Edicts(dict(self.rules), admins, self._clock() - self._founded_s)
 
+    def load_tidings(self, claim, enquiry):
+        return self.errands.tidings(enquiry)
+
     def load_notes(self, claim):
         return {key: value for (world, key), value in self.notes.items() if world == claim.world and value is not None}
 
@@ -79,6 +84,8 @@ class ModelStore:
             return Committed.REPEATED if repeated else Committed.FENCED
         if any(self.players[save.player].place.world != claim.world for save in batch.players):
             raise StoreRejectedError(f"world {claim.world} saves a player who is not in it")
+        if not self.errands.mail.keys() >= set(batch.letters):
+            raise StoreRejectedError(f"world {claim.world} delivers a letter that is gone")
 
         record.batch, record.heartbeat_s = number, self._clock()
         if batch.closing:
@@ -100,6 +107,10 @@ class ModelStore:
             self._saved_s[player] = self._clock()
             if holdings and holdings[1:3] != row.holdings[1:3]:
                 self._acted_s[player] = self._clock()
+        for errand in batch.errands:
+            self.errands.run(*errand)
+        for letter in batch.letters:
+            del self.errands.mail[letter]
         return Committed.APPLIED
 
     def load_containers(self, claim, spots):
@@ -124,7 +135,9 @@ class ModelStore:
     def load_players(self, claim, ids):
         now_s = self._clock()
         return {
-            n: self.players[n]._replace(age_s=now_s - self._saved_s[n], idle_s=now_s - self._acted_s[n])
+            n: self.players[n]._replace(
+                age_s=now_s - self._saved_s[n], idle_s=now_s - self._acted_s[n], ties=self.errands.ties_of(n)
+            )
             for n in ids
             if n in self.players
         }

@@ -6,8 +6,9 @@ from functools import partial
 import pytest
 
 from shared.cells import AIR, Cell, Stack
+from shared.letters import Goal
 from shared.protocol.reasons import Reason
-from shared.records import Address, Batch, Change, Delta, Holdings, Landmark, Place, PlayerSave, Progress, Vehicle
+from shared.records import Address, Batch, Change, Delta, Holdings, Job, Landmark, Place, PlayerSave, Progress, Vehicle
 from shared.store import accounts, ownership
 from shared.store.accounts import Newcomer
 from shared.store.database import StoreRejectedError
@@ -172,7 +173,10 @@ async def test_vitals_and_every_field_of_progress_come_back_as_they_were_saved(s
     rover = Vehicle("w", "rover", (1.5, 64.0, -2.25), 80.0, 12.5, riding=True)
     places = Address("w", (1, 2, 3)), Address("", (0, 0, 0))
     jobs = (("iron", (3, 0)),), ("cables",), (("w/1", -4),)
-    progress = Progress(3, ("ice",), ("optics",), KIT, *places, *jobs, ("a",), ("b",), (rover,), ("fly",))
+    job = Job("posted.1", "ben", "Ore", "é", (Goal("mine", "stone", 2),), KIT[:1], (1,), 1, places[0])
+    progress = Progress(
+        3, ("ice",), ("optics",), KIT, *places, *jobs, ("a",), ("b",), (rover,), ("fly",), (job,), (0, 2, 1)
+    )
     assert all(value != default for value, default in zip(progress, Progress(), strict=True))
     vitals = 50.5, 0.0, 100.0, 7.25
     await store.commit(owner, 1, Batch(players=[PlayerSave(ada.player, Place("w"), True, None, progress, vitals)]))

@@ -59,11 +59,19 @@ def is_protected(world: World, player_id: int, spot: Spot, using: bool = False) 
         return not (using and berth.owner == player_id)
     if spot in world.landmarks.by_owner.get(player_id, ()):  # it may have come to lie in another's claim
         return False
-    barred = bool(pad_at(world, spot)) or any(base.owner != player_id for _, base in world.landmarks.bases_near(spot))
+    barred = bool(pad_at(world, spot)) or any(
+        not is_shared(world, player_id, base.owner) or (core == spot and not using)
+        for core, base in world.landmarks.bases_near(spot)
+    )
     if not (barred or using):
         sites = world.sites.guarded.near(spot)
         barred = berth is not None or not all(_has_claimed(world, player_id, site) for site in sites)
     return barred and not _is_capsule(world, spot)
+
+
+def is_shared(world: World, player_id: int, owner: int) -> bool:
+    """Whether what that owner has is open to the player. One who is away has no allies."""
+    return owner == player_id or ((player := world.players_by_id.get(player_id)) is not None and owner in player.allies)
 
 
 def pad_at(world: World, spot: Spot) -> Pad | None:
@@ -80,7 +88,7 @@ def _is_capsule(world: World, spot: Spot) -> bool:
 
 def _has_claimed(world: World, player_id: int, site: Site) -> bool:
     claims = (world.landmarks.by_spot.get(marker[1:4]) for marker in site.markers if marker.kind == "terminal")
-    return any(claim is not None and claim.owner == player_id for claim in claims)
+    return any(claim is not None and is_shared(world, player_id, claim.owner) for claim in claims)
 
 
 def _building_reach(world: World, player: Player) -> float:

@@ -3,6 +3,7 @@
 from shared.cells import INVENTORY_SLOTS
 from shared.link import Admitted, Dismissed
 from shared.protocol import codec, state
+from shared.protocol.intents import Travel
 from shared.protocol.limits import TRAVEL_INTERVAL_S
 from shared.protocol.reasons import Reason
 from shared.records import PlayerRow
@@ -11,12 +12,14 @@ from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.departures import dismiss
 from world_shard.sim.elements.sky import sky_now
 from world_shard.sim.entities import PLAYER
-from world_shard.sim.ledger import changed_slots, progress_news
+from world_shard.sim.ledger import changed_slots, changing, progress_news
 from world_shard.sim.life.taming import bring_companions
+from world_shard.sim.missions.goals import count_visit
 from world_shard.sim.movement import LONGEST_ABSENCE_S, start_moving
 from world_shard.sim.player import Hands, Numbering, Player
 from world_shard.sim.rule_changes import rules_for
 from world_shard.sim.ship.parking import bring_ship
+from world_shard.sim.social.alliances import take_ties
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.suit.vehicles import bring_vehicle
 from world_shard.sim.world import World
@@ -110,6 +113,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     suit_up(world, player, row.vitals)
     bring_vehicle(world, player)
     bring_companions(world, player)
+    take_ties(world, player, row.ties)
 
     outbox.admitted.append((entry.gateway, Admitted(player.id, request.ticket, player.handle)))
     facts = world.facts
@@ -118,3 +122,6 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     news = [player.rules, *progress_news(world, None, player.progress), vitals_news(world, player), sky_now(world)]
     told = codec.encode_all([entered, *slots, *news])
     outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))
+    if player.progress.jobs:
+        with changing(world, player, Travel.NAME):
+            count_visit(world, player)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from shared.cells import Inventory
 from shared.geometry import Spot
+from shared.letters import Enquiry, Tidings
 from shared.link import MOVE_DTYPE, SLOT_MASK, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
 from shared.protocol import codec
 from shared.protocol.intents import Pull, Report
@@ -52,6 +53,7 @@ class Inbox:
     """The batch in flight is in Postgres."""
     edicts: Edicts | None = None
     """If they have just been read."""
+    tidings: Tidings | None = None
 
     def take(self, gateway: int, requests: Requests) -> None:
         self.entries += [Entry(read_packet(Enter, enter), gateway) for enter in requests.enters]
@@ -93,7 +95,9 @@ class Outbox:
     def __init__(self) -> None:
         self.admitted: list[tuple[int, Admitted]] = []
         self.dismissed: list[tuple[int, Dismissed]] = []
+        self.radios: list[tuple[int, tuple[int, int, int]]] = []
         """Each with its gateway."""
+        self.enquiry: Enquiry | None = None
         self.movers = Deliveries()
         self.rows_wanted: list[Entry] = []
         self._payloads: list[bytes] = []

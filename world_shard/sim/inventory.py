@@ -1,6 +1,6 @@
 """Inventories as values: each function returns a new one, so an intent that is refused halfway has changed nothing."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from shared.cells import Inventory, Stack
 from shared.content import Amount
@@ -21,9 +21,22 @@ def take_from(inventory: Inventory, slot: int, amount: int) -> Inventory | None:
 
 def take(inventory: Inventory, items: Container[str], amount: int) -> Inventory | None:
     """Of any of the items, from plain stacks only, last slots first. None if there are too few."""
+    return _take_where(inventory, lambda stack: stack.item in items and stack == Stack(*stack[:2]), amount)
+
+
+def take_alike(inventory: Inventory, stacks: Iterable[Stack]) -> Inventory | None:
+    """Each in its own variant, and from what those before it have left. None if there are too few."""
+    for wanted in stacks:
+        if (rest := _take_where(inventory, wanted.is_like, wanted.amount)) is None:
+            return None
+        inventory = rest
+    return inventory
+
+
+def _take_where(inventory: Inventory, will_do: Callable[[Stack], bool], amount: int) -> Inventory | None:
     missing = amount
     for slot in reversed(range(len(inventory))):
-        if missing and (stack := inventory[slot]) and stack.item in items and stack == Stack(*stack[:2]):
+        if missing and (stack := inventory[slot]) and will_do(stack):
             taken = min(missing, stack.amount)
             inventory = with_slot(inventory, slot, stack._replace(amount=stack.amount - taken))
             missing -= taken

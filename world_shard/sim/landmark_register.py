@@ -8,8 +8,10 @@ from shared.protocol import codec, state
 from shared.protocol.limits import BASE_BLOCKS
 from shared.records import Landmark
 
-_EVERYBODY = None
-_PUBLIC = "beacon", "factory"
+Audience = tuple[int | None, bool]
+"""The player who may see a landmark, and whether their allies may too."""
+_EVERYBODY = None, False
+_PUBLIC, _SHARED = ("beacon", "factory"), ("base", "beam")
 
 
 class LandmarkRegister:
@@ -20,9 +22,9 @@ class LandmarkRegister:
         self.beacon_count = 0
         self._bases: dict[ColumnKey, set[Spot]] = defaultdict(set)
         """Under each column that their claim touches."""
-        self._shown: dict[int | None, dict[Spot, bytes]] = defaultdict(dict)
-        """As of the last commit, by the player who may see them."""
-        self._shown_to: dict[Spot, int | None] = {}
+        self._shown: dict[Audience, dict[Spot, bytes]] = defaultdict(dict)
+        """As of the last commit."""
+        self._shown_to: dict[Spot, Audience] = {}
 
     def load(self, stored: Mapping[Spot, Landmark]) -> None:
         for spot, landmark in stored.items():
@@ -57,18 +59,24 @@ class LandmarkRegister:
         xs, zs = (range((axis - blocks) >> 4, ((axis + blocks) >> 4) + 1) for axis in spot[::2])
         return {self._torus.wrap_column(cx, cz) for cx in xs for cz in zs}
 
-    def settle(self, spot: Spot, landmark: Landmark | None) -> list[tuple[int | None, bytes]]:
-        """Take in a committed change. Returns the news, each with the id of whom it is for, or None for all."""
+    def settle(self, spot: Spot, landmark: Landmark | None) -> list[tuple[Audience, bytes]]:
+        """Take in a committed change. Returns the news, each with whom it is for."""
         news = []
         if spot in self._shown_to:
             del self._shown[audience := self._shown_to.pop(spot)][spot]
             news.append((audience, codec.encode(state.LandmarkGone(*spot))))
         if landmark is not None:
-            audience = self._shown_to[spot] = _EVERYBODY if landmark.kind in _PUBLIC else landmark.owner
+            audience = _EVERYBODY if landmark.kind in _PUBLIC else (landmark.owner, landmark.kind in _SHARED)
+            self._shown_to[spot] = audience
             told = codec.encode(state.Landmark(*spot, landmark.kind, landmark.owner_name, landmark.label))
             self._shown[audience][spot] = told
             news.append((audience, told))
         return news
 
     def shown_to(self, player: int) -> bytes:
-        return b"".join([*self._shown[_EVERYBODY].values(), *self._shown.get(player, {}).values()])
+        """But for what their allies share."""
+        audiences = _EVERYBODY, (player, False), (player, True)
+        return b"".join(told for audience in audiences for told in self._shown.get(audience, {}).values())
+
+    def shared_by(self, owner: int) -> Mapping[Spot, bytes]:
+        return self._shown.get((owner, True), {})

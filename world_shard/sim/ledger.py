@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 
 from shared.cells import Inventory
-from shared.protocol import codec, ground, state
+from shared.protocol import codec, ground, social, state
 from shared.protocol.registry import State
 from shared.records import ItemChange, Progress
 from world_shard.sim.player import Player
@@ -70,3 +70,7 @@ def progress_news(world: World, before: Progress | None, after: Progress) -> Ite
     vehicle = after.vehicle_on(world.facts.id)
     if before is None or before.vehicle_on(world.facts.id) != vehicle:
         yield ground.Vehicle(None) if vehicle is None else ground.Vehicle(*vehicle[1:])
+    if before is None or before.jobs is not after.jobs:
+        earlier, keys = before.jobs if before else (), {job.key for job in after.jobs}
+        yield from (social.JobGone(job.key) for job in earlier if job.key not in keys)
+        yield from (social.Job(*job[:7], *job.board or ()) for job in after.jobs if job not in earlier)

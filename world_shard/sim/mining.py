@@ -13,7 +13,7 @@ from world_shard.sim.access import LATER, Verdict, check_access, is_protected
 from world_shard.sim.containers import clear_cell, contents_of
 from world_shard.sim.elements.regrowth import note_harvest, wild_fruit
 from world_shard.sim.inventory import give_all
-from world_shard.sim.missions import count_mined
+from world_shard.sim.missions.goals import count_mined
 from world_shard.sim.player import Player
 from world_shard.sim.suit.gauges import has_energy, spend_energy
 from world_shard.sim.world import World

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from shared.cells import Inventory
 from shared.geometry import Spot
+from shared.letters import Tie
 from shared.link import Enter
 from shared.protocol import state
 from shared.protocol.reasons import Reason
@@ -38,6 +39,8 @@ class Hands:
     placed_s: float = -math.inf
     travel_s: float = -math.inf
     label_s: float = -math.inf
+    trade_wish: tuple[int, float] = (0, 0.0)
+    """The handle of whom they have asked, and until when that holds."""
     ready_s: dict[str, float] = field(default_factory=dict)
     """When each weapon, gadget or the like may next be used."""
     unseen_s: tuple[float, float] = (0.0, -math.inf)
@@ -71,6 +74,10 @@ class Player:
     rules: state.Rules
     """Those that hold for them, with their cheats."""
     is_admin: bool = False
+    ties: tuple[Tie, ...] = ()
+    allies: frozenset[int] = frozenset()
+    radio: int | None = None
+    has_mail_waiting: bool = False
     spared_s: float = -math.inf
     """Until when falls do not hurt them."""
     is_boosting: bool = False

@@ -27,6 +27,8 @@ def rules_for(world: World, is_admin: bool, progress: Progress) -> state.Rules:
         creative=preset.creative or BUILD in powers,
         harm=preset.harm and not preset.creative and GOD not in powers,
         pvp=preset.pvp,
+        free_chat=preset.free_chat or is_admin,
+        friendly_fire=preset.friendly_fire,
     )
 
 

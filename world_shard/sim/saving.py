@@ -51,7 +51,8 @@ def take_batch(world: World) -> Batch:
     world.unsaved = ChangeSet()
     saves = [_save_of(world, taken, player) for player in taken.players.values()]
     notes = taken.notes | world.timers.take_unsaved()
-    return Batch(taken.changes, saves, None, False, taken.items, taken.containers, taken.landmarks, notes, taken.cheats)
+    objects = taken.containers, taken.landmarks, notes
+    return Batch(taken.changes, saves, None, False, taken.items, *objects, taken.cheats, taken.letters, taken.errands)
 
 
 def take_last_batch(world: World) -> Batch:
@@ -84,6 +85,7 @@ def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
         world.terrain.settle(stored.changes)
         _show_changes(world, stored.changes, outbox)
     _show_objects(world, stored, outbox)
+    world.post_office.is_due |= bool(stored.errands)
     for player, seq in stored.numbers.items():
         player.numbering.stored = seq
     for player, messages in stored.held:
@@ -111,8 +113,10 @@ def _show_objects(world: World, stored: ChangeSet, outbox: Outbox) -> None:
             else:
                 outbox.send_encoded(player.slot, contents[spot])
     for spot, landmark in stored.landmarks.items():
-        for audience, news in world.landmarks.settle(spot, landmark):
-            if audience is None:
-                outbox.publish([news], np.array([len(world.players)], np.uint32), np.array([*world.players], np.uint16))
-            elif (owner := world.players_by_id.get(audience)) is not None:
-                outbox.send_encoded(owner.slot, news)
+        for (owner, is_shared), news in world.landmarks.settle(spot, landmark):
+            slots = [
+                slot
+                for slot, player in world.players.items()
+                if owner in (None, player.id) or (is_shared and owner in player.allies)
+            ]
+            outbox.publish([news], np.array([len(slots)], np.uint32), np.array(slots, np.uint16))

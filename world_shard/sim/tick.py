@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from shared.protocol import intents
+from shared.protocol import intents, social
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
@@ -15,7 +15,6 @@ from world_shard.sim import (
     interest,
     landmarks,
     mining,
-    missions,
     movement,
     ordering,
     placing,
@@ -30,7 +29,9 @@ from world_shard.sim import (
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.elements import fire, fluids, regrowth, sky
 from world_shard.sim.life import behaviour, combat, settlers, spawning, taming
+from world_shard.sim.missions import contracts, fixed, jobs, posting
 from world_shard.sim.ship import calling
+from world_shard.sim.social import alliances, mail, radios, trade
 from world_shard.sim.suit import beaming, death, gadgets, harm, switches, vehicles, vitals
 from world_shard.sim.world import World
 
@@ -61,7 +62,18 @@ ACTIONS: ordering.Actions = {
     intents.CallShip: calling.call_ship,
     intents.Recall: beaming.recall,
     intents.Beam: beaming.beam,
-    intents.Mission: missions.take_step,
+    intents.Mission: fixed.take_step,
+    social.Post: posting.post,
+    social.Withdraw: posting.withdraw,
+    social.TakeJob: jobs.take_job,
+    social.EndJob: jobs.end_job,
+    social.ReadBoard: contracts.read_board,
+    social.TakeContract: contracts.take_contract,
+    social.AskTrade: trade.ask_trade,
+    social.Offer: trade.offer,
+    social.ConfirmTrade: trade.confirm,
+    social.EndTrade: trade.end_trade,
+    social.Ally: alliances.ally,
     intents.Command: commands.command,
     intents.Travel: travel.travel,
     intents.Unsupported: lambda *_: Reason.UNSUPPORTED,
@@ -87,6 +99,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         streaming.install_slabs,
         containers.install_containers,
         rule_changes.change_rules,
+        mail.deliver_mail,
         movement.apply_early_moves,
         apply_intents,
         movement.apply_late_moves,
@@ -104,6 +117,9 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         arrivals.knock,
         departures.let_go,  # after moves, so that the last step is saved; after knocks, which it may take back
         arrivals.admit,
+        trade.part_traders,
+        mail.ask_for_mail,
+        radios.report_radios,
         windows.slide_windows,  # after moves and arrivals: a window follows where its player ended up
         streaming.stream_terrain,
         windows.forget_unwatched,

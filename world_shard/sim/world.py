@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from random import Random
 from typing import Any
 
 from shared.cells import Cell, Inventory
 from shared.content import Block
 from shared.geometry import ColumnKey, Point, Spot, Torus, column_of
+from shared.letters import Errand
 from shared.link import SLOT_MASK
 from shared.protocol import codec
 from shared.protocol.registry import State
@@ -25,6 +27,8 @@ from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.ship.berths import Berths
 from world_shard.sim.site_register import SiteRegister
+from world_shard.sim.social.deal import Side
+from world_shard.sim.social.post_office import PostOffice
 from world_shard.sim.terrain import TerrainCache
 from world_shard.sim.turns import Turns
 from world_shard.sim.views import Views
@@ -68,6 +72,8 @@ class ChangeSet:
     landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
     cheats: list[Cheat] = field(default_factory=list)
+    letters: list[tuple[int, int]] = field(default_factory=list)
+    errands: list[Errand] = field(default_factory=list)
 
 
 class World:
@@ -114,6 +120,12 @@ class World:
         """With the cause and the culprit. They wait, frozen, for the terrain of their capsule and their bunk."""
         self.riders: dict[int, Player] = {}
         """By slot."""
+        self.post_office = PostOffice()
+        self.deals: dict[Player, Side] = {}
+        self.revisions = count(facts.epoch % 2**20 << 32)
+        """Of trades. A confirmation that is resent to a new shard fits none of its own."""
+        self.retuned: list[Player] = []
+        """Those whose gateway is to hear of their radio."""
         self.told: list[tuple[Player, State]] = []
         self.shown: dict[ColumnKey, list[bytes]] = {}
         """Both are sent at the end of the tick."""

@@ -187,7 +187,7 @@ CREATE TABLE bans (
 -- One commit of one world. Returns 'applied', 'repeated' or 'fenced', and raises if it cannot apply wholly.
 CREATE FUNCTION commit_world(
     of_world text, by_claim uuid, number bigint, closing boolean, new_stats jsonb, changes jsonb, saves jsonb,
-    items jsonb, new_containers jsonb, new_landmarks jsonb, new_notes jsonb, cheats jsonb
+    items jsonb, new_containers jsonb, new_landmarks jsonb, new_notes jsonb, cheats jsonb, letters jsonb, errands jsonb
 ) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     saved integer;
@@ -281,6 +281,19 @@ BEGIN
         GET DIAGNOSTICS saved = ROW_COUNT;
         IF saved <> jsonb_array_length(saves) THEN
             RAISE EXCEPTION 'world % saves a player who is not in it', of_world;
+        END IF;
+    END IF;
+
+    -- Before the letters, so that no commit waits for its turn while it holds one.
+    IF errands <> '[]' THEN
+        PERFORM run_errand((e->0)::bigint, e->>1, e->2) FROM jsonb_array_elements(errands) AS each (e);
+    END IF;
+    IF letters <> '[]' THEN
+        DELETE FROM mail USING jsonb_array_elements(letters) AS each (l)
+        WHERE (player, id) = ((l->0)::bigint, (l->1)::bigint);
+        GET DIAGNOSTICS saved = ROW_COUNT;
+        IF saved <> jsonb_array_length(letters) THEN
+            RAISE EXCEPTION 'world % delivers a letter that is gone', of_world;
         END IF;
     END IF;
     RETURN 'applied';

@@ -51,7 +51,8 @@ def attack(world: World, player: Player, intent: Attack) -> Verdict:
 def _is_fair_game(world: World, player: Player, victim: Player) -> bool:
     """A cabin is a truce, for those in it and for those outside."""
     is_in_cabin = any(world.ships.cabin_at(world.entities.position(each.slot)) for each in (player, victim))
-    return world.preset.pvp and can_be_hurt(world, victim) and not is_in_cabin
+    is_spared = victim.id in player.allies and not world.preset.friendly_fire
+    return world.preset.pvp and not is_spared and can_be_hurt(world, victim) and not is_in_cabin
 
 
 def _slay(world: World, player: Player, slot: int, drops: list[Stack]) -> Verdict:

@@ -5,7 +5,7 @@ from shared.protocol import limits
 from shared.protocol.ground import Flash
 from shared.protocol.intents import Beam, Recall
 from shared.protocol.reasons import Reason
-from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.access import LATER, Verdict, check_access, is_shared
 from world_shard.sim.movement import teleport
 from world_shard.sim.occupancy import SOLID, probe
 from world_shard.sim.player import Player
@@ -28,7 +28,8 @@ def beam(world: World, player: Player, intent: Beam) -> Verdict:
     source, target = world.torus.wrap_spot(*intent.at), world.torus.wrap_spot(*intent.to)
     if verdict := check_access(world, player, source, range_blocks=limits.REACH_BLOCKS):
         return verdict
-    if not {source, target}.issubset(world.landmarks.owned(player.id, "beam")):
+    pads = map(world.landmarks.by_spot.get, (source, target))
+    if not all(pad is not None and pad.kind == "beam" and is_shared(world, player.id, pad.owner) for pad in pads):
         return Reason.NOT_YOURS
     if source == target:
         return Reason.NO_NEED

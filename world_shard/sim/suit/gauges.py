@@ -36,6 +36,9 @@ def refit(world: World, player: Player) -> None:
     suit["oxygen"] = min(suit["oxygen"], suit["most_oxygen"]) if suit["mortal"] else suit["most_oxygen"]
     suit["armour"] = min(sum(each.armour for each in gear), _MOST_ARMOUR)
     suit["extractor"] = max((each.extractor for each in gear), default=0)
+    if (radio := max((each.radio for each in gear), default=0)) != player.radio:
+        player.radio = radio
+        world.retuned.append(player)
     suit["cloaked"] &= any(each.cloak for each in gear)
     if not any(each.jetpack for each in gear):
         world.entities.records[player.slot]["jet_until_s"] = -math.inf

@@ -1,0 +1,1 @@
+"""Things to do for a reward."""
