@@ -5,6 +5,7 @@ import { Line } from "./net/line";
 import { Session } from "./net/session";
 import { Belongings } from "./play/belongings";
 import { Encounters } from "./play/encounters";
+import { Gains } from "./play/gains";
 import { type Buttons, Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
 import type { Steering } from "./play/physics";
@@ -26,6 +27,7 @@ export class Game {
   readonly streaming: Streaming;
   readonly others: Others;
   readonly inventory: Inventory;
+  readonly gains: Gains;
   readonly belongings: Belongings;
   readonly ships: Ships;
   readonly survey: Survey;
@@ -43,6 +45,7 @@ export class Game {
     this.streaming = new Streaming(this.session, this.catalogue, cache);
     this.others = new Others(this.session, () => this.streaming.terrain.torus);
     this.inventory = new Inventory(this.session);
+    this.gains = new Gains(dispatch, this.inventory);
     this.belongings = new Belongings(dispatch);
     this.ships = new Ships(dispatch, this.catalogue, this.streaming);
     this.survey = new Survey(dispatch);
@@ -62,6 +65,7 @@ export class Game {
     this.streaming.reachBelow(this.walker.body.position);
     this.climate.advance(elapsedS, this.walker.body.position);
     this.hands.advance(elapsedS, this.encounters.advance(elapsedS, input));
+    this.gains.advance(elapsedS);
     for (const other of this.others.all.values()) other.glide(elapsedS * 1000);
   }
 }

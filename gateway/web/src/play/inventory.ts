@@ -45,6 +45,13 @@ export class Inventory {
     return this.stacks.map((_, slot) => this.at(slot));
   }
 
+  /** By item, on the server's word alone. */
+  get totals(): Map<string, number> {
+    const totals = new Map<string, number>();
+    for (const stack of this.stacks) if (stack) totals.set(stack.item, stack.amount + (totals.get(stack.item) ?? 0));
+    return totals;
+  }
+
   select(slot: number): void {
     this.selection = modulo(slot, HOTBAR_SLOTS);
     this.version++;

@@ -21,7 +21,7 @@ export type Amounts = Array<[string, number]>;
 /** The stations that are a vendor or the ship, and a factory's terminal. */
 export const [MARKET, FACTORY] = ["market", "factory"];
 
-type Surroundings = Pick<
+export type Surroundings = Pick<
   Game,
   "session" | "catalogue" | "streaming" | "walker" | "inventory" | "belongings" | "ships" | "others" | "survey"
 >;

@@ -1,6 +1,7 @@
 /** What most needs the player's attention. */
 
 import type { Vitals } from "../protocol/messages.gen";
+import { modulo } from "../world/torus";
 
 export type Warning = "no_air" | "starving" | "low_air" | "low_health" | "hungry" | "low_energy";
 
@@ -16,4 +17,10 @@ export function warningOf({ health, oxygen, hunger, energy, breathing }: Vitals,
   if (health <= LOW_HEALTH) return "low_health";
   if (hunger <= LOW_FOOD) return "hungry";
   return energy <= LOW_ENERGY ? "low_energy" : null;
+}
+
+/** Where something lies for one who faces `yaw`. */
+export function sideOf(dx: number, dz: number, yaw: number): "ahead" | "right" | "behind" | "left" {
+  const quarters = Math.round(yaw / 90 - Math.atan2(dx, dz) / (Math.PI / 2));
+  return (["ahead", "right", "behind", "left"] as const)[modulo(quarters, 4)];
 }

@@ -3,7 +3,7 @@
 import type { Game } from "../game";
 import type { Target } from "../play/aim";
 import { isActivated, isUsable } from "../play/hands";
-import { CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
+import { type BlockType, CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
 import type { Other } from "../world/others";
 import { el, setText } from "./dom";
 import { meetingWith, nameOfOther, temperOf } from "./meeting";
@@ -49,13 +49,19 @@ export class Aimed {
   }
 
   private rightClick(): string {
-    const { encounters, hands, catalogue } = this.game;
+    const { encounters, hands, catalogue, belongings } = this.game;
     const [meeting, item] = [encounters.target && meetingWith(this.game, encounters.target), hands.selectedItem];
+    if (meeting === "scan" && belongings.progress.scanned.includes(encounters.target?.other.model ?? "")) return "";
     if (meeting) return say(`ui.hint.${meeting}`);
     const block = hands.target && catalogue.block(hands.target.cell.block);
     if (block && item?.scan && !hands.isScanned(block)) return say("ui.hint.scan");
     if (block && isUsable(block) && (hands.target?.blocks ?? 0) <= (block.door ? DOOR_BLOCKS : CONTAINER_BLOCKS))
-      return nameOf("ui.hint", block.use ?? (block.door ? "swing" : block.slots ? "open" : "use"));
+      return nameOf("ui.hint", deedAt(block));
     return item && isActivated(item) ? `${say("ui.hint.use")} (${nameOf("item", item.key)})` : "";
   }
+}
+
+function deedAt({ use, door, slots, landmark, station }: BlockType): string {
+  if (landmark && !station) return landmark === "beam" ? "beam" : "name";
+  return use ?? (door ? "swing" : slots ? "open" : "use");
 }

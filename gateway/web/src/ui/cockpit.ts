@@ -193,7 +193,7 @@ export class Cockpit {
     const isIdle = this.isFree && !controls.isLocked;
     this.hud.update(elapsedS, isIdle ? say("ui.prompt", { key: keyName(this.settings.keys.help) }) : "");
     this.notices.update();
-    this.screens.update(elapsedS);
+    this.screens.update(elapsedS, this.hud.gauges.warning.textContent ?? "");
     this.effects.update(elapsedS);
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
     this.overlay.count(elapsedS, performance.now() - startedMs);

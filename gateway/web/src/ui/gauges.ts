@@ -1,12 +1,13 @@
 /** The suit's readings over the hotbar, its warning, and the red rim of being hurt. */
 
 import type { Game } from "../game";
-import { LOW_AIR, LOW_ENERGY, LOW_FOOD, LOW_HEALTH, warningOf } from "../play/warnings";
+import { LOW_AIR, LOW_ENERGY, LOW_FOOD, LOW_HEALTH, sideOf, warningOf } from "../play/warnings";
 import { FULL } from "../protocol/messages.gen";
 import type { Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
 import { el, setText } from "./dom";
 import { keyNames } from "./keyNames";
+import { nameOfOther } from "./meeting";
 import { nameOf, say } from "./words";
 
 class Gauge {
@@ -72,7 +73,16 @@ export class Gauges {
     this.fuel.show(100 * (vehicle?.fuel ?? 0), 100);
     setText(this.riding, say("ui.vehicle.keys", keys));
     const warning = session.rules.harm ? warningOf(vitals, isAboard) : null;
-    setText(this.warning, warning ? say(`ui.warning.${warning}`, keys) : "");
+    const attack = warning !== "no_air" && this.describeAttack();
+    setText(this.warning, attack || (warning ? say(`ui.warning.${warning}`, keys) : ""));
+  }
+
+  private describeAttack(): string {
+    const { others, streaming, walker } = this.game;
+    const { attacker } = others;
+    if (!attacker) return "";
+    const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, attacker.position);
+    return say(`ui.attack.${sideOf(dx, dz, walker.yaw)}`, { name: nameOfOther(this.game, attacker) });
   }
 
   /** Where the player is and what the suit is doing. */

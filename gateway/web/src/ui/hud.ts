@@ -10,6 +10,7 @@ import { Aimed } from "./aimed";
 import type { Atlas } from "./atlas";
 import { Compass } from "./compass";
 import { el, fill, setText } from "./dom";
+import { GainList } from "./gainList";
 import { Gauges } from "./gauges";
 import { stackName } from "./icons";
 import { markersOf } from "./markers";
@@ -27,7 +28,8 @@ export class Hud {
   private readonly map = el("canvas.minimap", { width: 256, height: 256 });
   private readonly place = el("div.place");
   private readonly aimed: Aimed;
-  private readonly gauges: Gauges;
+  readonly gauges: Gauges;
+  private readonly gains: GainList;
   private readonly tracker: Tracker;
   private readonly progress = el("progress", { max: 1 });
   private readonly passing = el("div.passing", { role: "alert" });
@@ -48,10 +50,11 @@ export class Hud {
       new Gauges(game, settings),
       new Tracker(game, settings),
     ];
+    this.gains = new GainList(game, view);
     this.slots = new Slots(game, view, HOTBAR_SLOTS);
     for (const [slot, element] of this.slots.buttons.entries())
       Object.assign(element, { tabIndex: -1, onclick: () => game.inventory.select(slot) });
-    const corner = el("div.corner", {}, this.map, this.place);
+    const corner = el("div.corner", {}, this.map, this.place, this.gains.root);
     const bottom = el(
       "div.bottom",
       {},
@@ -119,6 +122,7 @@ export class Hud {
     this.atlas.draw(this.map, MAP_BLOCKS);
     this.compass.pin(markersOf(this.game));
     this.gauges.update();
+    this.gains.update();
     this.tracker.update();
     this.root.classList.toggle("cloaked", this.game.suit.switches.cloak);
     const lines = [nameOfWorld(session.world), `${x}  ${y}  ${z}`, this.describeSky(), this.gauges.state];

@@ -66,10 +66,16 @@ export function researchScreen(game: Game, view: View): Screen {
     fill(details, ...(chosen ? describe(chosen) : [el("p.dim", {}, say("ui.research.hint"))]));
   }
 
-  const list = [...new Set(blueprints.map(({ category }) => category))].flatMap((category) => [
-    el("h4", {}, nameOf("blueprint_category", category)),
-    ...entries.filter(({ blueprint }) => blueprint.category === category).map(({ element }) => element),
-  ]);
+  // Sorted once, so that nothing moves from under the pointer.
+  const headingOf = (blueprint: BlueprintType) =>
+    !game.session.rules.creative && prices.means.mayResearch(blueprint)
+      ? say("ui.research.possible")
+      : nameOf("blueprint_category", blueprint.category);
+  const list = [...new Set([say("ui.research.possible"), ...blueprints.map(headingOf)])].flatMap((heading) => {
+    const under = entries.filter(({ blueprint }) => headingOf(blueprint) === heading);
+    under.sort((a, b) => a.blueprint.knowledge - b.blueprint.knowledge);
+    return under.length ? [el("h4", {}, heading), ...under.map(({ element }) => element)] : [];
+  });
   const book = el("section", {}, knowledge, el("div.book", {}, ...list));
   return {
     name: "research",

@@ -1,7 +1,7 @@
 /** Shows one screen at a time over the game, which gives up mouse and keys meanwhile. */
 
 import { actionOf, type Settings } from "../store/settings";
-import { button, type Child, el, fill } from "./dom";
+import { button, type Child, el, fill, setText } from "./dom";
 import { say } from "./words";
 
 export interface Screen {
@@ -18,6 +18,7 @@ export interface Screen {
 export class Screens {
   onClose: () => void = () => {};
   private readonly dialog = el("dialog");
+  private readonly warning = el("p.warning", { role: "alert" });
   private shown: Screen | null = null;
 
   constructor(settings: Settings) {
@@ -59,7 +60,7 @@ export class Screens {
       );
     const heading = el("h2", { tabIndex: -1 }, screen.title);
     Object.assign(this.dialog, { className: `screen ${screen.name}`, ariaLabel: screen.title });
-    fill(this.dialog, el("header", {}, heading, cross), ...screen.content);
+    fill(this.dialog, el("header", {}, heading, cross), this.warning, ...screen.content);
     if (!this.dialog.open) this.dialog.showModal();
     (this.dialog.querySelector<HTMLElement>("[autofocus]") ?? heading).focus();
     document.exitPointerLock();
@@ -69,7 +70,9 @@ export class Screens {
     this.dialog.close();
   }
 
-  update(elapsedS: number): void {
+  /** warning: the suit's, which a screen would otherwise hide while the game goes on. */
+  update(elapsedS: number, warning: string): void {
+    setText(this.warning, this.isOpen ? warning : "");
     this.shown?.update?.(elapsedS);
   }
 }

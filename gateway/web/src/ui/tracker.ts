@@ -1,6 +1,7 @@
-/** The player's active missions at the edge of the screen, or else what to do first. */
+/** The player's active missions at the edge of the screen, and what to do next. */
 
 import type { Game } from "../game";
+import { adviceFor } from "../play/advice";
 import { Means } from "../play/means";
 import { type Objective, standingsOf } from "../play/missions";
 import type { Settings } from "../store/settings";
@@ -24,18 +25,11 @@ export class Tracker {
   ) {}
 
   update(): void {
-    const [{ catalogue, belongings, session, ships }, keys] = [this.game, keyNames(this.settings)];
-    const means = belongings.missions.active.length ? new Means(this.game) : null;
-    const standings = standingsOf(catalogue.missions.values(), belongings.missions, (item) => means?.count(item) ?? 0);
+    const [{ catalogue, belongings }, keys, means] = [this.game, keyNames(this.settings), new Means(this.game)];
+    const standings = standingsOf(catalogue.missions.values(), belongings.missions, (item) => means.count(item));
     const active = standings.filter(({ state }) => state === "active" || state === "ready").slice(0, SHOWN);
-    const isNew = !active.length && !belongings.missions.done.length && standings.length > 0;
-    const advice = !session.rules.harm
-      ? ""
-      : ships.own?.at === null
-        ? say("ui.tracker.call", keys)
-        : isNew
-          ? say("ui.tracker.first", keys)
-          : "";
+    const next = adviceFor(this.game, means, standings);
+    const advice = next && say(`ui.tracker.${next}`, keys);
     const drawn = JSON.stringify([active, advice, keys.missions]);
     if (drawn === this.drawn) return;
     this.drawn = drawn;
@@ -50,6 +44,6 @@ export class Tracker {
         state === "ready" && el("div.ready", {}, say("ui.tracker.ready", keys)),
       ),
     );
-    fill(this.root, advice && el("section", {}, advice), ...cards);
+    fill(this.root, ...cards, advice && el("section.advice", {}, advice));
   }
 }

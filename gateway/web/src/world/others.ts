@@ -8,6 +8,8 @@ const LEAP_BLOCKS = 24;
 /** Longer than the gap between reports, so that one that is a little late finds the glide still going. */
 const GLIDE = 1.35;
 const LONGEST_GAP_MS = 400;
+/** Longer than the pause between two bites. */
+const ATTACK_S = 2.5;
 
 export class Other {
   readonly entity: number;
@@ -21,6 +23,8 @@ export class Other {
   /** The share that it had left when it was last struck. */
   health = 1;
   sinceStruckS = Infinity;
+  /** Since it last struck the player. */
+  sinceAttackS = Infinity;
   /** Blocks a second across. */
   speed = 0;
   walkedBlocks = 0;
@@ -54,6 +58,7 @@ export class Other {
     this.turn *= 1 - share;
     this.leftMs -= elapsedMs;
     this.sinceStruckS += elapsedMs / 1000;
+    this.sinceAttackS += elapsedMs / 1000;
     this.walkedBlocks += stride;
     this.speed += ((stride * 1000) / Math.max(elapsedMs, 1) - this.speed) * Math.min(elapsedMs / 120, 1);
   }
@@ -66,12 +71,18 @@ export class Others {
     const { dispatch } = session;
     dispatch.on("entered", () => this.all.clear());
     dispatch.on("appear", (appear) => this.all.set(appear.entity, new Other(appear)));
-    dispatch.on("struck", ({ entity, health }) => {
-      const other = this.all.get(entity);
+    dispatch.on("struck", ({ entity, by, health }) => {
+      const [other, attacker] = [this.all.get(entity), this.all.get(by)];
+      if (attacker && entity === session.entered?.entity) attacker.sinceAttackS = 0;
       if (other) [other.health, other.sinceStruckS] = [health, 0];
     });
     dispatch.on("vanish", ({ entity }) => this.all.delete(entity));
     dispatch.on("movers", ({ data }) => this.read(new DataView(data.buffer, data.byteOffset, data.length), torus()));
+  }
+
+  /** Whoever is attacking the player. */
+  get attacker(): Other | undefined {
+    return [...this.all.values()].find(({ sinceAttackS }) => sinceAttackS < ATTACK_S);
   }
 
   ofKind(...kinds: string[]): Other[] {
