@@ -3,7 +3,7 @@
 import type { Means, Surroundings } from "./means";
 import type { Standing } from "./missions";
 
-export type Advice = "call" | "first" | "dig" | "scan" | "fragment" | "research" | "base";
+export type Advice = "call" | "first" | "dig" | "ores" | "scan" | "fragment" | "research" | "base" | "core";
 
 /** They give the knowledge that the first blueprints need. */
 const FIRST_SCANS = 3;
@@ -17,7 +17,8 @@ export function adviceFor(game: Surroundings, means: Means, standings: Standing[
   if (!blueprints.length && !belongings.missions.done.length) {
     if (!taken.length) return standings.length ? "first" : null;
     const isUnbegun = taken.some(({ objectives }) => objectives.some(({ kind, has }) => kind === "mine" && !has));
-    return isUnbegun ? "dig" : scanned.length ? null : "scan";
+    if (isUnbegun) return "dig";
+    return scanned.length ? (ships.isAboard(game.walker.body.position) ? null : "ores") : "scan";
   }
   if (!blueprints.length) {
     if ([...catalogue.blueprints.values()].some((each) => means.mayResearch(each))) return "research";
@@ -26,5 +27,8 @@ export function adviceFor(game: Surroundings, means: Means, standings: Standing[
   const hasBase = [...belongings.landmarks.values()].some(
     ({ kind, owner }) => kind === "base" && owner === session.welcome?.name,
   );
-  return blueprints.length === 1 && !hasBase ? "base" : null;
+  if (blueprints.length > 1 || hasBase) return null;
+  return game.inventory.all.some((stack) => stack && catalogue.placedBy(stack.item)?.landmark === "base")
+    ? "core"
+    : "base";
 }

@@ -1,7 +1,9 @@
 /** What most needs the player's attention. */
 
 import type { Vitals } from "../protocol/messages.gen";
+import type { Other } from "../world/others";
 import { modulo } from "../world/torus";
+import type { Surroundings } from "./means";
 
 export type Warning = "no_air" | "starving" | "low_air" | "low_health" | "hungry" | "low_energy";
 
@@ -17,6 +19,28 @@ export function warningOf({ health, oxygen, hunger, energy, breathing }: Vitals,
   if (health <= LOW_HEALTH) return "low_health";
   if (hunger <= LOW_FOOD) return "hungry";
   return energy <= LOW_ENERGY ? "low_energy" : null;
+}
+
+/** A machine takes some four seconds from here to where it can hurt. */
+const THREAT_BLOCKS = 16;
+/** One that is further above or below is on the other side of the ground. */
+const THREAT_HEIGHT_BLOCKS = 5;
+
+export interface Threat {
+  machine: Other;
+  dx: number;
+  dz: number;
+  blocks: number;
+}
+
+/** The nearest machine, if it is near enough to matter. */
+export function threatTo(game: Pick<Surroundings, "others" | "streaming" | "walker">): Threat | undefined {
+  const threats = game.others.ofKind("machine").flatMap((machine) => {
+    const [dx, dy, dz] = game.streaming.terrain.torus.offset(game.walker.body.position, machine.position);
+    const blocks = Math.hypot(dx, dz);
+    return blocks <= THREAT_BLOCKS && Math.abs(dy) <= THREAT_HEIGHT_BLOCKS ? { machine, dx, dz, blocks } : [];
+  });
+  return threats.sort((a, b) => a.blocks - b.blocks).at(0);
 }
 
 /** Where something lies for one who faces `yaw`. */

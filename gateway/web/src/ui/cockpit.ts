@@ -92,7 +92,10 @@ export class Cockpit {
     game.hands.onRefusal = game.encounters.onRefusal = (reason) => this.refuse(reason);
     this.view.air.onLightning = () => this.effects.thunder();
     const { dispatch } = game.session;
-    dispatch.on("died", (died) => screens.open(deathScreen(game, died, () => screens.close())));
+    dispatch.on("died", (died) => {
+      game.walker.pitch = 0;
+      screens.open(deathScreen(game, died, () => screens.close()));
+    });
     dispatch.on("ores", ({ cells }) => this.hud.flash(say("ui.ores", { count: cells.length })));
     dispatch.on("reply", ({ key, values }) =>
       PASSING_REPLIES.includes(key) ? this.hud.flash(textOf(key, values)) : chat.note(textOf(key, values)),

@@ -1,5 +1,6 @@
 /** A strip of bearings that slides as the player turns. North is towards -z. */
 
+import type { Threat } from "../play/warnings";
 import { modulo, shortWay } from "../world/torus";
 import { el, fill } from "./dom";
 import { drawSign, type Marker } from "./markers";
@@ -26,20 +27,19 @@ export class Compass {
     }
   }
 
-  /** Shows the way to the nearest of each kind of the player's own things. */
-  pin(markers: Marker[]): void {
+  /** Shows the way to the nearest of each kind of the player's own things, and to a machine that is near. */
+  pin(markers: Marker[], threat: Threat | undefined): void {
     const own = markers.filter(({ isOwn }) => isOwn);
     const nearest = own.filter(({ kind }, n) => own.findIndex((each) => each.kind === kind) === n);
-    this.pinned = nearest
-      .filter(({ blocks }) => blocks > TOO_NEAR_BLOCKS)
-      .map(({ kind, dx, dz, blocks }) => {
-        const sign = this.signs.get(kind) ?? drawSign(kind);
-        this.signs.set(kind, sign);
-        return {
-          element: el("span.pin", {}, sign, String(Math.round(blocks))),
-          yaw: (Math.atan2(dx, dz) * 180) / Math.PI,
-        };
-      });
+    const distant = nearest.filter(({ blocks }) => blocks > TOO_NEAR_BLOCKS);
+    this.pinned = [...distant, ...(threat ? [{ ...threat, kind: "machine" }] : [])].map(({ kind, dx, dz, blocks }) => {
+      const sign = this.signs.get(kind) ?? drawSign(kind);
+      this.signs.set(kind, sign);
+      return {
+        element: el("span.pin", {}, sign, String(Math.round(blocks))),
+        yaw: (Math.atan2(dx, dz) * 180) / Math.PI,
+      };
+    });
     fill(this.pins, ...this.pinned.map(({ element }) => element));
   }
 

@@ -40,11 +40,13 @@ export function recipeBook(
   list.classList.toggle("short", isShort);
 
   const entries = recipes.map((recipe) => {
+    const inputs = listOf(recipe.inputs, (name) => prices.name(name));
+    const hasRival = recipes.some((each) => each !== recipe && each.item === recipe.item);
     const words = el(
       "span.label",
       {},
       prices.name(recipe.item),
-      el("small.dim", {}, isShort ? listOf(recipe.inputs, (name) => prices.name(name)) : stationName(recipe)),
+      el("small.dim", {}, isShort ? inputs : hasRival ? `${stationName(recipe)} · ${inputs}` : stationName(recipe)),
     );
     const element = el(
       "button.choice",

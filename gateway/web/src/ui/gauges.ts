@@ -1,7 +1,7 @@
 /** The suit's readings over the hotbar, its warning, and the red rim of being hurt. */
 
 import type { Game } from "../game";
-import { LOW_AIR, LOW_ENERGY, LOW_FOOD, LOW_HEALTH, sideOf, warningOf } from "../play/warnings";
+import { LOW_AIR, LOW_ENERGY, LOW_FOOD, LOW_HEALTH, sideOf, threatTo, warningOf } from "../play/warnings";
 import { FULL } from "../protocol/messages.gen";
 import type { Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
@@ -74,7 +74,13 @@ export class Gauges {
     setText(this.riding, say("ui.vehicle.keys", keys));
     const warning = session.rules.harm ? warningOf(vitals, isAboard) : null;
     const attack = warning !== "no_air" && this.describeAttack();
-    setText(this.warning, attack || (warning ? say(`ui.warning.${warning}`, keys) : ""));
+    setText(this.warning, attack || (warning ? say(`ui.warning.${warning}`, keys) : this.describeThreat()));
+  }
+
+  private describeThreat(): string {
+    const { game } = this;
+    const threat = !game.isAboard && !game.suit.switches.cloak && game.session.rules.harm && threatTo(game);
+    return threat ? say("ui.warning.machine", { name: nameOfOther(game, threat.machine) }) : "";
   }
 
   private describeAttack(): string {

@@ -2,6 +2,7 @@
 
 import type { Game } from "../game";
 import { HOTBAR_SLOTS } from "../play/inventory";
+import { threatTo } from "../play/warnings";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Settings } from "../store/settings";
@@ -120,7 +121,7 @@ export class Hud {
     this.restS = MAP_EVERY_S;
     this.atlas.survey();
     this.atlas.draw(this.map, MAP_BLOCKS);
-    this.compass.pin(markersOf(this.game));
+    this.compass.pin(markersOf(this.game), threatTo(this.game));
     this.gauges.update();
     this.gains.update();
     this.tracker.update();

@@ -32,6 +32,7 @@ const SIGNS: Record<string, [string, string]> = {
   vault: ["#d6a0ff", "M-8 8v-9a8 8 0 0 1 16 0v9h-5v-8h-6v8z"],
   ruin: ["#b5aa98", "M-8 8v-15h5v11h5v-6h6v10z"],
   factory: ["#e0c040", "M-9 8v-17h4v9l7-4v4l7-4v12z"],
+  machine: ["#ff3a28", "M0-10l10 18h-20z"],
   pad: ["#a3b3c9", "M-3-7h6l4 4v6l-4 4h-6l-4-4v-6z"],
 };
 

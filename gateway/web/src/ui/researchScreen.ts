@@ -4,9 +4,10 @@ import type { Game } from "../game";
 import type { BlueprintType } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { button, type Child, el, fill, setText } from "./dom";
+import { describeItem } from "./itemFacts";
 import { condition, Prices } from "./prices";
 import type { Screen } from "./screens";
-import { nameOf, say } from "./words";
+import { listOf, nameOf, say } from "./words";
 
 export function researchScreen(game: Game, view: View): Screen {
   const [prices, blueprints] = [new Prices(game, view), [...game.catalogue.blueprints.values()]];
@@ -49,9 +50,23 @@ export function researchScreen(game: Game, view: View): Screen {
     return [
       el("h3", {}, nameOf("blueprint", key)),
       el("h4", {}, say("ui.research.unlocks")),
-      ...unlockedBy(key).map((item) => el("div.row", {}, prices.icon(item), el("span.label", {}, prices.name(item)))),
+      ...unlockedBy(key).map((item) => {
+        const facts = el("div.dim", {}, describeItem(game.catalogue.items.get(item)));
+        return el("div.row", {}, prices.icon(item), el("div.label", {}, prices.name(item), facts));
+      }),
       ...(means.knows(key) ? [el("p.status", {}, say("ui.research.done"))] : takes),
     ];
+  }
+
+  function obstacleTo(blueprint: BlueprintType): string {
+    const { means } = prices;
+    if (means.mayResearch(blueprint)) return say("ui.research.ready");
+    const earlier = blueprint.needs.filter((each) => !means.knows(each)).map((each) => nameOf("blueprint", each));
+    if (earlier.length) return say("ui.research.after", { names: earlier.join(", ") });
+    if (game.belongings.progress.knowledge < blueprint.knowledge)
+      return say("ui.research.needs", { count: blueprint.knowledge });
+    const lacking = blueprint.cost.filter(([item, amount]) => means.count(item) < amount);
+    return say("ui.research.lacks", { items: listOf(lacking, (item) => prices.name(item)) });
   }
 
   function draw(): void {
@@ -61,7 +76,7 @@ export function researchScreen(game: Game, view: View): Screen {
       element.ariaPressed = String(blueprint === chosen);
       element.classList.toggle("here", isKnown);
       element.classList.toggle("lacking", !isKnown && !prices.means.mayResearch(blueprint));
-      setText(state, isKnown ? say("ui.research.done") : say("ui.research.needs", { count: blueprint.knowledge }));
+      setText(state, isKnown ? say("ui.research.done") : obstacleTo(blueprint));
     }
     fill(details, ...(chosen ? describe(chosen) : [el("p.dim", {}, say("ui.research.hint"))]));
   }

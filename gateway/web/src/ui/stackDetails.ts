@@ -2,7 +2,7 @@
 
 import type { Game } from "../game";
 import type { OnAnswer } from "../net/numbered";
-import type { Stack } from "../play/inventory";
+import { HOTBAR_SLOTS, type Stack } from "../play/inventory";
 import { Means } from "../play/means";
 import { type BlockType, NO_COLOUR, SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
@@ -35,6 +35,11 @@ export function stackDetails(game: Game, view: View, slot: number, stack: Stack,
     discard.disabled = discard.textContent === say("ui.inventory.sure");
     setText(discard, say("ui.inventory.sure"));
   });
+  const takeInHand = () => {
+    const free = game.inventory.all.slice(0, HOTBAR_SLOTS).indexOf(null);
+    if (free >= 0) game.inventory.select(free);
+    game.session.submit({ type: "move_stack", slot, to_slot: game.inventory.selected, amount: stack.amount }, onAnswer);
+  };
   const returns = el("p.dim");
   const showReturns = () => {
     const items = listOf(means.returnsOf(stack.item, count.valueAsNumber));
@@ -50,6 +55,7 @@ export function stackDetails(game: Game, view: View, slot: number, stack: Stack,
     el("p.dim", {}, describeItem(item)),
     item?.use === "consume" &&
       button(say("ui.hint.use"), () => game.session.submit({ type: "activate", slot, at: null }, onAnswer), ".main"),
+    slot >= HOTBAR_SLOTS && Boolean(block || item?.use || item?.scan) && button(say("ui.inventory.hold"), takeInHand),
     ...styles,
     el("label.row", {}, say("ui.inventory.amount"), count),
     styles.length > 0 && act(say("ui.inventory.apply"), restyle, ".main"),
