@@ -51,12 +51,21 @@ export class NameTags {
     [this.mesh.frustumCulled, this.mesh.renderOrder] = [false, 2];
   }
 
-  update(elapsedS: number, others: Iterable<Other>, torus: Torus, origin: Point, eye: Point, gaze: Point): void {
+  /** aimed: one whose name is on the screen already. */
+  update(
+    elapsedS: number,
+    others: Iterable<Other>,
+    torus: Torus,
+    origin: Point,
+    eye: Point,
+    gaze: Point,
+    aimed?: Other,
+  ): void {
     this.restS -= elapsedS;
     if (this.restS <= 0) this.choose(others, torus, eye, gaze);
     let count = 0;
     for (const [row, other] of this.rows.entries()) {
-      if (!other) continue;
+      if (!other || other === aimed) continue;
       const [x, y, z] = torus.offset(origin, other.position);
       this.tags.setXYZW(count++, x, y + this.heightOf(other) + 0.4, z, row);
     }

@@ -117,6 +117,7 @@ export class View {
       origin,
       eye,
       walker.gaze,
+      encounters.target?.other,
     );
     const aimed = encounters.target && !hands.progress ? null : hands.target;
     this.cursor.update(aimed && torus.offset(origin, aimed.spot), hands.progress);

@@ -31,7 +31,9 @@ export class Aimed {
     const species = survey.species.get(other.model);
     const isKnown = species && other.kind === "animal" && belongings.progress.scanned.includes(species.key);
     const role =
-      other.kind === "vendor" ? nameOf("vendor", other.model) : other.kind === "settler" && say("ui.settler");
+      other.kind === "vendor"
+        ? say("ui.barter.vendor", { name: nameOf("vendor", other.model) })
+        : other.kind === "settler" && say("ui.settler");
     const owner = (other.kind === "companion" || other.kind === "vehicle") && other.name;
     return [nameOfOther(this.game, other), role, owner, isKnown && temperOf(species)].filter(Boolean).join(" · ");
   }
@@ -52,6 +54,7 @@ export class Aimed {
     const { encounters, hands, catalogue, belongings } = this.game;
     const [meeting, item] = [encounters.target && meetingWith(this.game, encounters.target), hands.selectedItem];
     if (meeting === "scan" && belongings.progress.scanned.includes(encounters.target?.other.model ?? "")) return "";
+    if (meeting === "talk" && encounters.target?.other.kind === "vendor") return say("ui.hint.barter");
     if (meeting) return say(`ui.hint.${meeting}`);
     const block = hands.target && catalogue.block(hands.target.cell.block);
     if (block && item?.scan && !hands.isScanned(block)) return say("ui.hint.scan");

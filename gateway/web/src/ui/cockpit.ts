@@ -7,7 +7,7 @@ import { Music } from "../audio/music";
 import type { Game } from "../game";
 import { Controls } from "../play/controls";
 import type { Suit } from "../play/suit";
-import type { Goodbye, TextKey } from "../protocol/messages.gen";
+import type { Goodbye, Ores, TextKey } from "../protocol/messages.gen";
 import { View } from "../render/view";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
@@ -29,7 +29,7 @@ import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
 import { shipScreen } from "./shipScreen";
 import { Uses } from "./using";
-import { nameOf, say, textOf } from "./words";
+import { listOf, nameOf, say, textOf } from "./words";
 
 /** These answer a deed and show over the hotbar. Any other `reply` answers a command, and shows in the chat. */
 const PASSING_REPLIES = ["ate", "treated", "bunk", "no_bunk", "claimed", "vehicle_lost"].map((key) => `reply.${key}`);
@@ -96,7 +96,7 @@ export class Cockpit {
       game.walker.pitch = 0;
       screens.open(deathScreen(game, died, () => screens.close()));
     });
-    dispatch.on("ores", ({ cells }) => this.hud.flash(say("ui.ores", { count: cells.length })));
+    dispatch.on("ores", ({ cells }) => this.hud.flash(describeOres(game, cells)));
     dispatch.on("reply", ({ key, values }) =>
       PASSING_REPLIES.includes(key) ? this.hud.flash(textOf(key, values)) : chat.note(textOf(key, values)),
     );
@@ -201,6 +201,13 @@ export class Cockpit {
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
     this.overlay.count(elapsedS, performance.now() - startedMs);
   }
+}
+
+function describeOres({ catalogue }: Game, cells: Ores["cells"]): string {
+  const counts = new Map<string, number>();
+  for (const { key } of cells.map((cell) => catalogue.block(cell[3]))) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const items = listOf([...counts], (key) => nameOf("block", key));
+  return cells.length ? say("ui.ores", { items }) : say("ui.ores.none");
 }
 
 function toggleLamp(suit: Suit): TextKey {

@@ -1,11 +1,11 @@
-/** A container above the player's inventory. It shows only what the server has stored. */
+/** A container beside the player's inventory. It shows only what the server has stored. */
 
 import type { Game } from "../game";
 import { HOTBAR_SLOTS, stackOf } from "../play/inventory";
 import { type BlockType, type Contents, INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Point } from "../world/torus";
-import { button, el, fill } from "./dom";
+import { button, el, fill, setText } from "./dom";
 import type { Screen } from "./screens";
 import { Slots } from "./slots";
 import { nameOf, say } from "./words";
@@ -17,6 +17,7 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
     version: 0,
     at: (slot: number) => stackOf(shown?.slots[slot]),
   };
+  const pointed = el("p.pointed");
   const onAnswer = (refusal: string | null) => fill(status, refusal && nameOf("reason", refusal));
   const move = (type: "stow" | "loot", slot: number | null, amount: number | null = null) =>
     game.session.submit({ type, x, y, z, slot, amount }, onAnswer);
@@ -27,6 +28,8 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
     ["stow", carried, game.inventory],
   ] as const) {
     for (const [slot, element] of slots.buttons.entries()) {
+      element.onpointerenter = element.onfocus = () => setText(pointed, source.at(slot) ? element.title : "");
+      element.onpointerleave = () => setText(pointed, "");
       element.onclick = () => source.at(slot) && move(type, slot);
       element.oncontextmenu = (event) => {
         const stack = source.at(slot);
@@ -44,8 +47,7 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
       held.version++;
       if (!contents.slots.length) close();
     }
-    inside.update(null);
-    carried.update(null);
+    if ([inside.update(null), carried.update(null)].includes(true)) setText(pointed, "");
   };
   const content = [
     el(
@@ -61,6 +63,7 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
           button(say("ui.container.take_all"), () => move("loot", null)),
           button(say("ui.container.stow_all"), () => move("stow", null)),
         ),
+        pointed,
       ),
       el(
         "section",

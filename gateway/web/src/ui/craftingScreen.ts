@@ -36,7 +36,7 @@ export function recipeBook(
     return block ? nameOf("block", block.key) : say("ui.crafting.by_hand");
   };
   const isShort = recipes.length <= FEW;
-  let chosen = (isShort && recipes.at(0)) || null;
+  let chosen = (isShort && (recipes.find((each) => prices.means.timesFor(each)) ?? recipes.at(0))) || null;
   list.classList.toggle("short", isShort);
 
   const entries = recipes.map((recipe) => {

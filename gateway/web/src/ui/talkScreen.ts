@@ -36,6 +36,6 @@ export function talkScreen(game: Game, view: View, other: Other): Screen {
       say("ui.standing", { place: greeting.settlement, rank: say(`ui.rank.${rank}`), count: greeting.standing }),
     );
   };
-  const title = `${other.name} · ${book ? nameOf("vendor", other.model) : say("ui.settler")}`;
+  const title = `${other.name} · ${book ? say("ui.barter.vendor", { name: nameOf("vendor", other.model) }) : say("ui.settler")}`;
   return { name: "talk", title, content: [words, standing, book?.root, outcome.root], update };
 }
