@@ -12,7 +12,7 @@ export function vectorOf(colour: number): Vector3 {
 
 export const AIR_GLSL = `
 uniform vec3 zenith, horizon, sunWay, sunlight, skylight, murk, gaze;
-uniform float sight, murkiness, airiness, overcast, mist, torch, seconds;
+uniform float sight, murkiness, immersion, airiness, overcast, mist, torch, seconds;
 
 vec3 haze(vec3 way) {
   vec3 colour = mix(horizon, zenith, pow(smoothstep(-0.02, 0.75, way.y), 0.75));
@@ -22,6 +22,7 @@ vec3 haze(vec3 way) {
 
 vec3 fogged(vec3 colour, vec3 fromEye) {
   float far = length(fromEye * vec3(1.0, 0.6, 1.0)) / sight;
+  colour = mix(colour, murk, immersion * min(0.35 + far, 1.0));
   return mix(colour, haze(normalize(fromEye)), max(smoothstep(0.62 - 0.6 * mist, 1.0, far), airiness * 0.3 * far * far));
 }
 
@@ -55,6 +56,7 @@ export class Air {
     murk: { value: new Vector3() },
     gaze: { value: new Vector3() },
     murkiness: { value: 0 },
+    immersion: { value: 0 },
     airiness: { value: 0 },
     overcast: { value: 0 },
     mist: { value: 0 },
@@ -140,11 +142,12 @@ export class Air {
 
   /** liquid: the colour of what the eye is in. buried: from 0 to 1, how far it is from daylight. */
   update(elapsedS: number, sightBlocks: number, liquid: number | null, buried: number): void {
-    const { murk, murkiness, sight, seconds, skylight } = this.uniforms;
+    const { murk, murkiness, immersion, sight, seconds, skylight } = this.uniforms;
     const ease = Math.min(elapsedS * 3, 1);
     seconds.value = (seconds.value + elapsedS) % 3600;
     murk.value.copy(vectorOf(liquid ?? 0x050508).multiplyScalar(Math.min(0.1 + skylight.value.y, 0.75)));
     murkiness.value = liquid === null ? lerp(murkiness.value, buried, ease) : 1;
+    immersion.value = Number(liquid !== null);
     sight.value = liquid === null ? lerp(sight.value, Math.min(sightBlocks, this.weatherBlocks), ease / 2) : 22;
   }
 }

@@ -57,6 +57,12 @@ void main() {
   lit += lamps / (1.0 + 0.6 * lamps) * max(1.35 - lit, 0.15);
   vec3 colour = paint.rgb * mix(lit * light.x, vec3(1.12), light.z);
   colour = mix(colour, shine * (0.55 + 0.6 * paint.rgb), 0.75 * max(shine.r, max(shine.g, shine.b)));
+  // No light shades a liquid that glows, so a drifting crust and darker sides show its shape.
+  if (sort.y == 1.0 && light.z > 0.5) {
+    vec3 coarse = vec3(tile * 0.25, sort.x);
+    float heat = texture(faces, coarse).g / textureLod(faces, coarse, 4.0).g - 1.0;
+    colour *= (0.74 + 0.2 * abs(across.y)) * (1.0 + heat * vec3(2.5, 7.0, 2.5));
+  }
   #ifdef CLEAR
     if (sort.y == 1.0 && way.y < 0.0) {
       float mirror = pow(1.0 - abs(dot(way, across)), 4.0) * light.y;

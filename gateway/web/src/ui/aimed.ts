@@ -65,6 +65,6 @@ export class Aimed {
 }
 
 function deedAt({ use, door, slots, landmark, station }: BlockType): string {
-  if (landmark && !station) return landmark === "beam" ? "beam" : "name";
+  if (landmark && !station && !slots) return landmark === "beam" ? "beam" : "name";
   return use ?? (door ? "swing" : slots ? "open" : "use");
 }

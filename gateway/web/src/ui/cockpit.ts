@@ -64,7 +64,7 @@ export class Cockpit {
     this.notices = new Notices(game);
     this.galaxy = new GalaxyMap(game);
     this.screens = new Screens(settings);
-    this.uses = new Uses(game, this.view, this.screens, (text) => this.hud.flash(text));
+    this.uses = new Uses(game, this.view, this.screens, settings, (text) => this.hud.flash(text));
     [this.effects, this.music] = [new Effects(mixer, game), new Music(mixer)];
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);

@@ -97,7 +97,7 @@ export function recipeBook(
     times.valueAsNumber = (chosen && prices.means.timesFor(chosen)) || 1;
     drawDetails();
   });
-  const controls = el("div", {}, el("div.row", {}, el("label", {}, say("ui.crafting.times"), " ", times), most), make);
+  const controls = el("div", {}, el("div.row", {}, el("label.times", {}, say("ui.crafting.times"), times), most), make);
   times.oninput = drawDetails;
 
   function drawDetails(): void {

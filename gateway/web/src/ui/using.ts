@@ -5,6 +5,7 @@ import type { Wish } from "../net/numbered";
 import { FACTORY } from "../play/means";
 import type { BlockType } from "../protocol/messages.gen";
 import type { View } from "../render/view";
+import type { Settings } from "../store/settings";
 import type { Other } from "../world/others";
 import type { Point } from "../world/torus";
 import { containerScreen } from "./containerScreen";
@@ -12,6 +13,7 @@ import { craftingScreen } from "./craftingScreen";
 import { creativeScreen } from "./creativeScreen";
 import { factoryScreen } from "./factoryScreen";
 import { effectsOf } from "./itemFacts";
+import { keyNames } from "./keyNames";
 import { beamScreen, landmarkScreen } from "./landmarkScreen";
 import { factsOf, type Meeting, meetingWith, nameOfSpecies } from "./meeting";
 import { missionsScreen } from "./missionsScreen";
@@ -27,6 +29,7 @@ export class Uses {
     private readonly game: Game,
     private readonly view: View,
     private readonly screens: Screens,
+    private readonly settings: Settings,
     private readonly tell: (text: string) => void,
   ) {
     const { hands, encounters, belongings } = game;
@@ -73,6 +76,7 @@ export class Uses {
     else
       this.ask({ type: "activate", slot, at: item?.use === "blast" ? aimed : null }, () => {
         if (item?.use === "consume") this.tell(`${nameOf("item", item.key)}: ${effectsOf(item).join(", ")}`);
+        if (item?.use === "deploy") this.tell(say("ui.vehicle.deployed", keyNames(this.settings)));
       });
   }
 
