@@ -9,6 +9,7 @@ import {
   ShaderMaterial,
 } from "three";
 import type { Other } from "../world/others";
+import type { Survey } from "../world/survey";
 import type { Point, Torus } from "../world/torus";
 
 const [ROWS, ROW_WIDTH, ROW_HEIGHT] = [16, 384, 40];
@@ -43,7 +44,7 @@ export class NameTags {
   private readonly rows = new Array<Other | null>(ROWS).fill(null);
   private restS = 0;
 
-  constructor(private readonly heightOf: (other: Other) => number) {
+  constructor(private readonly survey: Survey) {
     const [plane, geometry] = [new PlaneGeometry(), new InstancedBufferGeometry()];
     [geometry.index, geometry.attributes] = [plane.index, { ...plane.attributes, tag: this.tags }];
     const shaders = { uniforms: { names: { value: this.texture } }, vertexShader: VERTEX, fragmentShader: FRAGMENT };
@@ -67,7 +68,7 @@ export class NameTags {
     for (const [row, other] of this.rows.entries()) {
       if (!other || other === aimed) continue;
       const [x, y, z] = torus.offset(origin, other.position);
-      this.tags.setXYZW(count++, x, y + this.heightOf(other) + 0.4, z, row);
+      this.tags.setXYZW(count++, x, y + this.survey.heightOf(other) + 0.4, z, row);
     }
     [this.mesh.geometry.instanceCount, this.tags.needsUpdate] = [count, true];
   }
@@ -97,7 +98,9 @@ export class NameTags {
     if (!pen) return;
     [this.rows[row], this.texture.needsUpdate] = [other, true];
     Object.assign(pen, { font: "600 24px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-    const [top, width] = [row * ROW_HEIGHT, Math.min(pen.measureText(other.name).width, ROW_WIDTH - 28)];
+    // A companion's `name` is its owner's.
+    const name = (other.kind === "companion" && this.survey.species.get(other.model)?.name) || other.name;
+    const [top, width] = [row * ROW_HEIGHT, Math.min(pen.measureText(name).width, ROW_WIDTH - 28)];
     pen.save();
     pen.clearRect(0, top, ROW_WIDTH, ROW_HEIGHT);
     pen.beginPath();
@@ -106,7 +109,7 @@ export class NameTags {
     pen.fillStyle = "rgb(10 14 26 / 55%)";
     pen.fill();
     pen.fillStyle = "white";
-    pen.fillText(other.name, ROW_WIDTH / 2, top + ROW_HEIGHT / 2 + 1, width);
+    pen.fillText(name, ROW_WIDTH / 2, top + ROW_HEIGHT / 2 + 1, width);
     pen.restore();
   }
 }

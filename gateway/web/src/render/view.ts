@@ -38,7 +38,7 @@ export class View {
   private readonly materials = new BlockMaterials(this.air);
   private readonly sky = new Sky(this.air);
   private readonly avatars = new Avatars(this.air);
-  private readonly tags = new NameTags((other) => this.game.survey.heightOf(other));
+  private readonly tags: NameTags;
   private readonly downpour = new Downpour(this.air);
   private readonly menagerie: Menagerie;
   private readonly bursts: Bursts;
@@ -56,6 +56,7 @@ export class View {
     this.wardrobe = new Wardrobe(catalogue);
     this.terrain = new TerrainView(catalogue, pool, this.materials);
     this.menagerie = new Menagerie(game, this.air);
+    this.tags = new NameTags(game.survey);
     this.bursts = new Bursts(game);
     this.camera.rotation.order = "YXZ";
     const layers = [this.sky, this.avatars, this.tags, this.cursor, this.debris, this.downpour].map(
