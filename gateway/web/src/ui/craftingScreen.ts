@@ -36,15 +36,17 @@ export function recipeBook(
     return block ? nameOf("block", block.key) : say("ui.crafting.by_hand");
   };
   const isShort = recipes.length <= FEW;
-  let chosen = (isShort && recipes.at(0)) || null;
+  let chosen = (isShort && (recipes.find((each) => prices.means.timesFor(each)) ?? recipes.at(0))) || null;
   list.classList.toggle("short", isShort);
 
   const entries = recipes.map((recipe) => {
+    const inputs = listOf(recipe.inputs, (name) => prices.name(name));
+    const hasRival = recipes.some((each) => each !== recipe && each.item === recipe.item);
     const words = el(
       "span.label",
       {},
       prices.name(recipe.item),
-      el("small.dim", {}, isShort ? listOf(recipe.inputs, (name) => prices.name(name)) : stationName(recipe)),
+      el("small.dim", {}, isShort ? inputs : hasRival ? `${stationName(recipe)} · ${inputs}` : stationName(recipe)),
     );
     const element = el(
       "button.choice",
@@ -95,7 +97,7 @@ export function recipeBook(
     times.valueAsNumber = (chosen && prices.means.timesFor(chosen)) || 1;
     drawDetails();
   });
-  const controls = el("div", {}, el("div.row", {}, el("label", {}, say("ui.crafting.times"), " ", times), most), make);
+  const controls = el("div", {}, el("div.row", {}, el("label.times", {}, say("ui.crafting.times"), times), most), make);
   times.oninput = drawDetails;
 
   function drawDetails(): void {

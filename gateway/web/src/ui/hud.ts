@@ -2,6 +2,7 @@
 
 import type { Game } from "../game";
 import { HOTBAR_SLOTS } from "../play/inventory";
+import { threatTo } from "../play/warnings";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Settings } from "../store/settings";
@@ -10,6 +11,7 @@ import { Aimed } from "./aimed";
 import type { Atlas } from "./atlas";
 import { Compass } from "./compass";
 import { el, fill, setText } from "./dom";
+import { GainList } from "./gainList";
 import { Gauges } from "./gauges";
 import { stackName } from "./icons";
 import { markersOf } from "./markers";
@@ -27,7 +29,8 @@ export class Hud {
   private readonly map = el("canvas.minimap", { width: 256, height: 256 });
   private readonly place = el("div.place");
   private readonly aimed: Aimed;
-  private readonly gauges: Gauges;
+  readonly gauges: Gauges;
+  private readonly gains: GainList;
   private readonly tracker: Tracker;
   private readonly progress = el("progress", { max: 1 });
   private readonly passing = el("div.passing", { role: "alert" });
@@ -48,10 +51,11 @@ export class Hud {
       new Gauges(game, settings),
       new Tracker(game, settings),
     ];
+    this.gains = new GainList(game, view);
     this.slots = new Slots(game, view, HOTBAR_SLOTS);
     for (const [slot, element] of this.slots.buttons.entries())
       Object.assign(element, { tabIndex: -1, onclick: () => game.inventory.select(slot) });
-    const corner = el("div.corner", {}, this.map, this.place);
+    const corner = el("div.corner", {}, this.map, this.place, this.gains.root);
     const bottom = el(
       "div.bottom",
       {},
@@ -117,8 +121,9 @@ export class Hud {
     this.restS = MAP_EVERY_S;
     this.atlas.survey();
     this.atlas.draw(this.map, MAP_BLOCKS);
-    this.compass.pin(markersOf(this.game));
+    this.compass.pin(markersOf(this.game), threatTo(this.game));
     this.gauges.update();
+    this.gains.update();
     this.tracker.update();
     this.root.classList.toggle("cloaked", this.game.suit.switches.cloak);
     const lines = [nameOfWorld(session.world), `${x}  ${y}  ${z}`, this.describeSky(), this.gauges.state];
