@@ -29,6 +29,8 @@ def draft_recipe(settings: Settings) -> GalaxyRecipe:
         flora=settings.flora,
         exotic=settings.exotic,
         structures=settings.structures,
+        stations=settings.stations,
+        derelicts=settings.derelicts,
         start_air=content.presets[preset].start_air,
     )
     return new_recipe(secrets.randbits(63) if settings.seed is None else settings.seed, options, content)

@@ -10,7 +10,7 @@ SHAPES = (
 )  # fmt: skip
 CUBE = 0
 INVENTORY_SLOTS = 24
-MAX_CONTAINER_SLOTS = 54
+MAX_CONTAINER_SLOTS, MAX_HOLD_SLOTS = 54, 108
 GLOW_ITEM = "crystal"
 """What a new glow costs, one for each item."""
 ACCESS_ITEM = "access_code"

@@ -34,7 +34,7 @@ class Errand(NamedTuple):
     """It runs in the commit that takes its items from the player, and whatever it cannot use is mailed back."""
 
     player: int
-    kind: Literal["ask_ally", "end_ally", "post", "take", "drop", "finish", "withdraw"]
+    kind: Literal["ask_ally", "end_ally", "post", "take", "drop", "finish", "withdraw", "mark"]
     detail: dict[str, Any]
 
 

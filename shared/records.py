@@ -66,6 +66,26 @@ class Job(NamedTuple):
     board: Address | None = None
 
 
+ShipEdit = tuple[int, int, int, int, int, int, int, int]
+"""The x, y and z from a ship's place, and the fields of a cell."""
+
+
+class Vessel(NamedTuple):
+    """One of a player's ships."""
+
+    model: str = ""
+    """Empty for the preset's."""
+    modules: tuple[str, ...] | None = None
+    """None for those of its type."""
+    edits: tuple[ShipEdit, ...] = ()
+    damage: float = 0.0
+    drain: float = 0.0
+    """What its hull and its shield have lost."""
+    is_wrecked: bool = False
+    hold: Inventory = ()
+    """Only while it is not in use."""
+
+
 class Progress(NamedTuple):
     """All that a player has but their inventory, place and vitals."""
 
@@ -91,6 +111,29 @@ class Progress(NamedTuple):
     jobs: tuple[Job, ...] = ()
     contracts_taken: tuple[int, ...] = ()
     """From each place on a board. The next offer there is drawn from it."""
+    ship: Vessel = Vessel()
+    hangar: tuple[Vessel, ...] = ()
+    helm: bool = False
+    """They are flying their ship, or are on their way to a world in it."""
+    visited: tuple[tuple[str, Spot | None], ...] = ()
+    """Worlds, the latest last, each with where their ship last stood there."""
+    tallies: tuple[tuple[str, int], ...] = ()
+    """Of the tutorial and the stories."""
+
+    def tally(self, key: str) -> int:
+        return next((count for known, count in self.tallies if known == key), 0)
+
+    def with_tally(self, key: str, count: int) -> "Progress":
+        return self._replace(tallies=tuple((dict(self.tallies) | {key: count}).items()))
+
+    def with_ship(self, **changes: Any) -> "Progress":
+        return self._replace(ship=self.ship._replace(**changes))
+
+    def with_visit(self, world: str, berth: Spot | None = None) -> "Progress":
+        visited = dict(self.visited)
+        earlier = visited.pop(world, None)
+        visited[world] = berth or earlier
+        return self if tuple(visited.items()) == self.visited else self._replace(visited=tuple(visited.items()))
 
     def vehicle_on(self, world: str) -> Vehicle | None:
         return next((vehicle for vehicle in self.vehicles if vehicle.world == world), None)
@@ -107,6 +150,8 @@ class Edicts(NamedTuple):
     admins: frozenset[int]
     clock_s: float
     """The galaxy's age."""
+    marks: Mapping[str, int] = {}
+    """What has been done in the stories."""
 
 
 class Cheat(NamedTuple):

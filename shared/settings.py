@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr, mod
 Port = Annotated[int, Field(ge=1, le=65535)]
 WEB_ADDRESS = r"^https?://\S+$"
 Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
-FOUNDING = frozenset({"seed", "preset", "systems", "ore", "flora", "exotic", "structures", "content_dir"})
+FOUNDING = frozenset({"seed", "preset", "systems", "ore", "flora", "exotic", "structures", "stations", "derelicts", "content_dir"})
 """The settings that make a galaxy."""
 
 
@@ -58,6 +58,8 @@ class Settings(BaseModel):
     flora: Frequency = Field("normal", description="How many trees and plants a new galaxy has.")
     exotic: Frequency = Field("normal", description="How many exotic planet types a new galaxy has.")
     structures: Frequency = Field("normal", description="How many settlements and other structures a new galaxy has.")
+    stations: Frequency = Field("rare", description="How often a system of a new galaxy has more than one station.")
+    derelicts: Frequency = Field("normal", description="How many systems of a new galaxy have a derelict in space.")
     content_dir: Path | None = Field(None, description="Folder whose `settlements` hold templates for a new galaxy.")
 
     max_players: int = Field(10_000, ge=1, description="Players online in the whole galaxy.")

@@ -12,7 +12,7 @@ MAP_SIZE = 1000
 SYSTEM_SPACING = 60
 """64 systems keep each other out of at most 73 % of the map, so there is always room for the next."""
 
-BodyKind = Literal["planet", "moon", "asteroid"]
+BodyKind = Literal["planet", "moon", "asteroid", "station", "space"]
 
 
 class _Ranges(NamedTuple):
@@ -45,7 +45,7 @@ class Body:
     kind: BodyKind
     system: str
     parent: str | None
-    """A moon's planet."""
+    """The planet of a moon or a station."""
     planet_type: str
     torus: Torus
     gravity: float

@@ -35,6 +35,8 @@ class Nature:
     species: Sequence[Species] = ()
     flora: Mapping[str, Plant] = field(default_factory=dict)
     sites: Sequence[Site] = ()
+    is_void: bool = False
+    """It has no weather, and no machine comes there."""
 
 
 def draw_nature(recipe: GalaxyRecipe, terrain: Terrain, content: Content) -> Nature:

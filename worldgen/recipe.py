@@ -40,6 +40,8 @@ class GalaxyOptions(Definition):
     flora: Frequency = "normal"
     exotic: Frequency = "normal"
     structures: Frequency = "normal"
+    stations: Frequency = "rare"
+    derelicts: Frequency = "normal"
     start_air: Literal["breathable", "toxic"] = "breathable"
     planet_types: dict[str, Frequency] = Field(default_factory=dict)
     """How often each type is drawn; "normal" for one that is not listed."""

@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 from shared.geometry import Spot
 
-SiteKind = Literal["settlement", "ruined_settlement", "wreck", "vault", "ruin", "chest", "factory"]
+SiteKind = Literal["settlement", "ruined_settlement", "wreck", "vault", "ruin", "chest", "factory", "core"]
 
 
 class Marker(NamedTuple):
     """For a vendor or resident, the cell of air where the feet stand. Otherwise the cell of the block."""
 
-    kind: Literal["vendor", "resident", "loot", "terminal"]
+    kind: Literal["vendor", "resident", "loot", "terminal", "core"]
     x: int
     y: int
     z: int
@@ -27,3 +27,6 @@ class Site(NamedTuple):
     size: Spot
     """All that is built, and 2 blocks under its floor."""
     markers: tuple[Marker, ...]
+    model: str = ""
+    hull: tuple[tuple[Spot, str], ...] = ()
+    """Of a wreck: the type of ship that it was, and the block that belongs in each cell."""

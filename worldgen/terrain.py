@@ -12,12 +12,14 @@ from shared.records import Delta
 from worldgen.chunks import fill_sections
 from worldgen.dice import Dice
 from worldgen.galaxy import Body
-from worldgen.pads import Pad, place_pads
+from worldgen.pads import PAD_RADIUS, Pad, place_pads
+from worldgen.chart import HIDDEN_BODY
+from worldgen.structures.stations import BLOCKS, design_core
 from worldgen.recipe import GalaxyRecipe
 from worldgen.regions import Regions
 from worldgen.sites import Site
 from worldgen.structures.built import Piece, Structure
-from worldgen.structures.siting import place_structures
+from worldgen.structures.siting import Placed, place_structures
 from worldgen.surface import GROUND, LEVEL, MARGIN, STILL, plan_column
 from worldgen.traits import draw_traits, plant_keys
 
@@ -53,11 +55,15 @@ class Terrain:
             self._traits[0], body.torus, body.pad_count, Dice(recipe.seed, body.id, "pads")
         )
         self.plants = plant_keys(self._traits, block_ids)
-        ids = {key: block_ids[key] for key in recipe.structure_blocks}
-        structures = [
-            Structure(placed, body.torus, recipe.structure_blocks, ids)
-            for placed in place_structures(recipe, body, self._traits, self.pads)
-        ]
+        if body.id == HIDDEN_BODY:
+            origin = body.torus.wrap_spot(self.pads[0].x + PAD_RADIUS + 2, self.pads[0].y, self.pads[0].z - 5)
+            structures = [Structure(Placed("core", "", origin, design_core()), body.torus, BLOCKS, block_ids)]
+        else:
+            ids = {key: block_ids[key] for key in recipe.structure_blocks}
+            structures = [
+                Structure(placed, body.torus, recipe.structure_blocks, ids)
+                for placed in place_structures(recipe, body, self._traits, self.pads)
+            ]
         self.sites: tuple[Site, ...] = tuple(structure.site for structure in structures)
         self.regions = Regions(self._traits, body.torus, Dice(recipe.seed, body.id, "regions"))
         sea = recipe.planet_types[body.planet_type].sea

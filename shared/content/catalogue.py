@@ -13,6 +13,8 @@ from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.references import Tables, broken_references
 from shared.content.ships import Ship
+from shared.content.space import Hostile, Module, Rock
+from shared.content.story import Lesson, Story
 from shared.content.structures import Architecture, Template
 from shared.content.templates import broken_templates, read_templates
 from shared.content.whole import Content
@@ -85,6 +87,11 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Mission, folder / "data/missions.json", problems),
         Table(Contract, folder / "data/contracts.json", problems),
         Table(Ship, folder / "data/ships", problems),
+        Table(Module, folder / "data/modules.json", problems),
+        Table(Hostile, folder / "data/hostiles.json", problems),
+        Table(Rock, folder / "data/rocks.json", problems),
+        Table(Story, folder / "data/stories", problems),
+        Table(Lesson, folder / "data/lessons.json", problems),
         Table(Architecture, folder / "data/architectures.json", problems),
         Table(Template, folder / "data/settlements", problems),
     )
@@ -113,5 +120,10 @@ def _named(tables: Tables) -> list[str]:
         "mission": tables.missions.entries,
         "mission_text": tables.missions.entries,
         "ship": tables.ships.entries,
+        "module": tables.modules.entries,
+        "hostile": tables.hostiles.entries,
+        "rock": tables.rocks.entries,
+        "lesson": tables.lessons.entries,
+        "story": [key for story in tables.stories.entries.values() for key in story.text_keys()],
     }
     return [f"{kind}.{key}" for kind, keys in named.items() for key in keys]

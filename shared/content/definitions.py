@@ -39,8 +39,8 @@ class Block(Entry):
     hosts: tuple[Key, ...] = ()
     station: Key | None = None
     slots: int = Field(0, ge=0, le=MAX_CONTAINER_SLOTS)
-    landmark: Literal["base", "beacon", "beam", "capsule"] | None = None
-    use: Literal["medbay", "bunk", "missions", "hold"] | None = None
+    landmark: Literal["base", "beacon", "beam", "capsule", "core"] | None = None
+    use: Literal["medbay", "bunk", "missions", "hold", "airlock"] | None = None
     door: Literal["hinged", "sliding"] | None = None
     shape: Shape = "cube"
     climb: bool = False
@@ -73,6 +73,10 @@ class Block(Entry):
         if self.fruit and not self.hosts:
             raise ValueError('only a plant, which has "hosts", bears fruit')
         return self
+
+    @property
+    def suits_ships(self) -> bool:
+        return not (self.slots or self.landmark or self.liquid or self.heat or self.hosts or self.door == "hinged")
 
     def placed(self, shape: int, up: int, turn: int) -> tuple[int, int]:
         """The shape and facing that it takes."""

@@ -61,7 +61,7 @@ def free_loops(content: Content) -> list[tuple[str, str]]:
 
 
 def out_of_reach(content: Content, preset: Preset) -> list[tuple[str, str]]:
-    """The kind and key of each item, blueprint and mission that is beyond a player with every planet type to visit."""
+    """The kind and key of each item, blueprint, mission, ship and module that is beyond a player who can go anywhere."""
     kit, held, known, size = {slot.item for slot in preset.kit}, _found(content), set[str](), -1
     aboard = {content.blocks[part.block].station for part in content.ships[preset.ship].legend.values()}
     done = set[str]()
@@ -96,6 +96,8 @@ def out_of_reach(content: Content, preset: Preset) -> list[tuple[str, str]]:
                 held.add(recipe.output.item)
     missing = [("blueprints", key) for key in content.blueprints if key not in known]
     missing += [("missions", key) for key in content.missions if key not in done]
+    for kind, built in ("ships", content.ships), ("modules", content.modules):
+        missing += [(kind, key) for key, it in built.items() if it.blueprint not in (None, *known) or not has(it.cost)]
     return missing + [("items", key) for key in content.items if key not in held | kit]
 
 

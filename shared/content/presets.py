@@ -10,13 +10,14 @@ from shared.content.fields import Amount, Definition, Entry, Key
 
 Level = Literal["off", "rare", "normal", "frequent", "extreme"]
 RuleValue = bool | str
+NO_STORY = "none"
 
 
 class PlayRules(Definition):
     """Operators may change each of these while the galaxy runs."""
 
     flight: bool = Field(False, description="Players may fly.")
-    free_travel: bool = Field(False, description="The galaxy map takes players to any body.")
+    free_travel: bool = Field(False, description="The galaxy map takes players to any world, with no ship.")
     free_chat: bool = Field(False, description="Chat needs no radio, and reaches the whole galaxy.")
     creative: bool = Field(False, description="Crafting, building and mining cost nothing.")
     harm: bool = Field(True, description="Players can be hurt, and their suits use up air, food and energy.")
@@ -27,6 +28,15 @@ class PlayRules(Definition):
     machines: Level = Field("normal", description="How many hostile machines there are.")
     pvp: bool = Field(False, description="Players can hurt each other.")
     friendly_fire: bool = Field(False, description="Under `pvp`, allies can hurt each other too.")
+    free_flight: bool = Field(True, description="Ships may launch.")
+    ship_weapons: bool = Field(True, description="Ships may shoot at more than rocks. Off, nothing shoots at them.")
+    asteroid_breaking: bool = Field(True, description="Ships may shoot rocks apart.")
+    drones: Level = Field("normal", description="How many drones come for a pilot.")
+    saucers: Level = Field("rare", description="How often a saucer comes with them.")
+    keep_ship: bool = Field(True, description="Off, a ship that is shot down has gaps to fill before it flies again.")
+    docking: Literal["off", "request", "free"] = Field("request", description="Whether the other pilot must agree.")
+    story: Key = Field("long_shift", description="The story that is told, or `none`. Each keeps its own score.")
+    story_pace: Literal["slow", "normal", "fast"] = Field("normal", description="A factor on its score.")
     cheats: bool = Field(False, description="Admins may use the commands that change the game.")
 
 
@@ -36,6 +46,7 @@ class Preset(Entry, PlayRules):
     ship: Key = "starter"
     start_aboard: bool = True
     """A newcomer's ship takes a free pad. Otherwise it waits in orbit."""
+    tutorial: bool = True
     kit: tuple[Amount, ...] = Field(max_length=INVENTORY_SLOTS)
     """What a new player carries, one inventory slot each."""
 

@@ -1,6 +1,6 @@
 """Checks every reference from one entry of the content to another."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +10,17 @@ from shared.content.definitions import MARKET, Block, Blueprint, Item, Recipe
 from shared.content.fields import Amount
 from shared.content.files import ContentError, Table
 from shared.content.planets import PlanetType
-from shared.content.presets import Preset
+from shared.content.presets import NO_STORY, Preset
+from shared.protocol.limits import PATCH_ITEM, PLATE_ITEM
 from shared.content.ships import Ship
-from shared.content.structures import LOOT_BLOCKS, STRUCTURE_BLOCKS, Architecture, Template
+from shared.content.space import Hostile, Module, Rock
+from shared.content.story import Lesson, Story
+from shared.content.structures import LOOT_BLOCKS, STATION_BLOCKS, STRUCTURE_BLOCKS, Architecture, Template
 from shared.content.templates import broken_templates
 
 REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache", "fire", "ash", "capsule")
 """These can be on every world, whatever its type."""
-REQUIRED_ITEMS = (GLOW_ITEM, ACCESS_ITEM)
+REQUIRED_ITEMS = (GLOW_ITEM, ACCESS_ITEM, PLATE_ITEM, PATCH_ITEM)
 Problems = Iterator[ContentError]
 
 
@@ -34,6 +37,11 @@ class Tables:
     missions: Table[Mission]
     contracts: Table[Contract]
     ships: Table[Ship]
+    modules: Table[Module]
+    hostiles: Table[Hostile]
+    rocks: Table[Rock]
+    stories: Table[Story]
+    lessons: Table[Lesson]
     architectures: Table[Architecture]
     templates: Table[Template]
 
@@ -50,13 +58,14 @@ def broken_references(tables: Tables) -> Problems:
     yield from _check_start_air(tables)
     yield from _check_adventure(tables, items)
     yield from _check_ships(tables.ships, blocks)
+    yield from _check_space(tables, ingredients)
     yield from _check_structures(tables, blocks)
     if "air" in blocks and "bedrock" in blocks:
         yield from broken_templates(tables.templates, blocks)
 
 
 def _check_structures(tables: Tables, blocks: dict[str, Block]) -> Problems:
-    for key in STRUCTURE_BLOCKS:
+    for key in dict.fromkeys(STRUCTURE_BLOCKS + STATION_BLOCKS):
         if key not in blocks:
             yield tables.blocks.error(key, "structures need this block")
         elif key in LOOT_BLOCKS.values() and not blocks[key].slots:
@@ -113,8 +122,38 @@ def _check_ships(ships: Table[Ship], blocks: dict[str, Block]) -> Problems:
         for part in ship.legend.values():
             if (block := blocks.get(part.block)) is None:
                 yield ships.error(key, f'uses the unknown block "{part.block}"')
-            elif block.slots or block.landmark or block.liquid or block.heat or block.door == "hinged":
+            elif not block.suits_ships:
                 yield ships.error(key, f'"{part.block}" cannot be part of a ship')
+
+
+def _check_space(tables: Tables, ingredients: Collection[str]) -> Problems:
+    def unknown(table: Table[Any], key: str, what: str, names: Iterable[str | None], known: Collection[str]) -> Problems:
+        return (table.error(key, f'names the unknown {what} "{name}"') for name in names if name and name not in known)
+
+    built: tuple[Table[Any], ...] = tables.ships, tables.modules
+    met: tuple[Table[Any], ...] = tables.hostiles, tables.rocks
+    for table in built:
+        for key, entry in table.entries.items():
+            yield from unknown(table, key, "item or group", (part.item for part in entry.cost), ingredients)
+            yield from unknown(table, key, "blueprint", [entry.blueprint], tables.blueprints.entries)
+    for table in met:
+        for key, entry in table.entries.items():
+            yield from unknown(table, key, "item", (drop.item for drop in entry.drops), tables.items.entries)
+    for key, ship in tables.ships.entries.items():
+        yield from unknown(tables.ships, key, "module", ship.modules, tables.modules.entries)
+    stations = {block.station or "" for block in tables.blocks.entries.values()}
+    for key, module in tables.modules.entries.items():
+        yield from unknown(tables.modules, key, "station", [module.station], stations)
+    for key, story in tables.stories.entries.items():
+        wings = (wing.hostile for wing in story.finale.fleet)
+        yield from unknown(tables.stories, key, "hostile", wings, tables.hostiles.entries)
+    for key, preset in tables.presets.entries.items():
+        yield from unknown(tables.presets, key, "story", [preset.story], {NO_STORY, *tables.stories.entries})
+    for table, key in (tables.hostiles, "drone"), (tables.hostiles, "saucer"), (tables.rocks, "derelict"):
+        if key not in table.entries:
+            yield table.error(key, "this entry is required")
+    if not any(rock.weight for rock in tables.rocks.entries.values()):
+        yield ContentError(tables.rocks.source, None, "no rock has a weight")
 
 
 def _check_recipes(tables: Tables, ingredients: Collection[str]) -> Problems:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from shared.cells import AIR, MAX_CONTAINER_SLOTS, NO_COLOUR, SHAPES, Cell
 from shared.content.definitions import Block
-from shared.content.fields import Colour, Definition, Entry, Key, Shape
+from shared.content.fields import Amount, Colour, Definition, Entry, Key, Shape
 from shared.geometry import Spot
 
 OUTSIDE, CABIN = " ", "."
@@ -32,6 +32,14 @@ class Ship(Entry):
     legend: dict[Annotated[str, Field(pattern=r"^[^ .]$")], ShipPart]
     layers: tuple[Layer, ...] = Field(min_length=1, max_length=MAX_SIDE)
     """From the bottom up. Rows follow each other along z, and their letters along x."""
+    hull: int = Field(100, ge=1, le=10_000)
+    shield: int = Field(0, ge=0, le=10_000)
+    speed: float = Field(1, ge=0.3, le=2)
+    handling: float = Field(1, ge=0.3, le=3)
+    modules: tuple[Key, ...] = ()
+    blueprint: Key | None = None
+    cost: tuple[Amount, ...] = Field((), max_length=8)
+    """With none it cannot be built."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

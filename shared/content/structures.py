@@ -27,6 +27,10 @@ STRUCTURE_BLOCKS = (
     "mission_board", "mossy_brick", "neon", "pipework", "salvage", "scorched_hull", "slate_tile", "smoked_glass",
     "solar_panel", "steel_door", "steel_ladder", "steel_plate", "vent",
 )  # fmt: skip
+STATION_BLOCKS = (
+    "air", "airlock", "bunk", "fabric", "floor", "glass", "hazard_stripe", "hull", "lamp", "leaves", "log", "medbay",
+    "mission_board", "moss", "sliding_door", "steel_plate", "workshop",
+)  # fmt: skip
 """The blocks that the generator names itself."""
 
 

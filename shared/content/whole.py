@@ -8,6 +8,8 @@ from shared.content.fields import Definition
 from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.ships import Ship
+from shared.content.space import Hostile, Module, Rock
+from shared.content.story import Lesson, Story
 from shared.content.structures import Architecture, Template
 
 
@@ -23,6 +25,11 @@ class Content(Definition):
     missions: dict[str, Mission]
     contracts: dict[str, Contract]
     ships: dict[str, Ship]
+    modules: dict[str, Module]
+    hostiles: dict[str, Hostile]
+    rocks: dict[str, Rock]
+    stories: dict[str, Story]
+    lessons: dict[str, Lesson]
     architectures: dict[str, Architecture]
     templates: dict[str, Template]
     locales: dict[str, dict[str, str]]

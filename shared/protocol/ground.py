@@ -25,7 +25,7 @@ class MissionType(State, frozen=True):
 
 @message(156)
 class ShipType(State, frozen=True):
-    """A ship's cells lie over the terrain where it stands. They are in no blob or `edit`, and cannot be changed."""
+    """A ship's cells lie over the terrain where it stands. They are in no blob or `edit`; see `hull`."""
 
     key: str
     hold: Annotated[int, Meta(description="Slots.")]
@@ -33,6 +33,13 @@ class ShipType(State, frozen=True):
         tuple[tuple[int, int, int, int, int, int, int], ...],
         Meta(description="Each is x, y and z from the ship's place, block, shape, facing and tint. Air is its cabin."),
     ]
+    hull: int = 100
+    shield: int = 0
+    speed: Annotated[float, Meta(description="A factor.")] = 1.0
+    handling: Annotated[float, Meta(description="A factor on how quickly it turns.")] = 1.0
+    modules: tuple[str, ...] = ()
+    blueprint: str | None = None
+    cost: Annotated[tuple[tuple[str, int], ...], Meta(description="Empty if it cannot be built.")] = ()
 
 
 @message(157)
@@ -50,7 +57,7 @@ class Ship(State, frozen=True):
     """The player's own ship. It follows `entered`, and every change. Every ship in view also `appear`s."""
 
     model: str
-    at: Annotated[_Spot | None, Meta(description="Null while it waits in orbit.")]
+    at: Annotated[_Spot | None, Meta(description="Null in orbit, in a station and in flight.")]
     hold: Annotated[tuple[tuple[str, int, int, int, int] | None, ...], Meta(description="As in `contents`.")]
 
 
@@ -133,7 +140,7 @@ class Site(State, frozen=True):
     """A generated place that can be seen from orbit. Each follows `entered`."""
 
     kind: Annotated[
-        str, Meta(description="`pad`, `settlement`, `ruined_settlement`, `wreck`, `vault`, `ruin`, `factory`.")
+        str, Meta(description="`pad`, `settlement`, `ruined_settlement`, `wreck`, `vault`, `ruin`, `factory`, `core`, `relic`.")
     ]
     name: str
     at: Annotated[_Spot, Meta(description="Its middle, or a factory's terminal.")]
@@ -184,13 +191,13 @@ class Struck(State, frozen=True):
     entity: int
     by: int
     health: Annotated[float, Meta(description="The share that it has left.")]
-    weapon: Annotated[str | None, Meta(description="Null for a fist or a bite.")]
+    weapon: Annotated[str | None, Meta(description="An item or a module; null for a fist, a bite or a hostile.")]
 
 
 @message(180)
 class Flash(State, frozen=True):
     """Something to show in the window."""
 
-    effect: Annotated[str, Meta(description="`pulse`, `heal`, `freeze`, `blast` or `beam`.")]
+    effect: Annotated[str, Meta(description="`pulse`, `heal`, `freeze`, `blast`, `beam` or `tractor`.")]
     at: tuple[float, float, float]
     radius: float

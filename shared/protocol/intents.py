@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from shared.cells import INVENTORY_SLOTS, MAX_CONTAINER_SLOTS, NO_COLOUR, SHAPES
+from shared.cells import INVENTORY_SLOTS, MAX_HOLD_SLOTS, NO_COLOUR, SHAPES
 from shared.protocol import limits
 from shared.protocol.registry import Counter, Intent, NumberedIntent, VisitIntent, WorldId, message
 
@@ -178,10 +178,10 @@ class MoveStack(NumberedIntent, frozen=True):
 
 @message(36)
 class Travel(NumberedIntent, frozen=True):
-    """Go to a body, or to another place on this one. An `entered` follows the answer."""
+    """Go to a world: given free travel any, and else from aboard one that was `visited`. An `entered` follows."""
 
     to_world: WorldId
-    at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there; else its first pad.")] = (
+    at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="Given free travel, the x and z there; or a station's in `claims`.")] = (
         None
     )
 
@@ -257,7 +257,7 @@ class Loot(NumberedIntent, frozen=True):
     y: Coordinate
     z: Coordinate
     slot: Annotated[
-        Annotated[int, Meta(ge=0, lt=MAX_CONTAINER_SLOTS)] | None, Meta(description="The container's; null for all.")
+        Annotated[int, Meta(ge=0, lt=MAX_HOLD_SLOTS)] | None, Meta(description="The container's; null for all.")
     ] = None
     amount: Most = None
 

@@ -49,7 +49,7 @@ FIST_DAMAGE, FIST_BLOCKS, FIST_COOLDOWN_S = 2, 6, 1.0
 CLIMB_SPEED, JETPACK_SPEED = 4.0, 6.5
 BEAM_PADS_PER_PLAYER, CAPSULES_MARKED, COMPANIONS_PER_WORLD = 8, 16, 6
 BEAM_ENERGY, BEAM_COOLDOWN_S, RECALL_ENERGY, RECALL_COOLDOWN_S, CALL_COOLDOWN_S = 6, 6.0, 10, 30.0, 5.0
-WORLD_COMMANDS = ("give", "tp", "time", "weather", "fly", "god", "build")
+WORLD_COMMANDS = ("give", "tp", "time", "weather", "fly", "god", "build", "module", "story")
 """These go in a `command`. Any other line that starts with a slash goes in a `say`."""
 
 REACHES = ("body", "system", "galaxy")
@@ -61,3 +61,16 @@ POSTINGS_PER_PLAYER, POSTINGS_PER_PAGE, JOBS_PER_PLAYER, CONTRACTS_PER_BOARD = 1
 TITLE_CHARACTERS, BRIEF_CHARACTERS = 80, 500
 MISSION_PARTS, MISSION_AMOUNT = 8, 999
 """The most objectives or rewards, and the most that an objective may ask for."""
+
+SHIPS_PER_PLAYER, SHIP_EDITS = 8, 1_000
+SHIP_SPEED, SPACEWALK_SPEED = 14.0, 6.5
+"""Blocks a second, the first before the ship's factor."""
+LANDING_BLOCKS, BOARDING_BLOCKS = 40, 70
+"""From the surface of a body, and from the middle of a station."""
+DOCKING_BLOCKS, TRACTOR_BLOCKS, TOW_BLOCKS, TRADER_BLOCKS, WRECK_BLOCKS, RELIC_BLOCKS = 40, 16, 45, 30, 14, 7
+HELM_HEIGHT = 2
+"""From a ship's place up to its middle."""
+OUTPOST_BLOCKS, OUTPOST_LEAST_CELLS, OUTPOSTS_PER_SYSTEM = 40, 12, 200
+"""A player's station claims the cube that reaches this far from its core, and opens with this many blocks."""
+PLATE_ITEM, PLATE_HULL, PATCH_ITEM = "iron_plate", 10, "wall"
+"""What mends a hull and by how much, and what fills a gap in one."""

@@ -52,8 +52,8 @@ class BlockType(State, frozen=True):
     texture: Annotated[str, Meta(description="The pattern to paint it in; see [Content](content.md#blocks).")] = "soil"
     station: Annotated[str | None, Meta(description="What recipes call it.")] = None
     slots: Annotated[int, Meta(description="Above 0 for a container.")] = 0
-    landmark: Annotated[str | None, Meta(description="`base`, `beacon`, `beam` or `capsule`.")] = None
-    use: Annotated[str | None, Meta(description="`medbay`, `bunk`, `missions` or `hold`.")] = None
+    landmark: Annotated[str | None, Meta(description="`base`, `beacon`, `beam`, `capsule` or `core`.")] = None
+    use: Annotated[str | None, Meta(description="`medbay`, `bunk`, `missions`, `hold` or `airlock`.")] = None
     door: Annotated[str | None, Meta(description="`hinged` or `sliding`. Neither stops a move on the server.")] = None
     shape: Annotated[int, Meta(description="The one that it is placed in, unless it is shapeable.")] = 0
     climb: bool = False
@@ -97,17 +97,18 @@ class StarSystem(State, frozen=True):
     name: str
     x: int
     y: int
+    hidden: Annotated[bool, Meta(description="Nobody can go there until the `story` has revealed it.")] = False
 
 
 @message(133)
 class Body(State, frozen=True):
-    """One planet, moon or asteroid. Its id names its world."""
+    """One world: a `planet`, `moon`, `asteroid` or `station`; or a system's `space`, which has the system's id."""
 
     id: str
     name: str
     kind: str
     system: str
-    parent: Annotated[str | None, Meta(description="A moon's planet.")]
+    parent: Annotated[str | None, Meta(description="The planet of a moon or a station.")]
     planet_type: str
     width: Annotated[int, Meta(description="x wraps within 0 <= x < width.")]
     depth: Annotated[int, Meta(description="z wraps within -depth / 2 <= z < depth / 2.")]
@@ -116,6 +117,8 @@ class Body(State, frozen=True):
     atmosphere: Annotated[str, Meta(description="`breathable`, `toxic` or `none`.")] = "none"
     sky: Annotated[tuple[int, int], Meta(description="The colours overhead and at the horizon.")] = (0, 0)
     colours: Annotated[tuple[int, int], Meta(description="Of its land and its sea or rock, from afar.")] = (0, 0)
+    at: Annotated[tuple[float, float, float], Meta(description="In its system's space; for that, the star.")] = (0, 0, 0)
+    radius: Annotated[float, Meta(description="Of the ball that it is there.")] = 0.0
 
 
 @message(134)
@@ -199,6 +202,10 @@ class Rules(State, frozen=True):
     pvp: bool = False
     free_chat: Annotated[bool, Meta(description="The player reaches the whole galaxy with no radio.")] = True
     friendly_fire: bool = False
+    free_flight: Annotated[bool, Meta(description="Ships may launch.")] = True
+    ship_weapons: bool = True
+    asteroid_breaking: bool = True
+    docking: Annotated[str, Meta(description="`off`, `request` or `free`.")] = "request"
 
 
 @message(144)
@@ -308,12 +315,12 @@ class Contents(State, frozen=True):
 
 @message(153)
 class Landmark(State, frozen=True):
-    """A beacon or a claimed factory; or the player's own base, beam pad or capsule. Show its words as text."""
+    """A beacon, a claimed factory or a station; or a base, beam pad or capsule of the player's side. Show it as text."""
 
     x: int
     y: int
     z: int
-    kind: Annotated[str, Meta(description="`beacon`, `factory`, `base`, `beam` or `capsule`.")]
+    kind: Annotated[str, Meta(description="`beacon`, `factory`, `base`, `beam`, `capsule`, `station`, or `core` until that opens.")]
     owner: str
     label: str
 
@@ -386,14 +393,18 @@ class Appear(State, frozen=True):
 
     entity: int
     kind: Annotated[
-        str, Meta(description="`player`, `animal`, `machine`, `companion`, `settler`, `vendor`, `ship` or `vehicle`.")
+        str,
+        Meta(
+            description="`player`, `animal`, `machine`, `companion`, `settler`, `vendor`, `ship`, `vehicle`, `relic`; "
+            "in space also `craft` (a ship in flight, with its pilot in it), `rock`, `hostile`, `salvage`, `trader`."
+        ),
     ]
     name: Annotated[str, Meta(description="Its own; its owner's for a companion, a ship or a vehicle; or empty.")]
     x: float
     y: float
     z: float
     yaw: float
-    model: Annotated[str, Meta(description="The key of its `species`, `ship_type` or item, or a vendor's theme.")] = ""
+    model: Annotated[str, Meta(description="The key of its `species`, `ship_type`, `craft_type` or item, or a theme of barter.")] = ""
 
 
 @message(177)

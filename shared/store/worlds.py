@@ -59,11 +59,12 @@ class WorldStore:
         )
 
     async def load_edicts(self) -> Edicts:
-        ((rules, admins, clock_s),) = await self._database.fetch(
+        ((rules, admins, clock_s, marks),) = await self._database.fetch(
             """SELECT rules, ARRAY (SELECT id FROM accounts WHERE role = 'admin'),
-                coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0) FROM policy"""
+                coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0),
+                (SELECT coalesce(jsonb_object_agg(key, count), '{}') FROM story_marks) FROM policy"""
         )
-        return Edicts(rules, frozenset(admins), clock_s)
+        return Edicts(rules, frozenset(admins), clock_s, marks)
 
     async def load_tidings(self, enquiry: Enquiry) -> Tidings:
         return await mail.load_tidings(self._database, enquiry)

@@ -12,6 +12,7 @@ class ModelErrands:
         self._players = players
         self.wishes, self.takers = set(), set()
         self.postings, self.posters = {}, {}
+        self.marks = {}
         self.mail = {}
         """By player and id."""
         self._letter_ids, self._posting_ids = itertools.count(1), itertools.count(1)
@@ -66,6 +67,8 @@ class ModelErrands:
             self.send(
                 player, "posted", title, self.add_posting(player, title, detail["text"], detail["objectives"], stacks)
             )
+        elif kind == "mark":
+            self.marks[detail["key"]] = min(self.marks.get(detail["key"], 0) + detail["by"], detail["most"])
         elif kind == "drop":
             self.takers.discard((posting, player))
         elif kind == "withdraw":

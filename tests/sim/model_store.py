@@ -56,7 +56,7 @@ class ModelStore:
 
     def load_edicts(self, claim):
         admins = frozenset(player for player, row in self.players.items() if row.role == "admin")
-        return Edicts(dict(self.rules), admins, self._clock() - self._founded_s)
+        return Edicts(dict(self.rules), admins, self._clock() - self._founded_s, dict(self.errands.marks))
 
     def load_tidings(self, claim, enquiry):
         return self.errands.tidings(enquiry)

@@ -44,7 +44,9 @@ class Structure:
         (x, y, z), design = placed.origin, placed.design
         (width, height, depth), below = design.size, design.sunk + _UNDER_FLOOR
         markers = [Marker(m.kind, *torus.wrap_spot(x + m.x, y + m.y, z + m.z), m.detail) for m in design.markers]
-        self.site = Site(placed.kind, placed.name, (x, y - below, z), (width, height + below, depth), tuple(markers))
+        hull = tuple((torus.wrap_spot(x + dx, y + dy, z + dz), block) for (dx, dy, dz), block in design.hull)
+        box = (x, y - below, z), (width, height + below, depth)
+        self.site = Site(placed.kind, placed.name, *box, tuple(markers), design.model, hull)
         cxs, czs = (range(at // SECTION, (at + size - 1) // SECTION + 1) for at, size in ((x, width), (z, depth)))
         self.columns = [torus.wrap_column(cx, cz) for cx, cz in product(cxs, czs)]
 

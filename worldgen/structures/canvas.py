@@ -102,3 +102,6 @@ class Design(NamedTuple):
     draw: Callable[[Canvas], None]
     sunk: int = 0
     """How far its floor lies below y = 0."""
+    model: str = ""
+    hull: tuple[tuple[Spot, str], ...] = ()
+    """As of a `Site`."""

@@ -44,7 +44,8 @@ def design_wreck(dice: Dice, ship: Ship) -> Design:
                 part = Part(own.block, own.shape or "cube", own.turn, NO_COLOUR if own.tint is None else own.tint)
             canvas.fill(part, sink(*spot))
 
-    return Design((side, len(ship.layers) + _STEPS - _SUNK, side), loot, draw, _SUNK)
+    hull = tuple((frame.spot(*sink(*at)), ship.legend[it].block) for at, it in ship.letters.items() if it != CABIN)
+    return Design((side, len(ship.layers) + _STEPS - _SUNK, side), loot, draw, _SUNK, ship.key, hull)
 
 
 def _scar_ground(canvas: Canvas, dice: Dice, length: int) -> None:

@@ -43,6 +43,12 @@ CREATE TABLE mail (
 );
 CREATE INDEX mail_by_player ON mail (player, id);
 
+-- What the galaxy has done in a story, each as `story/deed`.
+CREATE TABLE story_marks (
+    key text COLLATE "C" PRIMARY KEY,
+    count integer NOT NULL
+);
+
 -- One letter for each stack, or one empty letter. An account that is being erased gets none.
 CREATE FUNCTION send_mail(to_player bigint, subject text, about text, posting bigint = NULL, stacks jsonb = '[]')
 RETURNS void LANGUAGE sql AS $$
@@ -157,6 +163,9 @@ BEGIN
         END IF;
     WHEN 'withdraw' THEN
         PERFORM close_posting(id) FROM postings WHERE id = meant AND poster = me.id;
+    WHEN 'mark' THEN
+        INSERT INTO story_marks AS m VALUES (detail->>'key', least((detail->'by')::integer, (detail->'most')::integer))
+        ON CONFLICT (key) DO UPDATE SET count = least(m.count + excluded.count, (detail->'most')::integer);
     END CASE;
 END
 $$;
