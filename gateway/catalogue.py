@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from shared.content import SHAPES, Amount, Content, Item
-from shared.protocol import codec, ground, state
-from worldgen.galaxy import Galaxy
+from shared.content.fields import Definition
+from shared.protocol import codec, ground, space, state
+from worldgen.chart import HIDDEN_SYSTEM, STAR, Chart
 
 _GREY = 0x808080
 
 
-def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Galaxy) -> bytes:
+def encode_catalogue(content: Content, block_ids: Mapping[str, int], chart: Chart) -> bytes:
     blocks = [
         state.BlockType(
             id=block_ids[block.key],
@@ -30,7 +31,7 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
             power=item.tool.power if item.tool else 0.0,
             **item.model_dump(include={"scan", "groups", "icon", "colour"}),
             use=_use_of(item),
-            figures=_figures_of(item),
+            figures=_figures_in(item.tool, item.weapon, item.effect, item.gear, item.gadget, item.vehicle),
             fuel=item.vehicle.fuel if item.vehicle else None,
         )
         for item in content.items.values()
@@ -53,19 +54,32 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], galaxy: Gal
     ]
     ships = [
         ground.ShipType(
-            ship.key, ship.hold, tuple((*at, *cell[:4]) for at, cell in ship.cells(content.blocks, block_ids).items())
+            cells=tuple((*at, *cell[:4]) for at, cell in ship.cells(content.blocks, block_ids).items()),
+            cost=_pairs(ship.cost),
+            **ship.model_dump(include=set(ground.ShipType.__struct_fields__) - {"cost"}),
         )
         for ship in content.ships.values()
     ]
-    systems = [state.StarSystem(system.id, system.name, system.x, system.y) for system in galaxy.systems]
+    modules = [
+        space.ModuleType(m.key, m.mandatory, m.blueprint, _pairs(m.cost), m.station, _figures_in(m, m.gun))
+        for m in content.modules.values()
+    ]
+    crafts = [
+        space.CraftType(kind, each.key, each.size, each.colour, _pairs(each.drops))
+        for kind, table in (("hostile", content.hostiles), ("rock", content.rocks))
+        for each in table.values()
+    ]
+    systems = [state.StarSystem(s.id, s.name, s.x, s.y, s.id == HIDDEN_SYSTEM) for s in chart.systems]
     bodies = [
         state.Body(
             *(b.id, b.name, b.kind, b.system, b.parent, b.planet_type, b.torus.width, b.torus.depth),
-            *(b.gravity, b.orbit, *_looks_of(content, b.planet_type)),
+            *(b.gravity, b.orbit, *_looks_of(content, b.planet_type), *chart.orbs.get(b.id, STAR)),
         )
-        for b in galaxy.bodies.values()
+        for b in chart.worlds.values()
     ]
-    return codec.encode_all([*blocks, *items, *recipes, *blueprints, *missions, *ships, *systems, *bodies])
+    return codec.encode_all(
+        [*blocks, *items, *recipes, *blueprints, *missions, *ships, *modules, *crafts, *systems, *bodies]
+    )
 
 
 def _use_of(item: Item) -> str | None:
@@ -73,9 +87,9 @@ def _use_of(item: Item) -> str | None:
     return item.gadget.effect if item.gadget else next((name for name, part in uses.items() if part), None)
 
 
-def _figures_of(item: Item) -> tuple[tuple[str, float], ...]:
-    parts = filter(None, (item.tool, item.weapon, item.effect, item.gear, item.gadget, item.vehicle))
-    return tuple((name, float(value)) for part in parts for name, value in part if value and not isinstance(value, str))
+def _figures_in(*parts: Definition | None) -> tuple[tuple[str, float], ...]:
+    fields = (field for part in parts if part for field in part)
+    return tuple((name, float(value)) for name, value in fields if value and isinstance(value, int | float))
 
 
 def _pairs(amounts: Iterable[Amount]) -> tuple[tuple[str, int], ...]:

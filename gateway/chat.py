@@ -119,7 +119,7 @@ class Chat:
             if encoded := heard_on(guest.world):
                 guest.connection.queue(encoded)
         for line in lines:
-            for name in {line.name, line.to} if line.to else ():
+            for name in {line.name, line.to} if line.to else set[str]():
                 if (party := self._roster.guests.get(name)) is not None:
                     party.connection.queue(codec.encode(state.Chat(*line)))
 

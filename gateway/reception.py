@@ -23,6 +23,7 @@ from shared.protocol.intents import Complain, Escape, Hello, Move, Ping, Say, Wh
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
 from shared.protocol.social import Browse, Whisper
+from shared.protocol.space import AskClaims
 
 log = structlog.get_logger()
 
@@ -109,7 +110,7 @@ class Reception:
             self._commands.take(guest, intent.text)
         elif isinstance(intent, Say | Whisper):
             self._chat.say(guest, intent)
-        elif isinstance(intent, Browse):
+        elif isinstance(intent, Browse | AskClaims):
             self._bulletin.take(guest, intent)
         elif isinstance(intent, Ping):
             guest.connection.send(state.Pong(intent.nonce))

@@ -46,6 +46,7 @@ from shared.protocol import state
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
 from shared.store.galaxy import GalaxyReplacedError, GalaxyRow, require_same_galaxy
+from worldgen.chart import chart_galaxy
 from worldgen.galaxy import generate_galaxy
 from worldgen.recipe import read_recipe
 
@@ -66,14 +67,15 @@ async def run_gateway(
         raise StarshardError("admin_token is not set; give STARSHARD_ADMIN_TOKEN, of 16 characters or more")
     game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
     database, presence = Database.from_settings(settings, size=8), Presence.from_settings(settings, row.id)
-    content, galaxy = load_content(), generate_galaxy(read_recipe(row.recipe))
+    content, recipe = load_content(), read_recipe(row.recipe)
+    galaxy, chart = generate_galaxy(recipe), chart_galaxy(recipe)
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
     unflushed: set[Connection] = set()
     roster = Roster(presence, settings.public_url)
     router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
     moderation = Moderation(database, presence, roster, content.presets[row.preset])
-    systems = {body.id: body.system for body in galaxy.bodies.values()}
+    systems = {body.id: body.system for body in chart.worlds.values()}
     chat = Chat(roster, presence, systems, lambda: moderation.rules.free_chat)
     await moderation.enforce()
     queue = LoginQueue(settings, roster)
@@ -85,21 +87,21 @@ async def run_gateway(
         queue,
         lambda world: router.guests_in(world) + roster.players_elsewhere(world),
     )
-    catalogue = encode_catalogue(content, row.block_ids, galaxy)
+    catalogue = encode_catalogue(content, row.block_ids, chart)
     commands, complaints = ChatCommands(database, moderation), Complaints(database, chat)
     reception = Reception(
         doorkeeper, router, roster, chat, commands, complaints, Bulletin(database), moderation, catalogue
     )
     edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
     routes = [
-        overview_routes(database, roster, galaxy),
+        overview_routes(database, roster, chart),
         discipline_routes(database, moderation),
-        player_routes(database, presence, moderation, galaxy),
+        player_routes(database, presence, moderation, chart),
         policy_routes(database, moderation, chat),
         record_routes(database, presence),
         token_routes(database),
         placement_routes(database, presence),
-        history_routes(database, presence, galaxy),
+        history_routes(database, presence, chart),
         *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr, mod
 Port = Annotated[int, Field(ge=1, le=65535)]
 WEB_ADDRESS = r"^https?://\S+$"
 Frequency = Literal["off", "very_rare", "rare", "normal", "frequent"]
-FOUNDING = frozenset({"seed", "preset", "systems", "ore", "flora", "exotic", "structures", "stations", "derelicts", "content_dir"})
+FOUNDING = frozenset(
+    {"seed", "preset", "systems", "ore", "flora", "exotic", "structures", "stations", "derelicts", "content_dir"}
+)
 """The settings that make a galaxy."""
 
 

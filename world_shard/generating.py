@@ -4,15 +4,15 @@ import asyncio
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from shared.geometry import ColumnKey
 from shared.records import Delta
-from world_shard.sim.slabs import Codes, Load, Slab, build_slab
-from worldgen.terrain import Terrain
+from world_shard.sim.slabs import Codes, Generator, Load, Slab, build_slab
 
 
 class Generating:
-    def __init__(self, generator: Terrain, codes: Codes) -> None:
+    def __init__(self, generator: Generator[Any], codes: Codes) -> None:
         self._generator, self._codes = generator, codes
         self._may_run = threading.Event()
         self._may_run.set()

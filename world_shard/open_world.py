@@ -5,7 +5,7 @@ import itertools
 import time
 from contextlib import suppress
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from shared.geometry import Spot
 from shared.letters import Enquiry
@@ -18,14 +18,14 @@ from world_shard.patience import until_answered
 from world_shard.sim import saving
 from world_shard.sim.boxes import Entry, Inbox, Outbox
 from world_shard.sim.rule_changes import begin_with
-from world_shard.sim.slabs import Load, Slab
+from world_shard.sim.slabs import Generator, Load, Slab
 from world_shard.sim.tick import finish_tick, tick
 from world_shard.sim.world import World
 from world_shard.timing import TickTimes
-from worldgen.terrain import Terrain
 
 HEARTBEAT_S = 1.0
-_RULES_S = 3.0
+_RULES_S, _LEAST_RULES_S = 3.0, 0.5
+"""Between readings of the edicts. The second is for a world whose own players have just moved the story on."""
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
 _REPLY_S = 0.035
@@ -39,7 +39,7 @@ class FencedError(Exception):
 
 
 class OpenWorld:
-    def __init__(self, world: World, generator: Terrain, store: WorldStore, links: LinkServer) -> None:
+    def __init__(self, world: World, generator: Generator[Any], store: WorldStore, links: LinkServer) -> None:
         self.world = world
         self.times = TickTimes()
         self._generating, self._store, self._links = Generating(generator, world.rules.codes), store, links
@@ -56,7 +56,7 @@ class OpenWorld:
         self._occupied_s = time.monotonic()
         self._commit_s = self._commits_s = 0.0
         self._backlog = 0
-        self._has_rules = asyncio.Event()
+        self._has_rules, self._has_marked = asyncio.Event(), asyncio.Event()
         self._cpu_s = time.process_time()
 
     @property
@@ -177,6 +177,8 @@ class OpenWorld:
             raise FencedError
         self._commit_s = time.monotonic() - started_s
         self._commits_s += self._commit_s
+        if any(errand.kind == "mark" for errand in batch.errands):
+            self._has_marked.set()
         self.world.tally.update(commits=1, edits=len(batch.changes))
 
     async def _load_rules(self) -> NoReturn:
@@ -187,7 +189,10 @@ class OpenWorld:
             else:
                 begin_with(self.world, edicts, time.monotonic())
                 self._has_rules.set()
-            await asyncio.sleep(_RULES_S)
+            await asyncio.sleep(_LEAST_RULES_S)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_marked.wait(), _RULES_S - _LEAST_RULES_S)
+            self._has_marked.clear()
 
     async def _load_rows(self) -> NoReturn:
         # Nobody plays before these, nor by outdated rules.

@@ -4,6 +4,7 @@ import asyncio
 import math
 import uuid
 from contextlib import nullcontext
+from typing import Any, cast
 
 import numpy as np
 
@@ -23,7 +24,8 @@ from world_shard.sim.life.stride_kernels import find_cave_floor, is_in_sight
 from world_shard.sim.occupancy import probe
 from world_shard.sim.player import Player
 from world_shard.sim.ship.landing_kernels import find_open_ground, is_clear
-from world_shard.sim.slabs import build_slab
+from world_shard.sim.slabs import Generator, build_slab
+from world_shard.sim.space.bearings import pair_up
 from world_shard.sim.streaming_kernels import mark_offered
 from world_shard.sim.tick import tick
 from world_shard.sim.world import World
@@ -43,13 +45,16 @@ async def warm_up_store(database: Database, connections: int) -> None:
 
 def warm_up(cosmos: Cosmos) -> None:
     """Plays a moment in a throwaway world, so that every kernel is compiled or loaded."""
-    home = cosmos.galaxy.starters[0]
+    home = cosmos.rules.chart.home
     world, generator = cosmos.set_up(home, epoch=0, max_players=1, cached_chunks=0)
     row = PlayerRow("", 1, 1, Place(home), False, Holdings((None,) * INVENTORY_SLOTS, 0, 0, {}), 0.0)
     inbox = Inbox(entries=[Entry(Enter(1, 1, 1, 1, "mixed"), gateway=1)])
     while not world.players:
         outbox = tick(world, inbox, lambda _: nullcontext())
-        slabs = [build_slab(generator, world.rules.codes, load, ()) for load in world.terrain.take_loads(1)]
+        slabs = [
+            build_slab(cast(Generator[Any], generator), world.rules.codes, load, ())
+            for load in world.terrain.take_loads(1)
+        ]
         inbox = Inbox(rows=[(entry, row) for entry in outbox.rows_wanted], slabs=slabs)
     share_of(outbox.messages, np.zeros(SLOT_MASK + 1, np.int64), 0)
     (player,) = world.players.values()
@@ -64,13 +69,14 @@ def warm_up(cosmos: Cosmos) -> None:
 
 
 def _load_rarer_kernels(world: World, player: Player) -> None:
-    occupancy, ship, nowhere = world.terrain.occupancy, world.rules.ship, np.zeros((0, 3), np.int32)
+    occupancy, ship, nowhere = world.terrain.occupancy, world.model_of(player), np.zeros((0, 3), np.int32)
     x, y, z = map(math.floor, world.entities.position(player.slot))
     occupancy.mark((x, y, z), probe(occupancy.cells, x, y, z))
     occupancy.mark_all(nowhere, ship.codes)
     occupancy.surface(x, z)
     wet_neighbours(occupancy.cells, x, y, z)
     is_clear(occupancy.cells, nowhere)
-    find_open_ground(occupancy.cells, x, z, ship.low, ship.high, ship.doorstep, np.zeros((0, 4), np.int32))
+    find_open_ground(occupancy.cells, x, z, ship.low, ship.high, ship.plan.doorstep, np.zeros((0, 4), np.int32))
+    pair_up(world, (), (), 0)
     find_cave_floor(occupancy.cells, x, y, z)
     is_in_sight(occupancy.cells, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))

@@ -40,6 +40,10 @@ class Chart:
     derelicts: dict[str, Point] = field(default_factory=dict)
     """By system."""
 
+    def is_known(self, world: str) -> bool:
+        """Without a story."""
+        return world in self.worlds and self.worlds[world].system != HIDDEN_SYSTEM
+
     def members(self, system: str) -> list[Body]:
         """Its bodies, and then its stations."""
         return [body for body in self.worlds.values() if body.system == system and body.id in self.orbs]
@@ -68,7 +72,9 @@ def _hidden(recipe: GalaxyRecipe, galaxy: Galaxy, names: set[str]) -> tuple[Syst
     places = [(dice.integer(0, MAP_SIZE - 1), dice.integer(0, MAP_SIZE - 1)) for _ in range(_TRIES)]
     x, y = max(places, key=lambda at: min((at[0] - it.x) ** 2 + (at[1] - it.y) ** 2 for it in galaxy.systems))
     kind = min(recipe.planet_types.values(), key=lambda it: (it.group != "asteroid", it.key))
-    body = Body(HIDDEN_BODY, draw_name(dice, names), "planet", HIDDEN_SYSTEM, None, kind.key, Torus.around(4096), 0.8, 420, 8)
+    body = Body(
+        HIDDEN_BODY, draw_name(dice, names), "planet", HIDDEN_SYSTEM, None, kind.key, Torus.around(4096), 0.8, 420, 8
+    )
     return System(HIDDEN_SYSTEM, draw_name(dice, names), x, y), body
 
 

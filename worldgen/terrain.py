@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from shared.cells import FALLING, Cell
 from shared.geometry import SECTION
 from shared.records import Delta
+from worldgen.chart import HIDDEN_BODY
 from worldgen.chunks import fill_sections
 from worldgen.dice import Dice
 from worldgen.galaxy import Body
 from worldgen.pads import PAD_RADIUS, Pad, place_pads
-from worldgen.chart import HIDDEN_BODY
-from worldgen.structures.stations import BLOCKS, design_core
 from worldgen.recipe import GalaxyRecipe
 from worldgen.regions import Regions
 from worldgen.sites import Site
 from worldgen.structures.built import Piece, Structure
 from worldgen.structures.siting import Placed, place_structures
+from worldgen.structures.stations import BLOCKS, design_core
 from worldgen.surface import GROUND, LEVEL, MARGIN, STILL, plan_column
 from worldgen.traits import draw_traits, plant_keys
 

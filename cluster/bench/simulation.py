@@ -22,6 +22,7 @@ from world_shard.sim.slabs import SURFACE_ONLY, Load, build_slab
 from world_shard.sim.tick import tick as advance
 from world_shard.sim.world import Facts, World
 from world_shard.timing import TickTimes
+from worldgen.chart import Chart
 from worldgen.nature import Nature
 from worldgen.species import draw_species
 
@@ -98,7 +99,7 @@ def _flat_world(count: int) -> World:
     side = max(round(math.sqrt(count * _BLOCKS_EACH) / 32) * 32, 384)
     nature = Nature(species=draw_species(1, "flat", 6, "", True, content))
     facts = Facts("flat", 1, Torus(side, side), 1.0, [], count, 1 << 30, nature)
-    world = World(facts, Rules(content, "sandbox", ids, []))
+    world = World(facts, Rules(content, "sandbox", ids, Chart()))
     slab, columns = build_slab(_Flat(ids["stone"]), world.rules.codes, Load((0, 0), SURFACE_ONLY, None), ()), side // 16
     for key in np.ndindex(columns, columns):
         world.terrain.want(world.torus.wrap_column(*key), 0)

@@ -16,7 +16,7 @@ from shared.store.database import Database
 from shared.store.history import BlockEntry, ItemEntry, block_history, item_history
 from shared.store.retention import window_start
 from shared.store.rollbacks import Outcome, Rollback, list_rollbacks, roll_back, undo
-from worldgen.galaxy import Galaxy
+from worldgen.chart import Chart
 
 MAX_ENTRIES = 5_000
 log = structlog.get_logger()
@@ -62,14 +62,14 @@ def _logged(outcome: Outcome) -> Outcome:
     return outcome
 
 
-def history_routes(database: Database, presence: Presence, galaxy: Galaxy) -> APIRouter:
+def history_routes(database: Database, presence: Presence, chart: Chart) -> APIRouter:
     router = APIRouter(dependencies=[Depends(_refusals_as_answers)], tags=["history"])
     announce = partial(presence.publish, Topic.ROUTES)
 
     @router.get("/history/blocks", dependencies=needs(Scope.MODERATE))
     async def blocks(asked: Annotated[HistoryQuery, Query()]) -> BlockPage:
         """Changes of cells, newest first."""
-        selection, _ = await resolve(asked, database, galaxy)
+        selection, _ = await resolve(asked, database, chart)
         found, start = await block_history(database, selection, asked.limit + 1), await window_start(database)
         return BlockPage(entries=found[: asked.limit], more=len(found) > asked.limit, window_start=start)
 
@@ -78,7 +78,7 @@ def history_routes(database: Database, presence: Presence, galaxy: Galaxy) -> AP
         """Changes of players' item totals, newest first."""
         if asked.at is not None:
             raise BadFilterError("items are recorded by world, not by place")
-        selection, _ = await resolve(asked, database, galaxy)
+        selection, _ = await resolve(asked, database, chart)
         found, start = await item_history(database, selection, asked.limit + 1), await window_start(database)
         return ItemPage(entries=found[: asked.limit], more=len(found) > asked.limit, window_start=start)
 
@@ -90,7 +90,7 @@ def history_routes(database: Database, presence: Presence, galaxy: Galaxy) -> AP
     @router.post("/rollbacks", dependencies=needs(Scope.MODERATE))
     async def new_rollback(asked: NewRollback) -> Outcome:
         """Take back the matching edits, skipping cells that have a later one. Inventories are left as they are."""
-        selection, scope = await resolve(asked, database, galaxy)
+        selection, scope = await resolve(asked, database, chart)
         return _logged(await roll_back(database, selection, scope, announce, dry_run=asked.dry_run))
 
     @router.post("/rollbacks/{rollback_id}/undo", dependencies=needs(Scope.MODERATE))

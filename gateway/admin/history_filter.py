@@ -13,7 +13,7 @@ from shared.names import clean_name, name_key
 from shared.store.database import Database
 from shared.store.history import find_accounts
 from shared.store.selection import Area, Selection
-from worldgen.galaxy import Galaxy
+from worldgen.chart import Chart
 
 Typed = Annotated[str, Field(max_length=256)]
 
@@ -62,7 +62,7 @@ def parse_area(torus: Torus, at: str, to: str | None, radius: int) -> Area:
     return Area.between(torus, (one[0], one_y, one[-1]), (other[0], other_y, other[-1]), radius)
 
 
-async def resolve(asked: HistoryFilter, database: Database, galaxy: Galaxy) -> tuple[Selection, str]:
+async def resolve(asked: HistoryFilter, database: Database, chart: Chart) -> tuple[Selection, str]:
     """The selection, and the same in words."""
     keys = {typed: name_key(clean_name(typed) or "") for typed in asked.player}
     accounts = await find_accounts(database, keys.values())
@@ -73,13 +73,13 @@ async def resolve(asked: HistoryFilter, database: Database, galaxy: Galaxy) -> t
 
     world = area = None
     if asked.world is not None:
-        if (world := asked.world.lower()) not in galaxy.bodies:
+        if (world := asked.world.lower()) not in chart.worlds:
             raise BadFilterError(f"no world has the id {asked.world!r}")
         words.append(f"in {world}")
     if asked.at is not None:
         if world is None:
             raise BadFilterError("a place needs a world")
-        area = parse_area(galaxy.bodies[world].torus, asked.at, asked.to, asked.radius)
+        area = parse_area(chart.worlds[world].torus, asked.at, asked.to, asked.radius)
         place = " to ".join("".join(corner.split()) for corner in (asked.at, asked.to) if corner)
         words.append(f"within {asked.radius} of {place}" if asked.radius else f"at {place}")
     elif asked.to is not None or asked.radius:

@@ -12,7 +12,7 @@ from shared.store.backups import unsaved_for_s
 from shared.store.database import Database
 from shared.store.ownership import active_worlds
 from shared.store.pools import list_pools, read_orders
-from worldgen.galaxy import Galaxy
+from worldgen.chart import Chart
 
 
 class WorldStatus(BaseModel):
@@ -98,7 +98,7 @@ class SystemSummary(BaseModel):
     y: int
 
 
-def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRouter:
+def overview_routes(database: Database, roster: Roster, chart: Chart) -> APIRouter:
     router = APIRouter(tags=["overview"])
 
     @router.get("/status", dependencies=needs(Scope.READ))
@@ -120,7 +120,7 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
                     {
                         **row.stats,
                         **row._asdict(),
-                        "name": galaxy.bodies[row.id].name,
+                        "name": chart.worlds[row.id].name,
                         "system_s": row.breakdown("system_s"),
                     }
                 )
@@ -149,12 +149,12 @@ def overview_routes(database: Database, roster: Roster, galaxy: Galaxy) -> APIRo
 
     @router.get("/bodies", dependencies=needs(Scope.READ))
     async def bodies() -> list[BodySummary]:
-        """Every body of the galaxy."""
-        return [BodySummary.model_validate(body, from_attributes=True) for body in galaxy.bodies.values()]
+        """Every world of the galaxy: bodies, stations, and each system's space."""
+        return [BodySummary.model_validate(body, from_attributes=True) for body in chart.worlds.values()]
 
     @router.get("/systems", dependencies=needs(Scope.READ))
     async def systems() -> list[SystemSummary]:
         """Every star system, on a map of 1000 by 1000."""
-        return [SystemSummary.model_validate(system, from_attributes=True) for system in galaxy.systems]
+        return [SystemSummary.model_validate(system, from_attributes=True) for system in chart.systems]
 
     return router

@@ -20,7 +20,7 @@ from shared.store.history import find_accounts
 from shared.store.interventions import erase_some, relocate
 from shared.store.load_tests import Cleared, clear_load_tests
 from shared.store.standing import mute, set_role
-from worldgen.galaxy import Galaxy
+from worldgen.chart import Chart
 
 _CODE_LETTERS, _CODE_LENGTH = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 24
 """As the browser client reads a recovery code."""
@@ -45,7 +45,7 @@ class NewCode(BaseModel):
     token: str = Field(description="Their recovery code. It is not shown again.")
 
 
-def player_routes(database: Database, presence: Presence, moderation: Moderation, galaxy: Galaxy) -> APIRouter:
+def player_routes(database: Database, presence: Presence, moderation: Moderation, chart: Chart) -> APIRouter:
     router = APIRouter(tags=["players"])
 
     async def id_of(name: str) -> int:
@@ -89,7 +89,7 @@ def player_routes(database: Database, presence: Presence, moderation: Moderation
     async def put(name: Name, to: Destination) -> None:
         """Put them on the surface somewhere. The world that they are in pauses, as for a failover."""
         world = (await dossier_of(name)).world if to.world is None else to.world.strip().lower()
-        if world not in galaxy.bodies:
+        if world not in chart.worlds:
             raise HTTPException(400, f"no world has the id {world!r}")
         for seized in await relocate(database, await id_of(name), Place.arriving(world, to.at)):
             await announce(seized)

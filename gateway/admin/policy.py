@@ -3,13 +3,14 @@
 from typing import Any, get_args
 
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Body, Name, Note
 from gateway.chat import Chat
 from gateway.moderation import Moderation
-from shared.content.presets import PlayRules, RuleValue
+from shared.content import load_content
+from shared.content.presets import NO_STORY, PlayRules, RuleValue
 from shared.store.database import Database
 from shared.store.policy import Maintenance, change_policy
 from shared.store.standing import allow, disallow, list_allowed
@@ -22,13 +23,20 @@ def _without_defaults(schema: dict[str, Any]) -> None:
 
 RULE_CHOICES = {
     name: choices for name, rule in PlayRules.model_fields.items() if (choices := get_args(rule.annotation))
-}
+} | {"story": (*load_content().stories, NO_STORY)}
 
 
 class RuleChanges(PlayRules):
     """What is left out stays as it is."""
 
     model_config = ConfigDict(strict=False, json_schema_extra=_without_defaults)
+
+    @field_validator("story")
+    @classmethod
+    def _is_told(cls, story: str) -> str:
+        if story not in RULE_CHOICES["story"]:
+            raise ValueError(f"it is one of {', '.join(RULE_CHOICES['story'])}")
+        return story
 
 
 class PolicyChanges(Body):

@@ -9,9 +9,21 @@ from shared.cells import Stack
 from shared.geometry import Torus
 from shared.protocol.ground import MissionType, ShipType
 from shared.protocol.mining import mining_pace
+from shared.protocol.space import CraftType, ModuleType
 from shared.protocol.state import BlockType, BlueprintType, Body, ItemType, RecipeType, StarSystem
 
-Entry = BlockType | ItemType | RecipeType | BlueprintType | StarSystem | Body | MissionType | ShipType
+Entry = (
+    BlockType
+    | ItemType
+    | RecipeType
+    | BlueprintType
+    | StarSystem
+    | Body
+    | MissionType
+    | ShipType
+    | ModuleType
+    | CraftType
+)
 
 
 class Grip(NamedTuple):
@@ -30,8 +42,14 @@ class Catalogue:
         self.blueprints = {entry.key: entry for entry in entries if isinstance(entry, BlueprintType)}
         self.missions = {entry.key: entry for entry in entries if isinstance(entry, MissionType)}
         self.ships = {entry.key: layout_of(entry) for entry in entries if isinstance(entry, ShipType)}
+        self.modules = {entry.key: entry for entry in entries if isinstance(entry, ModuleType)}
+        self.crafts = {(entry.kind, entry.key): entry for entry in entries if isinstance(entry, CraftType)}
         self.systems = {entry.id: entry for entry in entries if isinstance(entry, StarSystem)}
-        self.bodies = {entry.id: entry for entry in entries if isinstance(entry, Body)}
+        self.worlds = {entry.id: entry for entry in entries if isinstance(entry, Body)}
+        hidden = {system.id for system in self.systems.values() if system.hidden}
+        grounds = (body for body in self.worlds.values() if body.kind not in ("station", "space"))
+        self.bodies = {body.id: body for body in grounds if body.system not in hidden}
+        """The worlds that have ground, but for a story's hidden one."""
         self.block_ids = {block.key: block.id for block in self.blocks.values()}
         self.passable = frozenset(block.id for block in self.blocks.values() if not (block.solid or block.liquid))
         """Air and plants: all that is not ground to stand or swim on."""
@@ -43,7 +61,7 @@ class Catalogue:
         """The blocks that a world puts down by itself."""
 
     def torus(self, world: str) -> Torus:
-        return Torus(self.bodies[world].width, self.bodies[world].depth)
+        return Torus(self.worlds[world].width, self.worlds[world].depth)
 
     def best_grip(self, block_id: int, inventory: Sequence[Stack | None]) -> Grip | None:
         """The quickest way to mine a block, or None if nothing in the inventory can."""

@@ -57,7 +57,7 @@ class Ground:
     def __init__(self, session: Session) -> None:
         self._terrain, self._ships, self._stuffs = session.terrain, session.ships, _stuffs(session.catalogue)
         self._seen: dict[Spot, Stuff] = {}
-        gravity = GRAVITY * session.catalogue.bodies[session.world].gravity
+        gravity = GRAVITY * session.catalogue.worlds[session.world].gravity
         self._drop = max(min(_LONGEST_DROP, int(_SAFE_SPEED**2 / (2 * gravity))), 1)
         self.is_partial = False
         """A cell was not held. It has been asked for."""

@@ -16,12 +16,14 @@ from loadtest.client.outgoing import Outgoing
 from loadtest.client.ships import Ships
 from loadtest.client.survival import Survival
 from loadtest.client.terrain import Terrain
+from loadtest.client.voyage import Voyage
 from shared.cells import INVENTORY_SLOTS, Stack
 from shared.geometry import SECTION, Point, Torus
 from shared.protocol import codec, ground, state
 from shared.protocol.intents import Hello, Move, Travel
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, Message, NumberedIntent, WorldIntent
+from shared.protocol.space import Hull, Jump, Land, Launch
 
 _LINES_KEPT = 1_000
 _STRAY_BLOCKS = 64
@@ -60,7 +62,7 @@ class Session:
         self.in_world = False
         """A visit has begun on this socket."""
         self.journey: Travel | None = None
-        """The travel that has neither been refused nor arrived."""
+        """The travel, launch, landing or jump that has neither been refused nor arrived."""
         self.waiting: state.Waiting | None = None
         self.queue_place: int | None = None
         self.announcements: deque[state.Announcement] = deque(maxlen=_LINES_KEPT)
@@ -77,6 +79,7 @@ class Session:
         self.belongings = Belongings()
         self.survival = Survival()
         self.dealings = Dealings()
+        self.voyage = Voyage()
         self.others = Others()
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
@@ -112,6 +115,7 @@ class Session:
             **self.belongings.reactions,
             **self.survival.reactions,
             **self.dealings.reactions,
+            **self.voyage.reactions,
         }
         self._clear_terrain(Torus(2 * SECTION, 2 * SECTION))
 
@@ -181,6 +185,10 @@ class Session:
         for intent in intents:
             if isinstance(intent, Travel):
                 self.journey = intent
+            elif isinstance(intent, Land | Jump):
+                self.journey = Travel(intent.seq, intent.world, intent.to_world)
+            elif isinstance(intent, Launch) and intent.world in self.catalogue.worlds:
+                self.journey = Travel(intent.seq, intent.world, self.catalogue.worlds[intent.world].system)
 
     def _on_queued(self, queued: state.Queued) -> None:
         self.queue_place = queued.place
@@ -216,6 +224,7 @@ class Session:
         self.belongings.begin_visit()
         self.survival.begin_visit()
         self.dealings.begin_visit()
+        self.voyage.begin_visit()
         self.others.clear()
         self._earlier_columns = self.columns_filled
         self._clear_terrain(self.catalogue.torus(entered.world))
@@ -237,12 +246,14 @@ class Session:
         torus, there = self.terrain.torus, (entered.x, entered.y, entered.z)
         if journey.at is None:
             return torus.distance(self.position, there) > _STRAY_BLOCKS
-        return torus.distance((journey.at[0], entered.y, journey.at[1]), there) < 1
+        is_space = self.catalogue.worlds[entered.world].kind == "space"
+        return torus.distance((journey.at[0], entered.y, journey.at[1]), there) < (_STRAY_BLOCKS if is_space else 1)
 
     def _clear_terrain(self, torus: Torus) -> None:
         inline = self.hello.terrain == "inline"
         self.terrain = terrain = Terrain(torus, self.catalogue.passable, self.cache, inline, self._prefetch)
         self.ships = Ships(torus)
+        self._reactions[Hull] = self.ships.on_hull
         self._reactions[state.Window] = terrain.on_window
         self._reactions[state.Column] = terrain.on_column
         self._reactions[state.Sections] = terrain.on_sections

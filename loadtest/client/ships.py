@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from shared.cells import AIR, Cell
 from shared.geometry import ColumnKey, Point, Spot, Torus
 from shared.protocol.ground import ShipType
+from shared.protocol.space import Hull
 
 Layout = Mapping[Spot, Cell]
 
@@ -19,6 +20,7 @@ class Ships:
         self._torus = torus
         self._parked: dict[int, tuple[Spot, Layout]] = {}
         """By entity."""
+        self._plans: dict[int, Layout] = {}
         self._by_column: dict[ColumnKey, set[int]] = {}
 
     def __bool__(self) -> bool:
@@ -28,12 +30,18 @@ class Ships:
     def berths(self) -> list[Spot]:
         return [berth for berth, _ in self._parked.values()]
 
-    def park(self, entity: int, at: Point, layout: Layout) -> None:
+    def park(self, entity: int, at: Point, plan: Layout, edits: Layout | None = None) -> None:
         self.forget(entity)
+        self._plans[entity], layout = plan, {**plan, **edits} if edits else plan
         x, _, z = berth = round(at[0]), round(at[1]), round(at[2])
         self._parked[entity] = berth, layout
         for column in {(x + dx >> 4, z + dz >> 4) for dx, _, dz in layout}:
             self._by_column.setdefault(self._torus.wrap_column(*column), set()).add(entity)
+
+    def on_hull(self, hull: Hull) -> None:
+        if hull.entity is not None and hull.entity in self._parked:
+            edits = {(x, y, z): Cell(*cell) for x, y, z, *cell in hull.cells}
+            self.park(hull.entity, self._parked[hull.entity][0], self._plans[hull.entity], edits)
 
     def forget(self, entity: int) -> None:
         if self._parked.pop(entity, None) is not None:

@@ -61,7 +61,7 @@ def free_loops(content: Content) -> list[tuple[str, str]]:
 
 
 def out_of_reach(content: Content, preset: Preset) -> list[tuple[str, str]]:
-    """The kind and key of each item, blueprint, mission, ship and module that is beyond a player who can go anywhere."""
+    """The kind and key of each item, blueprint, mission, ship and module that a player who goes anywhere cannot get."""
     kit, held, known, size = {slot.item for slot in preset.kit}, _found(content), set[str](), -1
     aboard = {content.blocks[part.block].station for part in content.ships[preset.ship].legend.values()}
     done = set[str]()

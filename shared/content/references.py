@@ -11,12 +11,12 @@ from shared.content.fields import Amount
 from shared.content.files import ContentError, Table
 from shared.content.planets import PlanetType
 from shared.content.presets import NO_STORY, Preset
-from shared.protocol.limits import PATCH_ITEM, PLATE_ITEM
 from shared.content.ships import Ship
 from shared.content.space import Hostile, Module, Rock
 from shared.content.story import Lesson, Story
 from shared.content.structures import LOOT_BLOCKS, STATION_BLOCKS, STRUCTURE_BLOCKS, Architecture, Template
 from shared.content.templates import broken_templates
+from shared.protocol.limits import PATCH_ITEM, PLATE_ITEM
 
 REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache", "fire", "ash", "capsule")
 """These can be on every world, whatever its type."""
@@ -127,7 +127,9 @@ def _check_ships(ships: Table[Ship], blocks: dict[str, Block]) -> Problems:
 
 
 def _check_space(tables: Tables, ingredients: Collection[str]) -> Problems:
-    def unknown(table: Table[Any], key: str, what: str, names: Iterable[str | None], known: Collection[str]) -> Problems:
+    def unknown(
+        table: Table[Any], key: str, what: str, names: Iterable[str | None], known: Collection[str]
+    ) -> Problems:
         return (table.error(key, f'names the unknown {what} "{name}"') for name in names if name and name not in known)
 
     built: tuple[Table[Any], ...] = tables.ships, tables.modules

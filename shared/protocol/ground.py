@@ -140,7 +140,7 @@ class Site(State, frozen=True):
     """A generated place that can be seen from orbit. Each follows `entered`."""
 
     kind: Annotated[
-        str, Meta(description="`pad`, `settlement`, `ruined_settlement`, `wreck`, `vault`, `ruin`, `factory`, `core`, `relic`.")
+        str, Meta(description="`pad`, `settlement`, `ruined_settlement`, `wreck`, `vault`, `ruin`, `factory`, `core`.")
     ]
     name: str
     at: Annotated[_Spot, Meta(description="Its middle, or a factory's terminal.")]

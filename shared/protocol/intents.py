@@ -181,9 +181,10 @@ class Travel(NumberedIntent, frozen=True):
     """Go to a world: given free travel any, and else from aboard one that was `visited`. An `entered` follows."""
 
     to_world: WorldId
-    at: Annotated[tuple[Coordinate, Coordinate] | None, Meta(description="Given free travel, the x and z there; or a station's in `claims`.")] = (
-        None
-    )
+    at: Annotated[
+        tuple[Coordinate, Coordinate] | None,
+        Meta(description="Given free travel, the x and z there; or a station's in `claims`."),
+    ] = None
 
 
 @message(37)
@@ -300,7 +301,7 @@ class Attack(NumberedIntent, frozen=True):
 
 @message(49)
 class ScanCreature(NumberedIntent, frozen=True):
-    """Gain knowledge from a `species` that is new to the player."""
+    """Gain knowledge from a `species` or a kind of rock that is new to the player."""
 
     seen_in: SeenIn
     entity: Entity

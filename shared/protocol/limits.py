@@ -68,6 +68,10 @@ SHIP_SPEED, SPACEWALK_SPEED = 14.0, 6.5
 LANDING_BLOCKS, BOARDING_BLOCKS = 40, 70
 """From the surface of a body, and from the middle of a station."""
 DOCKING_BLOCKS, TRACTOR_BLOCKS, TOW_BLOCKS, TRADER_BLOCKS, WRECK_BLOCKS, RELIC_BLOCKS = 40, 16, 45, 30, 14, 7
+HOSTILE_BLOCKS, HAVEN_BLOCKS = 70, 120
+"""Hostiles hit from as far as the first. Nothing hits a ship within the second of a station."""
+CLAIMS_LISTED = 500
+HACK_STEP_S = 1.0
 HELM_HEIGHT = 2
 """From a ship's place up to its middle."""
 OUTPOST_BLOCKS, OUTPOST_LEAST_CELLS, OUTPOSTS_PER_SYSTEM = 40, 12, 200

@@ -94,6 +94,7 @@ class Reason(StrEnum):
     NO_ROOM_FOR_STATION = auto()
     HULL_BREACHED = auto()
     GUARDED = auto()
+    UNDER_FIRE = auto()
     WRONG_ANSWER = auto()
 
     # A player is snapped to a place.

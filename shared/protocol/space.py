@@ -70,7 +70,7 @@ class Refit(NumberedIntent, frozen=True):
 
 @message(76)
 class Repair(NumberedIntent, frozen=True):
-    """Aboard, mend the hull as far as the plates last, and patch the gaps of a wrecked ship with walls."""
+    """Aboard, mend the hull as far as the plates last, and its gaps as far as the walls do."""
 
 
 @message(77)
@@ -203,7 +203,7 @@ class ShipLost(State, frozen=True):
 
 @message(201)
 class Claims(State, frozen=True):
-    """The bases and stations of the player and their allies, in the whole galaxy."""
+    """The bases and stations of the player and their allies, in the whole galaxy. Their own come first."""
 
     places: Annotated[
         tuple[tuple[str, str, str, str, _Spot], ...],

@@ -117,7 +117,11 @@ class Body(State, frozen=True):
     atmosphere: Annotated[str, Meta(description="`breathable`, `toxic` or `none`.")] = "none"
     sky: Annotated[tuple[int, int], Meta(description="The colours overhead and at the horizon.")] = (0, 0)
     colours: Annotated[tuple[int, int], Meta(description="Of its land and its sea or rock, from afar.")] = (0, 0)
-    at: Annotated[tuple[float, float, float], Meta(description="In its system's space; for that, the star.")] = (0, 0, 0)
+    at: Annotated[tuple[float, float, float], Meta(description="In its system's space; for that, the star.")] = (
+        0,
+        0,
+        0,
+    )
     radius: Annotated[float, Meta(description="Of the ball that it is there.")] = 0.0
 
 
@@ -315,12 +319,17 @@ class Contents(State, frozen=True):
 
 @message(153)
 class Landmark(State, frozen=True):
-    """A beacon, a claimed factory or a station; or a base, beam pad or capsule of the player's side. Show it as text."""
+    """A mark on the map. Bases, beam pads, capsules and cores are shown only to their side. Show it as text."""
 
     x: int
     y: int
     z: int
-    kind: Annotated[str, Meta(description="`beacon`, `factory`, `base`, `beam`, `capsule`, `station`, or `core` until that opens.")]
+    kind: Annotated[
+        str,
+        Meta(
+            description="`beacon`, `factory`, `base`, `beam`, `capsule`, `station` (at first `core`), `trader`, `relic`."
+        ),
+    ]
     owner: str
     label: str
 
@@ -404,7 +413,9 @@ class Appear(State, frozen=True):
     y: float
     z: float
     yaw: float
-    model: Annotated[str, Meta(description="The key of its `species`, `ship_type`, `craft_type` or item, or a theme of barter.")] = ""
+    model: Annotated[
+        str, Meta(description="The key of its `species`, `ship_type`, `craft_type` or item, or a theme of barter.")
+    ] = ""
 
 
 @message(177)

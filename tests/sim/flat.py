@@ -1,7 +1,6 @@
 """A galaxy of small flat worlds, with the real content and rules."""
 
 from functools import cache
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,11 @@ from shared.content import load_content
 from shared.geometry import Torus
 from world_shard.sim.rules import Rules
 from world_shard.sim.world import Facts, World
+from worldgen.chart import HIDDEN_BODY, HIDDEN_SYSTEM, Chart, Orb
+from worldgen.galaxy import Body, System
 from worldgen.nature import Nature
 from worldgen.pads import Pad
+from worldgen.voids import Void
 
 CONTENT = load_content()
 BLOCK_IDS = {key: n for n, key in enumerate(sorted(CONTENT.blocks, key=lambda key: key != "air"))}
@@ -26,13 +28,31 @@ ORE_Y = 50
 SPECIAL = {}
 """By spot, the keys of blocks that a test has generated in place of the ground."""
 
-_BODIES = {
-    name: SimpleNamespace(
-        id=name, name=name, kind="planet", system="s", parent=None, planet_type="flat", torus=TORUS, gravity=1, orbit=1
-    )
-    for name in WORLDS
-}
-CATALOGUE = encode_catalogue(CONTENT, BLOCK_IDS, SimpleNamespace(systems=[], bodies=_BODIES))
+SPACE, STATION, MOON, ROCK, FAR_SPACE, FAR = "s", "depot", "moon", "pebble", "r", "delta"
+
+
+def _chart():
+    """Two systems and the hidden one. In the first, all lies along x, 400 blocks from the next."""
+    systems = tuple(System(key, key, 0, 0) for key in (SPACE, FAR_SPACE, HIDDEN_SYSTEM))
+    kinds = {**dict.fromkeys(WORLDS, "planet"), MOON: "moon", ROCK: "asteroid", STATION: "station"}
+    members = [(key, kind, SPACE) for key, kind in kinds.items()]
+    chart = Chart(WORLDS[0], systems)
+    for n, (key, kind, system) in enumerate(
+        [*members, (FAR, "planet", FAR_SPACE), (HIDDEN_BODY, "planet", HIDDEN_SYSTEM)]
+    ):
+        parent, pads = WORLDS[0] if kind in ("moon", "station") else None, int(kind != "station")
+        torus = TORUS if pads else Torus(384, 384)
+        chart.worlds[key] = Body(key, key, kind, system, parent, "flat", torus, 1, 1, pads, kind == "planet")
+        chart.orbs[key] = Orb((400.0 * n + 400, 0.0, 600.0), 20.0)
+    for system in systems:
+        chart.worlds[system.id] = Body(
+            system.id, system.id, "space", system.id, None, "void", Torus(4096, 4096), 1, 0, 0
+        )
+    return chart
+
+
+CHART = _chart()
+CATALOGUE = encode_catalogue(CONTENT, BLOCK_IDS, CHART)
 
 
 def cell(key, *style):
@@ -83,13 +103,19 @@ class FlatGenerator:
 
 @cache
 def _rules(preset):
-    return Rules(CONTENT, preset, BLOCK_IDS, WORLDS)
+    return Rules(CONTENT, preset, BLOCK_IDS, CHART)
 
 
 class FlatCosmos:
     def __init__(self, preset="sandbox", **nature):
         self.rules, self._nature = _rules(preset), Nature(**nature)
+        self.pads = [PAD]
 
     def set_up(self, world_id, epoch, max_players, cached_chunks):
-        facts = Facts(world_id, epoch, TORUS, 1.0, [PAD], max_players, cached_chunks, self._nature)
-        return World(facts, self.rules), FlatGenerator()
+        body, limits = CHART.worlds[world_id], (max_players, cached_chunks)
+        if body.pad_count:
+            facts = Facts(world_id, epoch, TORUS, 1.0, self.pads, *limits, self._nature, body.kind, body.system)
+            return World(facts, self.rules), FlatGenerator()
+        void = Void(0, body, BLOCK_IDS)
+        facts = Facts(world_id, epoch, body.torus, 1.0, [], *limits, void.nature, body.kind, body.system, void.lobby)
+        return World(facts, self.rules), void

@@ -31,7 +31,7 @@ class Game:
     def __init__(self, preset="sandbox", max_players=100, cached_chunks=60_000, rules=(), **nature):
         self.now_s = 1_000.0
         self.store = ModelStore(lambda: self.now_s)
-        self.store.rules |= {"machines": "off", "animals": "off", **dict(rules)}
+        self.store.rules |= {"machines": "off", "animals": "off", "drones": "off", "saucers": "off", **dict(rules)}
         self.cosmos, self.limits = FlatCosmos(preset, **nature), (max_players, cached_chunks)
         self.is_storing = self.is_loading = True
         self.shards = {}
@@ -138,6 +138,9 @@ class _Shard:
             self.batch = saving.take_batch(world)
         if self.batch is not None and game.is_storing:
             assert store.commit(self.claim, next(self._numbers), self.batch) is Committed.APPLIED
+            if any(errand.kind == "mark" for errand in self.batch.errands):
+                for shard in game.shards.values():
+                    shard.inbox.edicts = store.load_edicts(shard.claim)
             self.batch, self.inbox.committed = None, True
 
     def _deliver(self, outbox):

@@ -6,6 +6,7 @@ from shared.cells import Stack
 from shared.protocol import state
 from shared.protocol.intents import CallShip, Craft, Loot, Mission, Recall, Stow, Use
 from shared.protocol.reasons import Reason
+from shared.records import Vessel
 from tests.sim.flat import CONTENT, GROUND, PAD, cell
 from tests.sim.game import Game
 
@@ -14,7 +15,9 @@ OUTSIDE = PAD.x + 0.5, GROUND, PAD.z + 12.5
 
 
 def part(game, key):
-    (x, y, z), *_ = (at for at, found in game.world.rules.ship.cells.items() if found.block == cell(key).block)
+    (x, y, z), *_ = (
+        at for at, found in game.world.rules.shipyard.model(Vessel()).cells.items() if found.block == cell(key).block
+    )
     return BERTH[0] + x, BERTH[1] + y, BERTH[2] + z
 
 
@@ -66,7 +69,7 @@ def test_the_hold_is_its_owners_alone_and_pays_for_crafting_aboard(coop):
     ada = coop.join("ada", at=(), carrying={"iron_ore": 8, "drill_1": 1})
     hold = part(coop, "hold")
     assert ada.do(Stow, *hold, 0, 7) is None
-    assert ada.mine(hold, "drill_1", for_s=1) == Reason.PROTECTED
+    assert ada.mine(hold, "drill_1", for_s=1) == Reason.FIXED_PART
     ben = coop.join("ben", at=(PAD.x + 0.5, GROUND + 1, PAD.z + 0.5), carrying={"iron_ore": 2})
     assert [ben.do(Loot, *hold), ben.do(Craft, "iron_ingot")] == [Reason.PROTECTED, Reason.NEEDS_STATION]
     assert ada.do(Craft, "iron_ingot", 3) is None

@@ -55,8 +55,9 @@ def is_barred(world: World, player: Player, spot: Spot, using: bool = False) -> 
 
 def is_protected(world: World, player_id: int, spot: Spot, using: bool = False) -> bool:
     """The one rule, for players and for the liquids and fires that they cause. using: it leaves the cell standing."""
-    if (berth := world.ships.at(spot)) is not None and world.ships.cell_at(spot) is not None:
-        return not (using and berth.owner == player_id)
+    if (berth := world.ships.at(spot)) is not None and (ship := world.ships.part_of(spot)) is not None:
+        guest = world.traffic.docked.get(host) if (host := world.players_by_id.get(ship.owner)) else None
+        return not (using and player_id in (ship.owner, guest and guest.id))
     if spot in world.landmarks.by_owner.get(player_id, ()):  # it may have come to lie in another's claim
         return False
     barred = bool(pad_at(world, spot)) or any(

@@ -20,6 +20,9 @@ from world_shard.sim.player import Hands, Numbering, Player
 from world_shard.sim.rule_changes import rules_for
 from world_shard.sim.ship.parking import bring_ship
 from world_shard.sim.social.alliances import take_ties
+from world_shard.sim.space.approach import plan_approach
+from world_shard.sim.space.helm import take_helm
+from world_shard.sim.story.marks import count_flight
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.suit.vehicles import bring_vehicle
 from world_shard.sim.world import World
@@ -68,7 +71,9 @@ def admit(world: World, inbox: Inbox, outbox: Outbox) -> None:
             continue
         elif len(world.players) >= world.facts.max_players:
             _turn_away(world.entries.pop(player_id), Reason.WORLD_FULL, outbox)
-        elif (arrival := plan_arrival(world, player_id, entry.row)) is not None and room:
+        elif (
+            arrival := (plan_approach if world.is_space else plan_arrival)(world, player_id, entry.row)
+        ) is not None and room:
             room -= 1
             _begin_visit(world, world.entries.pop(player_id), entry.row, arrival, outbox)
 
@@ -109,7 +114,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     # Stores that this login has been here, and where it landed.
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = seq
-    bring_ship(world, player, arrival.berth)
+    _bring_in(world, player, arrival)
     suit_up(world, player, row.vitals)
     bring_vehicle(world, player)
     bring_companions(world, player)
@@ -120,8 +125,24 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
     news = [player.rules, *progress_news(world, None, player.progress), vitals_news(world, player), sky_now(world)]
+    news.append(world.saga.news)
+    world.telling.owed.append(player.handle)
     told = codec.encode_all([entered, *slots, *news])
     outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))
     if player.progress.jobs:
         with changing(world, player, Travel.NAME):
             count_visit(world, player)
+
+
+def _bring_in(world: World, player: Player, arrival: Arrival) -> None:
+    """Their ship, and that they have been here."""
+    stored, is_flying = player.progress, world.is_space and arrival.berth is None
+    player.progress = stored._replace(helm=is_flying).with_visit(world.facts.id)
+    world.entities.suits["sheltered"][player.slot] = world.facts.kind == "station"
+    if is_flying:
+        take_helm(world, player)
+        count_flight(world, player)
+    else:
+        bring_ship(world, player, arrival.berth)
+    if player.progress != stored:
+        world.unsaved.learners.add(player)

@@ -114,6 +114,10 @@ class Outbox:
         self._counts.append(1)
         self._audience.append(slot)
 
+    def send_to_all(self, slots: list[int], payload: bytes) -> None:
+        if slots:
+            self.publish([payload], np.array([len(slots)], np.uint32), np.array(slots, np.uint16))
+
     def send_each(self, data: NDArray[np.uint8], sizes: NDArray[np.uint32], slots: NDArray[np.uint16]) -> None:
         """Slot n gets the next `sizes[n]` bytes of `data`."""
         self._payloads.append(data.tobytes())

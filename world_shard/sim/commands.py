@@ -18,8 +18,12 @@ from world_shard.sim.inventory import give_some
 from world_shard.sim.ledger import changing
 from world_shard.sim.player import Player
 from world_shard.sim.rule_changes import POWERS, review_rules
+from world_shard.sim.ship.fitting import fit
+from world_shard.sim.story.marks import mark
 from world_shard.sim.suit.beaming import carry_off
+from world_shard.sim.travel import depart
 from world_shard.sim.world import World
+from worldgen.chart import HIDDEN_BODY
 
 _DONE = Reply("reply.done")
 _HOURS = {"midnight": 0, "dawn": 6, "day": 9, "noon": 12, "dusk": 18, "night": 21}
@@ -81,6 +85,8 @@ def _teleport(world: World, player: Player, line: _Line) -> Reply | Later:
         to = world.entities.position(line.other.slot)
     elif parts["y"]:
         to = float(parts["x"]), min(max(float(parts["y"]), MIN_Y), MAX_Y), float(parts["z"])
+    elif world.facts.nature.is_void:
+        to = float(parts["x"]), world.entities.position(player.slot)[1], float(parts["z"])
     there: Point | None = to or find_ground(world, float(parts["x"]), float(parts["z"]))
     if there is None:
         return LATER
@@ -96,7 +102,7 @@ def _set_time(world: World, player: Player, line: _Line) -> Reply:
 
 
 def _set_weather(world: World, player: Player, line: _Line) -> Reply:
-    if world.facts.nature.atmosphere == "none":
+    if world.weather[0] < 0:
         return Reply("reply.no_air")
     sky.set_weather(world, line.parts[0].lower())
     return _DONE
@@ -108,6 +114,28 @@ def _switch_power(world: World, player: Player, line: _Line) -> Reply:
     player.progress = player.progress._replace(powers=tuple(sorted(powers | {power} if is_on else powers - {power})))
     review_rules(world, player)
     return Reply("reply.on" if is_on else "reply.off", (f"/{power}",))
+
+
+def _fit_module(world: World, player: Player, line: _Line) -> Reply:
+    if (module := line.parts[0].lower()) not in world.rules.content.modules:
+        return Reply("reply.unknown_module", (module,))
+    fit(world, player, module)
+    return _DONE
+
+
+def _steer_story(world: World, player: Player, line: _Line) -> Reply:
+    saga, step = world.saga, line.parts[0].lower() or "status"
+    if (story := saga.story) is None:
+        return Reply("reply.no_story")
+    if step == "status":
+        return Reply("reply.story", (story.key, *map(str, (saga.score, saga.beats, len(story.beats))), saga.stage))
+    lacking = story.beats[min(saga.beats, len(story.beats) - 1) if step == "advance" else -1] - saga.score
+    mark(world, player, "bonus", lacking, most=saga.marks.get("bonus", 0) + lacking)
+    if step == "finale":
+        guards = sum(wing.count for wing in story.finale.fleet)
+        mark(world, player, "fleet", guards, most=guards)
+        depart(world, player, HIDDEN_BODY)
+    return _DONE
 
 
 _COMMANDS: dict[str, tuple[str, str, Callable[[World, Player, _Line], Reply | Later]]] = {
@@ -127,6 +155,8 @@ _COMMANDS: dict[str, tuple[str, str, Callable[[World, Player, _Line], Reply | La
         _set_time,
     ),
     "weather": (f"/weather {' | '.join(sky.WEATHERS)}", f"(?a:{'|'.join(sky.WEATHERS)})", _set_weather),
+    "module": ("/module key", r"\S+", _fit_module),
+    "story": ("/story [status | advance | reveal | finale]", "(?a:status|advance|reveal|finale)?", _steer_story),
     **{power: (f"/{power} [on | off]", "(on|off)?", _switch_power) for power in POWERS},
 }
 """Each with its usage, and the pattern of what follows its name."""

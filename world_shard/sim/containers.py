@@ -95,7 +95,9 @@ def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tupl
     spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
     if (verdict := check_access(world, player, spot, range_blocks=CONTAINER_BLOCKS)) is not None:
         return verdict
-    if (block := world.block_at(spot)) is not None and block.use == "hold" and world.ships.cell_at(spot):
+    if (block := world.block_at(spot)) is not None and block.use == "hold" and (ship := world.ships.part_of(spot)):
+        if ship.owner != player.id:
+            return Reason.PROTECTED
         held: Inventory | None = hold_of(world, player.progress)
     elif block is None or not block.slots:
         return Reason.NOTHING_THERE

@@ -11,6 +11,7 @@ from world_shard.sim.access import Verdict, check_access
 from world_shard.sim.inventory import give_all, take_from
 from world_shard.sim.life.settlers import TRADE, find_market, raise_standing
 from world_shard.sim.player import Player
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.supplies import exchange, is_aboard
 from world_shard.sim.world import World
 
@@ -19,6 +20,12 @@ DISASSEMBLY_STATION = "workshop"
 
 def craft(world: World, player: Player, intent: Craft) -> Verdict:
     recipe = world.rules.content.recipes.get(intent.recipe)
+    if (verdict := _follow(world, player, intent, recipe)) is None:
+        note_deed(world, player, "deal" if recipe and recipe.station == MARKET else "craft")
+    return verdict
+
+
+def _follow(world: World, player: Player, intent: Craft, recipe: Recipe | None) -> Verdict:
     if recipe is None:
         if player.rules.creative and intent.recipe in world.rules.items:
             return exchange(world, player, (), gains=[Stack(intent.recipe, intent.times)])
@@ -29,7 +36,7 @@ def craft(world: World, player: Player, intent: Craft) -> Verdict:
     if recipe.blueprint is not None and recipe.blueprint not in player.progress.blueprints:
         return Reason.NEEDS_BLUEPRINT
     if recipe.station == MARKET:
-        return _barter(world, player, recipe, intent.times, made)
+        return _barter(world, player, recipe, intent, made)
     if recipe.station is not None and (verdict := _check_station(world, player, recipe.station, intent.at)):
         return verdict
     offered = world.sites.factories.get(world.torus.wrap_spot(*intent.at), ()) if intent.at else ()
@@ -38,13 +45,19 @@ def craft(world: World, player: Player, intent: Craft) -> Verdict:
     return exchange(world, player, recipe.inputs, intent.times, made)
 
 
-def _barter(world: World, player: Player, recipe: Recipe, times: int, goods: list[Stack]) -> Verdict:
+def _barter(world: World, player: Player, recipe: Recipe, intent: Craft, goods: list[Stack]) -> Verdict:
     market = find_market(world, player, recipe.vendor)
-    if market is None and (recipe.vendor or not is_aboard(world, player)):
+    if market is None and (recipe.vendor or not is_aboard(world, player)) and not _is_kiosk(world, player, intent.at):
         return Reason.NEEDS_VENDOR
-    if (refusal := exchange(world, player, recipe.inputs, times, goods)) is None and market is not None:
+    if (refusal := exchange(world, player, recipe.inputs, intent.times, goods)) is None and market is not None:
         raise_standing(world, player, market, TRADE)
     return refusal
+
+
+def _is_kiosk(world: World, player: Player, at: Spot | None) -> bool:
+    """One stands in for every vendor, in a player's station that has opened."""
+    claims = world.landmarks.bases_near(world.torus.wrap_spot(*at)) if at else ()
+    return any(claim.kind == "station" for _, claim in claims) and _check_station(world, player, MARKET, at) is None
 
 
 def disassemble(world: World, player: Player, intent: Disassemble) -> Verdict:
@@ -67,7 +80,7 @@ def disassemble(world: World, player: Player, intent: Disassemble) -> Verdict:
 
 
 def _check_station(world: World, player: Player, station: str, at: Spot | None) -> Verdict:
-    if station in world.rules.ship.stations and is_aboard(world, player):
+    if station in world.outfit_of(player).stations and is_aboard(world, player):
         return None
     if at is None:
         return Reason.NEEDS_STATION

@@ -6,6 +6,7 @@ from shared.records import Place
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.player import Player
 from world_shard.sim.ship.parking import take_off
+from world_shard.sim.space.helm import drop_craft, undock
 from world_shard.sim.suit.gauges import read_vitals
 from world_shard.sim.world import World
 
@@ -38,7 +39,9 @@ def remove(world: World, player: Player, willing: bool) -> None:
         if willing:
             world.unsaved.left.add(player.id)
     player.gone = True
-    take_off(world, player)
+    undock(world, player)
+    take_off(world, player.id)
+    drop_craft(world, player)
     for slot in (player.slot, player.vehicle, *player.companions):
         if slot is not None:
             world.entities.remove(slot)

@@ -13,8 +13,12 @@ from world_shard.sim.tables import with_row
 
 Records = NDArray[np.void]
 
-KINDS = "player", "animal", "machine", "companion", "settler", "vendor", "ship", "vehicle"
-PLAYER, ANIMAL, MACHINE, COMPANION, SETTLER, VENDOR, SHIP, VEHICLE = range(len(KINDS))
+KINDS = (
+    "player", "animal", "machine", "companion", "settler", "vendor", "ship", "vehicle",
+    "relic", "craft", "rock", "hostile", "salvage", "trader",
+)  # fmt: skip
+PLAYER, ANIMAL, MACHINE, COMPANION, SETTLER, VENDOR, SHIP, VEHICLE = range(8)
+RELIC, CRAFT, ROCK, HOSTILE, SALVAGE, TRADER = range(8, len(KINDS))
 
 ENTITY = np.dtype(
     [
@@ -27,10 +31,11 @@ ENTITY = np.dtype(
         ("frozen", "?"),
         ("adrift", "?"),  # its saved place may be old, so the way from there is not checked
         ("flies", "?"),
+        ("floats", "?"),  # it has one speed, whichever way
         ("snaps", "u4"),
         ("health", "f4"),
         ("speed", "f4"),  # blocks a second, across
-        ("travelled", "f4"),  # since a vehicle last counted it
+        ("travelled", "f4"),  # since a vehicle or a ship last counted it
         ("fell", "f4"),  # the height of its last hard fall
         ("peak_y", "f8"),  # where the fall that it may be in began
         ("jet_until_s", "f8"),
@@ -52,6 +57,7 @@ SUIT = np.dtype(
         ("oxygen", "f4"), ("hunger", "f4"), ("energy", "f4"),
         ("most_oxygen", "f4"), ("armour", "f4"), ("extractor", "f4"),
         ("mortal", "?"), ("cloaked", "?"),
+        ("sheltered", "?"),  # at a helm or in a station, which is as good as aboard
         # Its surroundings when they were last looked at.
         ("aboard", "?"), ("breathing", "?"), ("in_fumes", "?"), ("heat", "f4"),
         ("guarded_s", "f8"),  # until when a companion keeps machines away
@@ -87,6 +93,8 @@ class Entities:
         """Both by slot too: the one for players, the other for creatures."""
         self.labels: dict[int, tuple[str, str]] = {}
         """By slot, the name and model that it appears with."""
+        self.trailers: dict[int, bytes] = {}
+        """By slot, what follows its `appear`."""
         self._poses = self._all[_POSE]
         self._free: list[int] = []
         self._vanishing: list[int] = []
@@ -103,6 +111,7 @@ class Entities:
         self._added += 1
         self.records[slot] = self.suits[slot] = self.minds[slot] = 0
         self.labels[slot] = name, model
+        self.trailers.pop(slot, None)
         record = self.records[slot]
         record["handle"] = (self._added % SLOT_MASK + 1) << 16 | slot
         record["x"], record["y"], record["z"] = position

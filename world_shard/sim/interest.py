@@ -28,6 +28,7 @@ def show_movers(world: World, inbox: Inbox, outbox: Outbox) -> None:
         poses, labels = records[["kind", "x", "y", "z", "yaw"]][subjects].tolist(), world.entities.labels
         payloads = [
             codec.encode(state.Appear(slot, KINDS[kind], labels[slot][0], x, y, z, yaw, labels[slot][1]))
+            + world.entities.trailers.get(slot, b"")
             for slot, (kind, x, y, z, yaw) in zip(subjects, poses, strict=True)
         ]
         outbox.publish(payloads, counts, viewers)
@@ -43,6 +44,9 @@ def tell_news(world: World, inbox: Inbox, outbox: Outbox) -> None:
         if not player.gone:
             outbox.send(player.slot, message)
     show_by_column(world, shown, outbox)
+    if world.proclaimed:
+        outbox.send_to_all(list(world.players), b"".join(world.proclaimed))
+        world.proclaimed = []
 
 
 def show_by_column(world: World, messages: dict[ColumnKey, list[bytes]], outbox: Outbox) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from shared.geometry import ColumnKey, Spot, Torus
 from shared.protocol import codec, state
-from shared.protocol.limits import BASE_BLOCKS
+from shared.protocol.limits import BASE_BLOCKS, OUTPOST_BLOCKS
 from shared.records import Landmark
 
 Audience = tuple[int | None, bool]
 """The player who may see a landmark, and whether their allies may too."""
 _EVERYBODY = None, False
-_PUBLIC, _SHARED = ("beacon", "factory"), ("base", "beam")
+_PUBLIC, _SHARED = ("beacon", "factory", "station", "trader", "relic"), ("base", "beam", "core")
+_CLAIM_BLOCKS = {"base": BASE_BLOCKS, "core": OUTPOST_BLOCKS, "station": OUTPOST_BLOCKS}
 
 
 class LandmarkRegister:
@@ -35,25 +36,31 @@ class LandmarkRegister:
         if (old := self.by_spot.pop(spot, None)) is not None:
             self.by_owner[old.owner].remove(spot)
             self.beacon_count -= old.kind == "beacon"
-            for column in self._columns_near(spot, BASE_BLOCKS) if old.kind == "base" else ():
+            for column in self._claimed_columns(spot, old):
                 self._bases[column].remove(spot)
         if landmark is not None:
             self.by_spot[spot] = landmark
             self.by_owner[landmark.owner].add(spot)
             self.beacon_count += landmark.kind == "beacon"
-            for column in self._columns_near(spot, BASE_BLOCKS) if landmark.kind == "base" else ():
+            for column in self._claimed_columns(spot, landmark):
                 self._bases[column].add(spot)
 
     def owned(self, player: int, kind: str) -> list[Spot]:
         return [spot for spot in self.by_owner.get(player, ()) if self.by_spot[spot].kind == kind]
 
     def bases_near(self, spot: Spot, margin_blocks: int = 0) -> Iterator[tuple[Spot, Landmark]]:
-        """Those whose claim, widened by the margin, holds the spot. One may come twice."""
+        """Those, in space stations, whose claim, widened by the margin, holds the spot. One may come twice."""
         for column in self._columns_near(spot, margin_blocks) if self._bases else ():
             for core in self._bases.get(column, ()):
                 across = self._torus.offset(core[0], core[2], spot[0], spot[2])
-                if max(*map(abs, across), abs(core[1] - spot[1])) <= BASE_BLOCKS + margin_blocks:
+                if (
+                    max(*map(abs, across), abs(core[1] - spot[1]))
+                    <= _CLAIM_BLOCKS[self.by_spot[core].kind] + margin_blocks
+                ):
                     yield core, self.by_spot[core]
+
+    def _claimed_columns(self, spot: Spot, landmark: Landmark) -> set[ColumnKey]:
+        return self._columns_near(spot, _CLAIM_BLOCKS[landmark.kind]) if landmark.kind in _CLAIM_BLOCKS else set()
 
     def _columns_near(self, spot: Spot, blocks: int) -> set[ColumnKey]:
         xs, zs = (range((axis - blocks) >> 4, ((axis + blocks) >> 4) + 1) for axis in spot[::2])

@@ -1,4 +1,4 @@
-"""Founding and naming bases, beacons and beam pads."""
+"""Founding and naming bases, beacons, beam pads and stations."""
 
 from shared.content import Block
 from shared.geometry import Spot
@@ -16,7 +16,8 @@ from shared.records import Landmark
 from world_shard.sim.access import LATER, Verdict, check_access
 from world_shard.sim.entities import PLAYER, SHIP
 from world_shard.sim.player import Player
-from world_shard.sim.ship.parking import GANGWAY
+from world_shard.sim.ship.parking import GANGWAY, LARGEST_RADIUS
+from world_shard.sim.space.outposts import check_core
 from world_shard.sim.world import World
 
 _PAUSE_S = 0.5
@@ -28,6 +29,8 @@ def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Re
     own = len(register.owned(player.id, block.landmark or ""))
     if block.landmark == "capsule":
         return Reason.NOT_PLACEABLE
+    if block.landmark == "core":
+        return check_core(world, player, spot)
     if block.landmark == "beam":
         return Reason.TOO_MANY_PADS if own >= BEAM_PADS_PER_PLAYER else None
     if block.landmark == "beacon":
@@ -40,7 +43,7 @@ def check_founding(world: World, player: Player, spot: Spot, block: Block) -> Re
     if any(world.sites.guarded.near(spot, BASE_BLOCKS)):
         return Reason.PROTECTED
     # They could be left in a shaft, or behind a walled-up door, that they may not dig out of.
-    berth, ship_blocks = world.ships.by_owner.get(player.id), BASE_BLOCKS + max(world.rules.ship.high) + GANGWAY
+    berth, ship_blocks = world.ships.by_owner.get(player.id), BASE_BLOCKS + LARGEST_RADIUS + GANGWAY
     players, ships = _within(world, PLAYER, spot, BASE_BLOCKS), _within(world, SHIP, spot, ship_blocks)
     return Reason.PLAYER_TOO_NEAR if (players | ships) - {player.slot, berth and berth.slot} else None
 

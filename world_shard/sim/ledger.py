@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from shared.cells import Inventory
 from shared.protocol import codec, ground, social, state
 from shared.protocol.registry import State
 from shared.records import ItemChange, Progress
 from world_shard.sim.player import Player
+from world_shard.sim.ship.news import ship_news
+from world_shard.sim.story.news import story_news
 from world_shard.sim.suit.gauges import refit
-from world_shard.sim.supplies import hold_of
 from world_shard.sim.world import World
 
 
@@ -32,6 +33,10 @@ def record_changes(world: World, player: Player, before: Inventory, learnt: Prog
         news += changed_slots(before, player.inventory)
     if player.progress is not learnt:
         _add_gains(gains, learnt.hold, player.progress.hold)
+        if learnt.hangar is not player.progress.hangar:
+            _add_gains(
+                gains, *(tuple(chain(*(ship.hold for ship in each.hangar))) for each in (learnt, player.progress))
+            )
         news += progress_news(world, learnt, player.progress)
         unsaved.learners.add(player)
     unsaved.items += [ItemChange(player.id, item, amount, cause) for item, amount in gains.items() if amount]
@@ -65,8 +70,8 @@ def progress_news(world: World, before: Progress | None, after: Progress) -> Ite
         yield state.Progress(after.knowledge, after.scanned, after.blueprints)
     if before is None or (before.missions, before.missions_done) != (after.missions, after.missions_done):
         yield ground.Missions(after.missions, after.missions_done)
-    if before is None or (before.berth, before.hold) != (after.berth, after.hold):
-        yield ground.Ship(world.rules.ship.key, after.berth.spot if after.berth else None, hold_of(world, after))
+    yield from ship_news(world, before, after)
+    yield from story_news(world, before, after)
     vehicle = after.vehicle_on(world.facts.id)
     if before is None or before.vehicle_on(world.facts.id) != vehicle:
         yield ground.Vehicle(None) if vehicle is None else ground.Vehicle(*vehicle[1:])

@@ -2,19 +2,22 @@
 
 from itertools import product
 
-from shared.cells import AIR, Stack
+from shared.cells import AIR, Cell, Stack
 from shared.content import Block
 from shared.content.equipment import Tool
 from shared.geometry import Spot
 from shared.protocol.intents import Mine, StartMining
 from shared.protocol.mining import mining_pace
 from shared.protocol.reasons import Reason
-from world_shard.sim.access import LATER, Verdict, check_access, is_protected
+from world_shard.sim.access import LATER, Verdict, check_access, check_reach, is_protected
 from world_shard.sim.containers import clear_cell, contents_of
 from world_shard.sim.elements.regrowth import note_harvest, wild_fruit
 from world_shard.sim.inventory import give_all
 from world_shard.sim.missions.goals import count_mined
 from world_shard.sim.player import Player
+from world_shard.sim.ship import rebuilding
+from world_shard.sim.ship.berths import Berth
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.suit.gauges import has_energy, spend_energy
 from world_shard.sim.world import World
 
@@ -32,10 +35,13 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
     spot = world.torus.wrap_spot(intent.x, intent.y, intent.z)
     held = world.rules.item_in(player.inventory[intent.slot])
     tool, is_creative = None if held is None else held.tool, player.rules.creative
-    if (verdict := check_access(world, player, spot)) is not None:
+    ship = rebuilding.ship_to_mine(world, player, spot)
+    if (verdict := (check_access if ship is None else check_reach)(world, player, spot)) is not None:
         return verdict
-    if (cell := world.terrain.cell(spot)) == AIR:
+    if (cell := world.terrain.cell(spot) if ship is None else world.cell_at(spot)) == AIR:
         return Reason.NOTHING_THERE
+    if ship is not None and (refusal := rebuilding.check_removal(world, ship, spot)):
+        return refusal
     if (block := world.rules.blocks.get(cell.block)) is None or not block.mineable:
         return Reason.UNBREAKABLE
     if not (is_creative or _suits(tool, block)):
@@ -51,15 +57,16 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
     last_hit_s = first_hit_s + (hits - 1) * hit_s
     if world.now_s < last_hit_s:
         return Reason.TOO_FAST
-    if (around := _around(world, player, spot, tool) if tool and tool.radius else []) is None:
+    if (around := _around(world, player, spot, tool) if tool and tool.radius and not ship else []) is None:
         return LATER
-    if verdict := _break(world, player, spot, block):
+    if verdict := _dismantle(world, player, ship, spot, block) if ship else _break(world, player, spot, block):
         return verdict
 
     for other, kind in around:  # what finds no room is left standing
         _break(world, player, other, kind)
     hands.free_s = max(last_hit_s, earliest_s - LAG_SLACK_S) + hit_s
     hands.target = None
+    note_deed(world, player, "mine")
     spend_energy(world, player, tool.energy if tool else 0)
     return None
 
@@ -88,12 +95,26 @@ def _around(world: World, player: Player, middle: Spot, tool: Tool) -> list[tupl
     ]
 
 
+def _drops_of(world: World, cell: Cell, block: Block) -> list[Stack]:
+    style, placed_by = (cell.shape if block.shapeable else 0, cell.tint, cell.glow), world.rules.placed_by
+    return [Stack(d.item, d.count, *(style if placed_by(d.item) == cell.block else ())) for d in block.drops]
+
+
+def _dismantle(world: World, player: Player, ship: Berth, spot: Spot, block: Block) -> Verdict:
+    has_drops = rebuilding.is_added(world, ship, spot) and not player.rules.creative
+    drops = _drops_of(world, world.cell_at(spot), block) if has_drops else []
+    if (inventory := give_all(player.inventory, drops, world.rules)) is None:
+        return Reason.INVENTORY_FULL
+    player.inventory = inventory
+    rebuilding.take_out(world, player, ship, spot)
+    return None
+
+
 def _break(world: World, player: Player, spot: Spot, block: Block) -> Verdict:
     if (contents := contents_of(world, spot) if block.slots else ()) is None:
         return LATER
     cell, rules = world.terrain.cell(spot), world.rules
-    style = cell.shape if block.shapeable else 0, cell.tint, cell.glow
-    drops = [Stack(d.item, d.count, *(style if rules.placed_by(d.item) == cell.block else ())) for d in block.drops]
+    drops = _drops_of(world, cell, block)
     is_wild = bool(block.hosts or player.progress.missions) and world.terrain.is_generated(spot)
     if is_wild:
         drops += wild_fruit(world, spot, block)

@@ -39,8 +39,10 @@ def set_pace(world: World, player: Player) -> None:
     vehicle = player.progress.vehicle_on(world.facts.id)
     if vehicle and vehicle.riding and vehicle.fuel > 0 and (kind := world.rules.vehicle_kind(vehicle.item)):
         speed = max(speed, kind.boost if player.is_boosting else kind.speed)
+    if world.is_space:
+        speed = max(speed, limits.SPACEWALK_SPEED) if player.craft is None else world.outfit_of(player).speed
     body = world.entities.records[player.slot]
-    body["speed"], body["flies"] = speed, player.rules.flight
+    body["speed"], body["flies"], body["floats"] = speed, player.rules.flight or world.is_space, world.is_space
 
 
 def teleport(world: World, player: Player, to: Point) -> None:

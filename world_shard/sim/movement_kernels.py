@@ -150,6 +150,9 @@ def apply_moves(
         dy = y - start[1]
         across, speed, flies = np.hypot(dx, dz), float(body["speed"]), body["flies"] or now_s < body["jet_until_s"]
         costs_s = (across / speed, max(dy, 0.0) / max(jump_speed, speed), max(-dy, 0.0) / fall_speed)
+        if body["floats"]:
+            across = np.hypot(across, dy)
+            costs_s = (across / speed, 0.0, 0.0)
         credit_s, earned_s = body["credit_s"], (now_s - body["checked_s"]) * _MARGIN
         body["checked_s"] = now_s
         for k in range(3):

@@ -72,11 +72,11 @@ def act(world: World, actions: Actions) -> None:
         if is_stalled(world, player.slot):
             continue
         for _ in range(ACTIONS_PER_TICK):
+            if player.final_place is not None:
+                player.queue.clear()  # the client sends these again, to the world that it arrives in
             if not player.queue or player in world.dying or not _apply(world, player, player.queue[0], actions):
                 break
             player.queue.popleft()
-            if player.final_place is not None:
-                player.queue.clear()  # the client sends these again, to the world that it arrives in
         if not player.queue:
             del world.acting[player.slot]
 

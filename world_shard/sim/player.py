@@ -41,6 +41,12 @@ class Hands:
     label_s: float = -math.inf
     trade_wish: tuple[int, float] = (0, 0.0)
     """The handle of whom they have asked, and until when that holds."""
+    dock_wish: tuple[int, float] = (0, 0.0)
+    raid_s: float | None = None
+    """When hostiles next come for their ship."""
+    under_fire_s: float = -math.inf
+    contact_tick: int = -(2**31)
+    """When their ship last touched a rock."""
     ready_s: dict[str, float] = field(default_factory=dict)
     """When each weapon, gadget or the like may next be used."""
     unseen_s: tuple[float, float] = (0.0, -math.inf)
@@ -84,8 +90,9 @@ class Player:
     has_boosted: bool = False
     """Since their vehicle's fuel was last worked out."""
     vehicle: int | None = None
+    craft: int | None = None
     companions: list[int] = field(default_factory=list)
-    """Both are slots."""
+    """All three are slots. They have a craft while they are at the helm."""
     taming: Taming | None = None
     met: set[int] = field(default_factory=set)
     """The handles of settlers whom they have talked to."""

@@ -2,11 +2,13 @@
 
 from shared.cells import AIR
 from shared.protocol.intents import Research, Scan, ScanCreature
-from shared.protocol.limits import SCAN_BLOCKS
+from shared.protocol.limits import SCAN_BLOCKS, TOW_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict, check_reach
 from world_shard.sim.life.targets import check_target, species_of
 from world_shard.sim.player import Player
+from world_shard.sim.space.bearings import check_aim
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.supplies import exchange
 from world_shard.sim.world import World
 
@@ -20,6 +22,9 @@ def scan(world: World, player: Player, intent: Scan) -> Verdict:
 
 
 def scan_creature(world: World, player: Player, intent: ScanCreature) -> Verdict:
+    if (rock := world.traffic.rocks.get(intent.entity)) is not None:
+        subject = f"rock.{rock.kind.key}"
+        return check_aim(world, player, intent, TOW_BLOCKS) or _learn(world, player, intent.slot, subject, 4)
     if refusal := check_target(world, player, intent, SCAN_BLOCKS):
         return refusal
     if (species := species_of(world, intent.entity)) is None:
@@ -37,6 +42,7 @@ def _learn(world: World, player: Player, slot: int, subject: str | None, worth: 
         return Reason.ALREADY_KNOWN
     knowledge = progress.knowledge + worth * scanner.scan
     player.progress = progress._replace(knowledge=knowledge, scanned=(*progress.scanned, subject))
+    note_deed(world, player, "scan")
     return None
 
 
@@ -54,4 +60,5 @@ def research(world: World, player: Player, intent: Research) -> Verdict:
         if refusal := exchange(world, player, blueprint.cost):
             return refusal
     player.progress = player.progress._replace(blueprints=(*progress.blueprints, blueprint.key))
+    note_deed(world, player, "research")
     return None

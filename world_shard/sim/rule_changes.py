@@ -5,6 +5,7 @@ from shared.records import Edicts, Progress
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.movement import set_pace, start_moving
 from world_shard.sim.player import Player
+from world_shard.sim.story.saga import read_saga
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.world import World
 
@@ -15,6 +16,7 @@ _SPARED_S = 15.0
 
 def begin_with(world: World, edicts: Edicts, now_s: float) -> None:
     world.preset = world.rules.preset.with_rules(edicts.rules)
+    world.saga = read_saga(world.rules, world.preset, world.facts.nature.seed, edicts.marks)
     world.founded_s = now_s - edicts.clock_s
 
 
@@ -29,6 +31,10 @@ def rules_for(world: World, is_admin: bool, progress: Progress) -> state.Rules:
         pvp=preset.pvp,
         free_chat=preset.free_chat or is_admin,
         friendly_fire=preset.friendly_fire,
+        free_flight=preset.free_flight,
+        ship_weapons=preset.ship_weapons,
+        asteroid_breaking=preset.asteroid_breaking,
+        docking=preset.docking,
     )
 
 
@@ -36,6 +42,7 @@ def change_rules(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if inbox.edicts is None:
         return
     old, world.preset = world.preset, world.rules.preset.with_rules(inbox.edicts.rules)
+    world.saga = read_saga(world.rules, world.preset, world.facts.nature.seed, inbox.edicts.marks)
     has_changed = world.preset != old
     for player in world.players.values():
         if has_changed or player.is_admin != (player.id in inbox.edicts.admins):

@@ -1,6 +1,6 @@
 """The content and the preset as one galaxy sees them, with blocks under that galaxy's ids."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from shared.cells import AIR, Cell, Stack
 from shared.content import Block, Content, Item
 from shared.content.equipment import Vehicle
 from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID
-from world_shard.sim.ship.model import ShipModel
+from world_shard.sim.ship.shipyard import Shipyard
+from worldgen.chart import Chart
 
 
 def _code_of(block: Block) -> int:
@@ -16,11 +17,12 @@ def _code_of(block: Block) -> int:
 
 
 class Rules:
-    def __init__(self, content: Content, preset: str, block_ids: Mapping[str, int], worlds: Collection[str]) -> None:
+    def __init__(self, content: Content, preset: str, block_ids: Mapping[str, int], chart: Chart) -> None:
         self.content = content
         self.preset = content.presets[preset]
         self.block_ids = block_ids
-        self.worlds = worlds
+        self.chart = chart
+        self.lessons = list(content.lessons.values())
         self.items: Mapping[str, Item] = content.items
         self.blocks: dict[int, Block] = {block_ids[key]: block for key, block in content.blocks.items()}
         """An id that is missing here has left the content, or is a newer release's. It is solid and unbreakable."""
@@ -31,7 +33,7 @@ class Rules:
         self.ores = np.zeros(1 << 16, np.bool_)
         self.ores[[block_ids[key] for key in ores]] = True
         self.fire, self.ash, self.capsule = (Cell(block_ids[key]) for key in ("fire", "ash", "capsule"))
-        self.ship = ShipModel(content.ships[self.preset.ship], content.blocks, block_ids, self.codes)
+        self.shipyard = Shipyard(content, self.preset.ship, block_ids, self.codes)
 
     def is_free(self, cell: Cell) -> bool:
         """Whether a block may be placed there."""

@@ -5,9 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from shared.geometry import ColumnKey
+from shared.link import SLOT_MASK
 from shared.protocol import codec, state
 from shared.protocol.limits import REACH_BLOCKS
 from shared.protocol.reasons import Reason
+from shared.protocol.space import Hull
 from shared.records import Batch, Change, Holdings, Place, PlayerSave
 from world_shard.sim.access import check_access
 from world_shard.sim.boxes import Inbox, Outbox
@@ -22,6 +24,8 @@ _PLACE_TICKS, _PLACE_ROUNDS = 20, 5
 """A fifth of the players' places are saved each second."""
 _IDLE_ROUNDS = 60
 """One who stands still is saved each minute, since that is how gateways know when a player was last seen."""
+_HULL_BLOCKS = 200
+"""Further than any ship is in view."""
 
 
 def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -85,6 +89,7 @@ def release_committed(world: World, inbox: Inbox, outbox: Outbox) -> None:
         world.terrain.settle(stored.changes)
         _show_changes(world, stored.changes, outbox)
     _show_objects(world, stored, outbox)
+    _show_hulls(world, stored.hulls, outbox)
     world.post_office.is_due |= bool(stored.errands)
     for player, seq in stored.numbers.items():
         player.numbering.stored = seq
@@ -119,4 +124,13 @@ def _show_objects(world: World, stored: ChangeSet, outbox: Outbox) -> None:
                 for slot, player in world.players.items()
                 if owner in (None, player.id) or (is_shared and owner in player.allies)
             ]
-            outbox.publish([news], np.array([len(slots)], np.uint32), np.array(slots, np.uint16))
+            outbox.send_to_all(slots, news)
+
+
+def _show_hulls(world: World, hulls: dict[int, Hull], outbox: Outbox) -> None:
+    entities = world.entities
+    for handle, hull in hulls.items():
+        if entities.records["handle"][slot := handle & SLOT_MASK] == handle:
+            entities.trailers[slot] = told = codec.encode(hull)
+            near = entities.within(entities.slots_of(PLAYER), world.torus, entities.position(slot), _HULL_BLOCKS)
+            outbox.send_to_all(near, told)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from shared.protocol import intents, social
+from shared.protocol import intents, social, space, story
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
@@ -30,8 +30,10 @@ from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.elements import fire, fluids, regrowth, sky
 from world_shard.sim.life import behaviour, combat, settlers, spawning, taming
 from world_shard.sim.missions import contracts, fixed, jobs, posting
-from world_shard.sim.ship import calling
+from world_shard.sim.ship import calling, fitting, fleet
 from world_shard.sim.social import alliances, mail, radios, trade
+from world_shard.sim.space import damage, docking, gunnery, helm, hostiles, radar, rocks, salvage, traders, voyages
+from world_shard.sim.story import relics, telling, tutorial
 from world_shard.sim.suit import beaming, death, gadgets, harm, switches, vehicles, vitals
 from world_shard.sim.world import World
 
@@ -74,6 +76,22 @@ ACTIONS: ordering.Actions = {
     social.ConfirmTrade: trade.confirm,
     social.EndTrade: trade.end_trade,
     social.Ally: alliances.ally,
+    space.Launch: voyages.launch,
+    space.Land: voyages.land,
+    space.Jump: voyages.jump,
+    space.Helm: helm.helm,
+    space.Moor: helm.moor,
+    space.Fire: gunnery.fire,
+    space.Tow: salvage.tow,
+    space.Dock: docking.dock,
+    space.Refit: fitting.refit,
+    space.Repair: fitting.repair,
+    space.BuildShip: fleet.build_ship,
+    space.SwitchShip: fleet.switch_ship,
+    space.ClaimWreck: fleet.claim_wreck,
+    story.Examine: relics.examine,
+    story.Argue: relics.argue,
+    story.Tutor: tutorial.tutor,
     intents.Command: commands.command,
     intents.Travel: travel.travel,
     intents.Unsupported: lambda *_: Reason.UNSUPPORTED,
@@ -104,6 +122,15 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         apply_intents,
         movement.apply_late_moves,
         vehicles.carry_riders,
+        helm.carry_pilots,
+        rocks.scatter_rocks,
+        rocks.ram_rocks,
+        salvage.draw_salvage,
+        hostiles.muster_hostiles,
+        hostiles.fly_hostiles,
+        damage.raise_shields,
+        traders.move_traders,
+        radar.sweep_radars,
         fluids.flow,
         fire.burn,
         regrowth.regrow,
@@ -117,6 +144,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         arrivals.knock,
         departures.let_go,  # after moves, so that the last step is saved; after knocks, which it may take back
         arrivals.admit,
+        telling.tell_story,
         trade.part_traders,
         mail.ask_for_mail,
         radios.report_radios,

@@ -14,6 +14,7 @@ from shared.letters import Errand
 from shared.link import SLOT_MASK
 from shared.protocol import codec
 from shared.protocol.registry import State
+from shared.protocol.space import Hull
 from shared.records import Change, Cheat, ItemChange, Landmark
 from world_shard.sim.boxes import Entry
 from world_shard.sim.container_cache import ContainerCache
@@ -26,12 +27,17 @@ from world_shard.sim.life.wildlife import Wildlife
 from world_shard.sim.player import Player
 from world_shard.sim.rules import Rules
 from world_shard.sim.ship.berths import Berths
+from world_shard.sim.ship.model import ShipModel
+from world_shard.sim.ship.shipyard import Outfit
 from world_shard.sim.site_register import SiteRegister
 from world_shard.sim.social.deal import Side
 from world_shard.sim.social.post_office import PostOffice
+from world_shard.sim.space.traffic import Traffic
+from world_shard.sim.story.saga import Saga, Telling
 from world_shard.sim.terrain import TerrainCache
 from world_shard.sim.turns import Turns
 from world_shard.sim.views import Views
+from worldgen.galaxy import BodyKind
 from worldgen.nature import Nature
 from worldgen.pads import Pad
 
@@ -48,6 +54,10 @@ class Facts:
     max_players: int
     cached_chunks: int
     nature: Nature
+    kind: BodyKind = "planet"
+    system: str = ""
+    lobby: Point | None = None
+    """Where a station's visitors arrive."""
 
 
 @dataclass(slots=True)
@@ -70,6 +80,8 @@ class ChangeSet:
     shown: dict[Spot, Inventory] = field(default_factory=dict)
     """The containers that have been looked into or changed."""
     landmarks: dict[Spot, Landmark | None] = field(default_factory=dict)
+    hulls: dict[int, Hull] = field(default_factory=dict)
+    """By the handle of a ship that has been rebuilt."""
     notes: dict[str, Any] = field(default_factory=dict)
     cheats: list[Cheat] = field(default_factory=list)
     letters: list[tuple[int, int]] = field(default_factory=list)
@@ -82,7 +94,9 @@ class World:
         self.rules = rules
         self.preset = rules.preset
         """With the operators' changes."""
-        self.torus = facts.torus
+        self.torus, self.is_space = facts.torus, facts.kind == "space"
+        self.members = rules.chart.members(facts.system)
+        """Of its system."""
         self.tick = 0
         self.now_s = 0.0
         self.founded_s = 0.0
@@ -97,7 +111,9 @@ class World:
         self.sky_step: int | None = None
         """In which that was worked out."""
         self.sites = SiteRegister(facts.id, facts.torus, facts.nature, rules.content)
-        self.ships = Berths(facts.torus, rules.ship)
+        self.ships = Berths(facts.torus)
+        self.traffic = Traffic()
+        self.saga, self.telling = Saga(), Telling()
         self.wildlife = Wildlife(facts.nature.species, rules.content.machines.values())
         self.gazetteer = encode_gazetteer(facts.pads, facts.nature, self.sites, self.wildlife, rules)
         self.containers = ContainerCache()
@@ -123,12 +139,13 @@ class World:
         self.post_office = PostOffice()
         self.deals: dict[Player, Side] = {}
         self.revisions = count(facts.epoch % 2**20 << 32)
-        """Of trades. A confirmation that is resent to a new shard fits none of its own."""
+        """Of trades and salvage. No earlier shard has used any, so a confirmation that is resent fits none."""
         self.retuned: list[Player] = []
         """Those whose gateway is to hear of their radio."""
         self.told: list[tuple[Player, State]] = []
         self.shown: dict[ColumnKey, list[bytes]] = {}
-        """Both are sent at the end of the tick."""
+        self.proclaimed: list[bytes] = []
+        """For everybody. All three are sent at the end of the tick."""
         self.turns = Turns()
         self.tally: Counter[str] = Counter()
         """For metrics."""
@@ -173,6 +190,16 @@ class World:
 
     def note(self, key: str, value: object) -> None:
         self.notes[key] = self.unsaved.notes[key] = value
+
+    def forget_note(self, key: str) -> None:
+        del self.notes[key]
+        self.unsaved.notes[key] = None
+
+    def model_of(self, player: Player) -> ShipModel:
+        return self.rules.shipyard.model(player.progress.ship)
+
+    def outfit_of(self, player: Player) -> Outfit:
+        return self.rules.shipyard.outfit(player.progress.ship)
 
     def fill_container(self, spot: Spot, slots: Inventory) -> None:
         self.containers.put(spot, slots)

@@ -1,7 +1,5 @@
 """Time of day and weather. Both follow from the galaxy's clock, so they go on through a failover."""
 
-import numpy as np
-
 from shared.protocol import codec
 from shared.protocol.ground import Sky
 from world_shard.sim.boxes import Inbox, Outbox
@@ -52,15 +50,13 @@ def sky_now(world: World) -> Sky:
 def turn_sky(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if (step := int(world.clock_s // STEP_S)) != world.sky_step:
         world.sky_step, world.weather = step, _weather_at(world, step)
-        audience = np.array(list(world.players), np.uint16)
-        if len(audience):
-            outbox.publish([codec.encode(sky_now(world))], np.array([len(audience)], np.uint32), audience)
+        outbox.send_to_all(list(world.players), codec.encode(sky_now(world)))
 
 
 def _weather_at(world: World, step: int) -> tuple[int, bool]:
     """With whether there is fog."""
     nature = world.facts.nature
-    if nature.atmosphere == "none":
+    if nature.atmosphere == "none" or nature.is_void:
         return -1, False
     name, until_s = world.notes.get("weather", ("", 0.0))
     if name in WEATHERS and world.clock_s < until_s:

@@ -12,6 +12,7 @@ from world_shard.sim.entities import ANIMAL, MACHINE
 from world_shard.sim.inventory import give_some
 from world_shard.sim.life.targets import check_target, provoke, species_of
 from world_shard.sim.player import Player
+from world_shard.sim.story.marks import count_kill
 from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
 from world_shard.sim.suit.harm import can_be_hurt, hurt
 from world_shard.sim.world import World
@@ -50,7 +51,9 @@ def attack(world: World, player: Player, intent: Attack) -> Verdict:
 
 def _is_fair_game(world: World, player: Player, victim: Player) -> bool:
     """A cabin is a truce, for those in it and for those outside."""
-    is_in_cabin = any(world.ships.cabin_at(world.entities.position(each.slot)) for each in (player, victim))
+    is_in_cabin = player.craft is not None or any(
+        world.ships.cabin_at(world.entities.position(each.slot)) for each in (player, victim)
+    )
     is_spared = victim.id in player.allies and not world.preset.friendly_fire
     return world.preset.pvp and not is_spared and can_be_hurt(world, victim) and not is_in_cabin
 
@@ -67,6 +70,8 @@ def _slay(world: World, player: Player, slot: int, drops: list[Stack]) -> Verdic
             return Reason.INVENTORY_FULL
         leave_capsule(world, player, room, overflow)
     player.inventory = inventory
+    if world.entities.records["kind"][slot] == MACHINE:
+        count_kill(world, player)
     world.entities.records["health"][slot] = 0
     world.entities.remove(slot)
     return None

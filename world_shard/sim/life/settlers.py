@@ -4,11 +4,11 @@ import math
 
 from shared.protocol.ground import Greeting
 from shared.protocol.intents import Talk
-from shared.protocol.limits import TAMING_BLOCKS, VENDOR_BLOCKS
+from shared.protocol.limits import TAMING_BLOCKS, TRADER_BLOCKS, VENDOR_BLOCKS
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LAG_SLACK_BLOCKS, Verdict
 from world_shard.sim.boxes import Inbox, Outbox
-from world_shard.sim.entities import PLAYER, SETTLER, VENDOR
+from world_shard.sim.entities import PLAYER, SETTLER, TRADER, VENDOR
 from world_shard.sim.life.targets import check_target
 from world_shard.sim.player import Player
 from world_shard.sim.world import World
@@ -66,6 +66,7 @@ def find_market(world: World, player: Player, theme: str | None) -> Site | None:
     """The settlement of a vendor who is near enough. theme: None for any."""
     entities, here = world.entities, world.entities.position(player.slot)
     near = entities.within(entities.slots_of(VENDOR), world.torus, here, VENDOR_BLOCKS + LAG_SLACK_BLOCKS)
+    near += entities.within(entities.slots_of(TRADER), world.torus, here, TRADER_BLOCKS + LAG_SLACK_BLOCKS)
     return next((_home_of(world, slot) for slot in near if theme in (None, entities.labels[slot][1])), None)
 
 

@@ -23,7 +23,7 @@ _SHORE_BLOCKS = 5
 
 
 def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if world.tick % _ROUND_TICKS != 2:
+    if world.tick % _ROUND_TICKS != 2 or world.facts.nature.is_void:
         return
     life, preset, dice = world.wildlife, world.preset, world.dice
     players = world.entities.slots_of(PLAYER)
@@ -31,7 +31,8 @@ def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
     animals = (
         len(life.animals) * _ANIMALS_PER_SPECIES * _ANIMAL_FACTORS[preset.animals] * size * math.sqrt(len(players))
     )
-    machines = _MACHINES_EACH[preset.machines] * len(players) * (bool(life.machines) and not preset.creative)
+    has_machines = bool(life.machines) and not preset.creative and world.saga.stage != "won"
+    machines = _MACHINES_EACH[preset.machines] * len(players) * has_machines
     on_foot = players[~world.entities.suits["aboard"][players]]
     for kind, cap, hosts in (
         (ANIMAL, min(math.ceil(animals), MOST_ANIMALS), players),

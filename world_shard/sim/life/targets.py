@@ -4,6 +4,7 @@ from shared.protocol.intents import Attack, ScanCreature, Talk, Tame
 from shared.protocol.limits import BODY_HEIGHT
 from shared.protocol.reasons import Reason
 from shared.protocol.social import AskTrade
+from shared.protocol.story import Examine
 from world_shard.sim.entities import ANIMAL, COMPANION, MACHINE
 from world_shard.sim.life.stride_kernels import is_in_sight
 from world_shard.sim.player import Player
@@ -18,7 +19,7 @@ _TIMID = "passive", "skittish"
 
 
 def check_target(
-    world: World, player: Player, intent: AskTrade | Attack | ScanCreature | Talk | Tame, range_blocks: float
+    world: World, player: Player, intent: AskTrade | Attack | Examine | ScanCreature | Talk | Tame, range_blocks: float
 ) -> Reason | None:
     slot, records = intent.entity, world.entities.records
     if (

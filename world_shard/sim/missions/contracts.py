@@ -10,6 +10,7 @@ from shared.records import Address, Job
 from world_shard.sim.access import Verdict
 from world_shard.sim.missions.goals import check_this_board
 from world_shard.sim.player import Player
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.world import World
 
 
@@ -30,6 +31,7 @@ def take_contract(world: World, player: Player, intent: TakeContract) -> Verdict
         return Reason.TOO_MANY_JOBS
     taken = tuple(count + (n == place) for n, count in enumerate(_taken(player)))
     player.progress = progress._replace(jobs=(*progress.jobs, offers[place]), contracts_taken=taken)
+    note_deed(world, player, "deal")
     _show(world, player, board)
     return None
 

@@ -6,6 +6,7 @@ from shared.protocol.reasons import Reason
 from world_shard.sim.access import Verdict
 from world_shard.sim.missions.goals import check_board, earn_standing, goals_of, meet_goals
 from world_shard.sim.player import Player
+from world_shard.sim.story.marks import count_mission
 from world_shard.sim.world import World
 
 
@@ -30,5 +31,6 @@ def take_step(world: World, player: Player, intent: intents.Mission) -> Verdict:
             return refusal
         done += () if key in done else (key,)
         earn_standing(world, player, intent.at)
+        count_mission(world, player)
     player.progress = player.progress._replace(missions=tuple(active.items()), missions_done=done)
     return None

@@ -10,6 +10,8 @@ from world_shard.sim.access import LATER, Verdict
 from world_shard.sim.missions.goals import check_board, check_this_board, count_visit, earn_standing, meet_goals
 from world_shard.sim.missions.posting import take_turn
 from world_shard.sim.player import Player
+from world_shard.sim.story.marks import count_mission
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.world import World
 
 
@@ -33,6 +35,7 @@ def take_job(world: World, player: Player, intent: TakeJob) -> Verdict:
     job = Job(key, *posting[1:], (0,) * len(posting.objectives), posting.id)
     player.progress = progress._replace(jobs=(*progress.jobs, job))
     count_visit(world, player)
+    note_deed(world, player, "deal")
     world.unsaved.errands.append(Errand(player.id, "take", {"posting": posting.id, "title": posting.title}))
     return None
 
@@ -62,8 +65,9 @@ def _hand_in(world: World, player: Player, job: Job, intent: EndJob) -> Verdict:
         verdict = check_this_board(world, player, job.board.spot) if is_here else Reason.NEEDS_BOARD
     if verdict := verdict or meet_goals(world, player, job.objectives, job.counted, () if job.poster else job.rewards):
         return verdict
-    if not job.poster:  # or two players could raise each other's
+    if not job.poster:  # or two players could raise each other's, and the story's score
         earn_standing(world, player, job.board.spot if job.board else intent.at)
+        count_mission(world, player)
     return None
 
 

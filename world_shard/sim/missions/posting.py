@@ -55,7 +55,7 @@ def take_turn(world: World, player: Player) -> bool:
 
 def _is_possible(world: World, goal: Goal) -> bool:
     if goal.kind == "travel":
-        return goal.target in world.rules.worlds and goal.amount == 1
+        return world.rules.chart.is_known(goal.target) and goal.amount == 1
     if goal.kind == "mine" and goal.target not in world.rules.content.mined:
         return False
     return goal.target in world.rules.items and goal.amount <= limits.MISSION_AMOUNT

@@ -1,1 +1,1 @@
-"""Parked ships."""
+"""Ships as places: their cells, berths, modules and fleets."""

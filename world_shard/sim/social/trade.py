@@ -11,6 +11,7 @@ from world_shard.sim.ledger import changing
 from world_shard.sim.life.targets import check_target
 from world_shard.sim.player import Player
 from world_shard.sim.social.deal import Side
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
@@ -71,9 +72,9 @@ def confirm(world: World, player: Player, intent: ConfirmTrade) -> Verdict:
         _revise(world, player, partner)
         return Reason.PARTNER_CANNOT
     learnt, taught = min(theirs.knowledge, _teachable(partner, player)), min(own.knowledge, _teachable(player, partner))
-    _receive(player, own_after, learnt)
+    _receive(world, player, own_after, learnt)
     with changing(world, partner, ConfirmTrade.NAME):
-        _receive(partner, their_after, taught)
+        _receive(world, partner, their_after, taught)
     for each in (player, partner):
         _close(world, each, swapped=True)
     return None
@@ -119,8 +120,9 @@ def _after_swap(world: World, player: Player, own: Side, theirs: Side) -> Invent
     return give_all(rest, theirs.stacks, world.rules) or Reason.INVENTORY_FULL
 
 
-def _receive(player: Player, inventory: Inventory, knowledge: int) -> None:
+def _receive(world: World, player: Player, inventory: Inventory, knowledge: int) -> None:
     player.inventory = inventory
+    note_deed(world, player, "deal")
     if knowledge:
         player.progress = player.progress._replace(knowledge=player.progress.knowledge + knowledge)
 

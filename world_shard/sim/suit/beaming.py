@@ -11,16 +11,16 @@ from world_shard.sim.occupancy import SOLID, probe
 from world_shard.sim.player import Player
 from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
 from world_shard.sim.suit.vehicles import dismount
-from world_shard.sim.supplies import is_aboard
+from world_shard.sim.supplies import is_at_ship
 from world_shard.sim.world import World
 
 
 def recall(world: World, player: Player, intent: Recall) -> Verdict:
+    if is_at_ship(world, player):
+        return Reason.NO_NEED
     if (berth := world.ships.by_owner.get(player.id)) is None:
         return Reason.SHIP_IN_ORBIT
-    if is_aboard(world, player):
-        return Reason.NO_NEED
-    place = world.ships.waking_place(berth.spot, "medbay")
+    place = world.ships.waking_place(berth)
     return _send(world, player, place, "recall", limits.RECALL_ENERGY, limits.RECALL_COOLDOWN_S)
 
 
@@ -31,6 +31,8 @@ def beam(world: World, player: Player, intent: Beam) -> Verdict:
     pads = map(world.landmarks.by_spot.get, (source, target))
     if not all(pad is not None and pad.kind == "beam" and is_shared(world, player.id, pad.owner) for pad in pads):
         return Reason.NOT_YOURS
+    if player.craft is not None:
+        return Reason.NEEDS_SPACEWALK
     if source == target:
         return Reason.NO_NEED
     if not world.terrain.ensure_box(target, target):

@@ -43,6 +43,8 @@ def _tools_of(world: World, player: Player) -> Inventory:
 
 
 def _waking_place(world: World, player: Player) -> Point | Later:
+    if player.craft is not None:
+        return world.entities.position(player.slot)
     bunk = player.progress.bunk
     if bunk is not None and bunk.world == world.facts.id:
         if not world.terrain.ensure_box(bunk.spot, bunk.spot):
@@ -50,7 +52,9 @@ def _waking_place(world: World, player: Player) -> Point | Later:
         if _is_bunk(world, bunk.spot) and not is_barred(world, player, bunk.spot, using=True):
             return bunk.spot[0] + 0.5, bunk.spot[1] + 1.0, bunk.spot[2] + 0.5
     if (berth := world.ships.by_owner.get(player.id)) is not None:
-        return world.ships.waking_place(berth.spot, "bunk" if bunk and not bunk.world else "medbay")
+        return world.ships.waking_place(berth, "bunk" if bunk and not bunk.world else "medbay")
+    if world.facts.lobby is not None:
+        return world.facts.lobby
     nearest = pads_by_distance(world, world.entities.position(player.slot))[0]
     return find_pad_side(world, player.id, nearest) or LATER
 

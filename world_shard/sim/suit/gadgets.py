@@ -17,6 +17,7 @@ from world_shard.sim.entities import ANIMAL, PLAYER
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.mining import is_loose
 from world_shard.sim.player import Player
+from world_shard.sim.story.tutorial import note_deed
 from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy, top_up
 from world_shard.sim.suit.harm import can_be_hurt, wound
 from world_shard.sim.suit.vehicles import deploy
@@ -43,6 +44,8 @@ def activate(world: World, player: Player, intent: Activate) -> Verdict:
 def _consume(world: World, player: Player, effect: Effect) -> Reason | None:
     if not top_up(world, player, effect.health, effect.oxygen, effect.hunger, effect.energy):
         return Reason.NO_NEED
+    if effect.hunger:
+        note_deed(world, player, "eat")
     if effect.health < 0 and can_be_hurt(world, player):
         wound(world, player, -effect.health, "poison")
     return None

@@ -17,7 +17,7 @@ _LAG_SLACK_S = 0.25
 def suit_up(world: World, player: Player, vitals: Vitals) -> None:
     suit, body = world.entities.suits[player.slot], world.entities.records[player.slot]
     suit["mortal"], suit["heat"] = player.rules.harm, 0
-    suit["aboard"] = world.ships.cabin_at(world.entities.position(player.slot)) is not None
+    suit["aboard"] = suit["sheltered"] or world.ships.cabin_at(world.entities.position(player.slot)) is not None
     suit["breathing"] = suit["aboard"] or world.facts.nature.atmosphere == "breathable" or not player.rules.harm
     levels = vitals[:4] if vitals and player.rules.harm else (FULL, math.inf, FULL, FULL)
     body["health"], suit["oxygen"], suit["hunger"], suit["energy"] = levels

@@ -13,8 +13,13 @@ from world_shard.sim.world import World
 _HARM_PER_SPEED = 4.5
 
 
-def can_be_hurt(world: World, player: Player) -> bool:
+def is_mortal(world: World, player: Player) -> bool:
     return player.rules.harm and player.final_place is None and player not in world.dying
+
+
+def can_be_hurt(world: World, player: Player) -> bool:
+    """At the helm, only their ship can."""
+    return player.craft is None and is_mortal(world, player)
 
 
 def hurt(world: World, player: Player, damage: float, cause: str, by: str = "") -> None:

@@ -20,6 +20,8 @@ _LOG_TICKS = 20
 
 
 def deploy(world: World, player: Player, item: str, kind: equipment.Vehicle) -> Reason | None:
+    if world.facts.nature.is_void:
+        return Reason.NOT_HERE
     if player.progress.vehicle_on(world.facts.id) is not None:
         return Reason.ONE_VEHICLE_ONLY
     if world.ships.cabin_at(here := world.entities.position(player.slot)) is not None:

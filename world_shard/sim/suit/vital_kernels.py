@@ -36,7 +36,8 @@ def look_around(
         if _wears_suit(records, suits, slot):
             body, suit = records[slot], suits[slot]
             x, y, z = int(np.floor(body["x"])), body["y"], int(np.floor(body["z"]))
-            suit["aboard"], suit["heat"], suit["breathing"], suit["in_fumes"] = False, 0, y < air[0], y < air[1]
+            suit["aboard"], suit["heat"], suit["in_fumes"] = suit["sheltered"], 0, y < air[1]
+            suit["breathing"] = suit["sheltered"] or y < air[0]
             feet, eyes = probe(cells, x, int(np.floor(y)), z), probe(cells, x, int(np.floor(y + EYES)), z)
             if pins[x >> 4, z >> 4] or FLUID in (feet, eyes):
                 unsure[count] = slot

@@ -10,6 +10,7 @@ from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.inventory import take
 from world_shard.sim.ledger import changing
 from world_shard.sim.player import Player
+from world_shard.sim.space.outposts import is_indoors
 from world_shard.sim.suit import vital_kernels as kernels
 from world_shard.sim.suit.gauges import top_up, vitals_news
 from world_shard.sim.suit.harm import kill
@@ -27,6 +28,10 @@ def wear_suits(world: World, inbox: Inbox, outbox: Outbox) -> None:
     unsure = kernels.look_around(records, suits, terrain.occupancy.cells, terrain.pins, (breathable, toxic), world.tick)
     for slot in unsure.tolist():
         _look_closely(world, slot)
+    for slot in range(world.tick % kernels.TURN_TICKS, len(records) * world.is_space, kernels.TURN_TICKS):
+        if slot in world.players and not suits["aboard"][slot]:
+            x, y, z = world.entities.position(slot)
+            suits["aboard"][slot] = suits["breathing"][slot] = is_indoors(world, (x, y + kernels.EYES, z))
     rates = _OXYGEN_PER_S[world.preset.oxygen], _HUNGER_PER_S * world.preset.hunger
     flags = kernels.wear(records, suits, rates, TICK_S, world.tick)
     for slot in np.flatnonzero(flags).tolist():

@@ -1,0 +1,1 @@
+"""A system's space: flight, and what is met in it."""

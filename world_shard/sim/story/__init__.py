@@ -1,0 +1,1 @@
+"""The story that the galaxy shares, and the tutorial."""
