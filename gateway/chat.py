@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from gateway import metrics
 from gateway.guest import Guest
@@ -84,7 +84,7 @@ class Chat:
             return self._systems.get(world) == self._systems.get(line.world)
         return line.reach != _BODY or world == line.world
 
-    def hear(self, published: tuple[str, list[Line]]) -> None:
+    def hear(self, published: tuple[str, list[list[Any]]]) -> None:
         gateway_id, lines = published
         if gateway_id != self._roster.gateway_id:
             self._to_show += (Line(*fields[: len(Line._fields)]) for fields in lines)

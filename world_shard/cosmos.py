@@ -28,10 +28,9 @@ class Cosmos:
             cached_chunks //= _VOID_CHUNK_COST
         else:
             pads, nature, lobby = list(generator.pads), draw_nature(self._recipe, generator, self.rules.content), None
-        limits, place = (max_players, cached_chunks), (body.kind, body.system, lobby)
-        return World(
-            Facts(world_id, epoch, body.torus, body.gravity, pads, *limits, nature, *place), self.rules
-        ), generator
+        ground = body.torus, body.gravity, pads
+        facts = Facts(world_id, epoch, *ground, max_players, cached_chunks, nature, body.kind, body.system, lobby)
+        return World(facts, self.rules), generator
 
     def _generator_of(self, world_id: str) -> Terrain | Void:
         body, ids = self.rules.chart.worlds[world_id], self.rules.block_ids

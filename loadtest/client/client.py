@@ -19,6 +19,7 @@ from loadtest.client.lag import Lag
 from loadtest.client.line import Line
 from loadtest.client.numbered import Make
 from loadtest.client.others import Others
+from loadtest.client.pilot import Pilot
 from loadtest.client.session import Session, as_reason
 from loadtest.client.survival import Survival
 from loadtest.client.walking import STEP_S, step_towards
@@ -41,7 +42,7 @@ class Client:
     ) -> None:
         self.session = session
         self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
-        self.encounters = Encounters(self)
+        self.encounters, self.pilot = Encounters(self), Pilot(self)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None
@@ -325,8 +326,11 @@ class Client:
 
     async def travel(self, world: str, at: tuple[int, int] | None = None) -> None:
         """Returns once the player has entered there."""
-        origin = self.world
-        await self._do(lambda seq: intents.Travel(seq, origin, world, at))
+        await self.depart(intents.Travel, world, at)
+
+    async def depart(self, kind: Callable[..., NumberedIntent], *fields: object) -> None:
+        """As `do`, for an intent that ends with entering a world."""
+        await self.do(kind, *fields)
         await self.until(lambda: self.session.journey is None)
 
     async def say(self, text: str) -> None:

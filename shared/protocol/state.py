@@ -326,9 +326,7 @@ class Landmark(State, frozen=True):
     z: int
     kind: Annotated[
         str,
-        Meta(
-            description="`beacon`, `factory`, `base`, `beam`, `capsule`, `station` (at first `core`), `trader`, `relic`."
-        ),
+        Meta(description="`beacon`, `factory`, `base`, `beam`, `capsule`, `core`, `station`, `trader`, `relic`."),
     ]
     owner: str
     label: str

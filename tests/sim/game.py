@@ -18,6 +18,7 @@ from tests.sim.model_store import ModelStore
 from world_shard.sim import saving
 from world_shard.sim.boxes import Inbox
 from world_shard.sim.elements.stirring import alter
+from world_shard.sim.ledger import changing
 from world_shard.sim.movement import teleport
 from world_shard.sim.rule_changes import begin_with
 from world_shard.sim.slabs import build_slab
@@ -274,6 +275,37 @@ class Person:
         world = self.game.shard(self.world).world
         teleport(world, world.player_at(self.handle), (float(x), float(y), float(z)))
         self.game.settle()
+
+    def go(self, kind, *fields):
+        """As `do`, for what ends in another world."""
+        self.submit(kind, *fields)
+        self.game.until(lambda: not (self.session.numbered or self.session.journey))
+        self.game.settle()
+        return self.answers[-1]
+
+    def seen(self, kind):
+        return {entity: other for entity, other in self.session.others.rest.items() if other.kind == kind}
+
+    def aim(self, kind, entity, *fields):
+        return self.do(kind, self.session.visit, entity, *fields)
+
+    def endow(self, **progress):
+        """As if they had earned it."""
+        world = self.game.shard(self.world).world
+        with changing(world, player := world.player_at(self.handle), "test"):
+            player.progress = player.progress._replace(**progress)
+        self.game.settle()
+
+    @property
+    def voyage(self):
+        return self.session.voyage
+
+    @property
+    def hold(self):
+        totals = Counter()
+        for stack in filter(None, self.session.survival.ship.hold):
+            totals[stack[0]] += stack[1]
+        return dict(totals)
 
     def activate(self, item, *aim):
         return self.do(intents.Activate, self.slot_of(item), *aim)

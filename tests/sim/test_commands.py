@@ -1,6 +1,7 @@
 """Commands that change the game, and rules that change while it runs."""
 
 import pytest
+from msgspec.structs import replace
 
 from shared.protocol import limits, state
 from shared.protocol.intents import Command, Craft
@@ -67,7 +68,7 @@ def test_powers_hold_for_their_admin_alone_and_end_with_the_rule(coop, boss):
         boss.move(40.5, GROUND + step / 2, 40.5)
     assert not boss.told(state.Snap)
     coop.decree(cheats=False)
-    assert boss.told(state.Rules)[-1] == ada.told(state.Rules)[-1]
+    assert boss.told(state.Rules)[-1] == replace(ada.told(state.Rules)[-1], free_chat=True)
     for y in range(GROUND + 29, GROUND - 1, -1):
         boss.move(40.5, y, 40.5)
     coop.tick(10)

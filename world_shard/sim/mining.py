@@ -115,7 +115,7 @@ def _break(world: World, player: Player, spot: Spot, block: Block) -> Verdict:
         return LATER
     cell, rules = world.terrain.cell(spot), world.rules
     drops = _drops_of(world, cell, block)
-    is_wild = bool(block.hosts or player.progress.missions) and world.terrain.is_generated(spot)
+    is_wild = bool(block.hosts or player.progress.missions or player.progress.jobs) and world.terrain.is_generated(spot)
     if is_wild:
         drops += wild_fruit(world, spot, block)
     if player.rules.creative:

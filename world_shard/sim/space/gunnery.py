@@ -30,7 +30,7 @@ def fire(world: World, player: Player, intent: Fire) -> Verdict:
     if isinstance(left := _hit(world, player, gun, intent.entity), Reason):
         return left
     cool_down(world, player, Fire.NAME, gun.cooldown_s)
-    world.show(world.entities.position(player.slot), Struck(intent.entity, player.craft, left, intent.module))
+    world.show(world.entities.position(player.slot), Struck(intent.entity, player.slot, left, intent.module))
     return None
 
 
