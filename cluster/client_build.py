@@ -30,7 +30,8 @@ def run_script(name: str) -> None:
     if not installed.exists() or installed.read_bytes() != lock:
         npm("ci", "--include=dev")
         installed.write_bytes(lock)
-    texts = json.loads((_ROOT / "shared/content/locales/en/client.json").read_bytes())
+    files = sorted(_ROOT.glob("shared/content/locales/en/client*.json"))
+    texts = {key: text for path in files for key, text in json.loads(path.read_bytes()).items()}
     (_WEB / "src/protocol/messages.gen.ts").write_text(render(texts), "utf-8")
     npm("run", "--silent", name)
 

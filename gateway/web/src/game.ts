@@ -10,6 +10,7 @@ import { type Buttons, Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
 import type { Steering } from "./play/physics";
 import { Suit } from "./play/suit";
+import { Voyage } from "./play/voyage";
 import { Walker } from "./play/walker";
 import type { Hello } from "./protocol/messages.gen";
 import type { Blobs } from "./store/blobCache";
@@ -29,6 +30,7 @@ export class Game {
   readonly inventory: Inventory;
   readonly gains: Gains;
   readonly belongings: Belongings;
+  readonly voyage: Voyage;
   readonly ships: Ships;
   readonly survey: Survey;
   readonly climate: Climate;
@@ -47,6 +49,7 @@ export class Game {
     this.inventory = new Inventory(this.session);
     this.gains = new Gains(dispatch, this.inventory);
     this.belongings = new Belongings(dispatch);
+    this.voyage = new Voyage(dispatch);
     this.ships = new Ships(dispatch, this.catalogue, this.streaming);
     this.survey = new Survey(dispatch);
     this.climate = new Climate(dispatch, this.catalogue, this.streaming);
@@ -57,7 +60,12 @@ export class Game {
   }
 
   get isAboard(): boolean {
-    return this.ships.isAboard(this.walker.body.position);
+    return this.voyage.flight.helm || this.ships.isAboard(this.walker.body.position);
+  }
+
+  /** In a station it lies in the hangar, and its hold is at hand. */
+  get isAtShip(): boolean {
+    return this.isAboard || this.catalogue.bodies.get(this.session.world)?.kind === "station";
   }
 
   advance(elapsedS: number, input: Steering & Buttons): void {

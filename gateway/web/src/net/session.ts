@@ -12,7 +12,10 @@ export interface Wire {
 
 export class Session {
   welcome: Welcome | null = null;
-  rules: Rules = { type: "rules", flight: false, free_travel: false, creative: false, harm: false, pvp: false };
+  rules: Rules = {
+    ...{ type: "rules", flight: false, free_travel: false, creative: false, harm: false, pvp: false, free_chat: true },
+    ...{ friendly_fire: false, free_flight: true, ship_weapons: true, asteroid_breaking: true, docking: "request" },
+  };
   /** The latest, even if that visit has ended. */
   entered: Entered | null = null;
   waiting: Waiting | null = null;

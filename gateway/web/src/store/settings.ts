@@ -21,6 +21,8 @@ const KEYS = {
   research: "KeyB",
   missions: "KeyJ",
   ship: "KeyK",
+  people: "KeyP",
+  journal: "KeyN",
   chat: "KeyT",
   map: "KeyM",
   galaxy: "KeyG",

@@ -13,6 +13,7 @@ import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
 import { Chat } from "./chat";
 import { deathScreen } from "./deathScreen";
+import { Desk } from "./desk";
 import { button, el } from "./dom";
 import { GalaxyMap } from "./galaxyScreen";
 import { helpScreen } from "./helpScreen";
@@ -40,6 +41,7 @@ export class Cockpit {
   readonly hud: Hud;
   private readonly screens: Screens;
   private readonly uses: Uses;
+  private readonly desk: Desk;
   private readonly controls: Controls;
   private readonly chat: Chat;
   private readonly notices: Notices;
@@ -64,10 +66,12 @@ export class Cockpit {
     this.notices = new Notices(game);
     this.galaxy = new GalaxyMap(game);
     this.screens = new Screens(settings);
+    this.desk = new Desk(game, this.view, this.screens, this.chat, settings, (text) => this.hud.flash(text));
     this.uses = new Uses(game, this.view, this.screens, settings, (text) => this.hud.flash(text));
     [this.effects, this.music] = [new Effects(mixer, game), new Music(mixer)];
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
+    this.hud.root.append(this.desk.root);
     this.connect();
     renderer.setAnimationLoop(() => this.frame());
   }
@@ -157,6 +161,7 @@ export class Cockpit {
         game.hands.isTilting = !game.hands.isTilting;
         hud.flash(say(game.hands.isTilting ? "ui.tilted" : "ui.upright"));
       },
+      ...this.desk.actions,
     };
     actions[action]?.();
   }
@@ -175,9 +180,9 @@ export class Cockpit {
     const content = [
       button(say("ui.resume"), () => screens.close(), ".main"),
       game.session.waiting?.reason === "world_crashing" && button(say("ui.escape"), flee),
-      ...(["inventory", "crafting", "research", "missions", "ship", "galaxy", "map", "help"] as const).map((action) =>
-        button(say(`ui.action.${action}`), () => this.act(action)),
-      ),
+      ...(
+        ["inventory", "crafting", "research", "missions", "ship", "people", "journal", "galaxy", "map", "help"] as const
+      ).map((action) => button(say(`ui.action.${action}`), () => this.act(action))),
       button(say("ui.settings"), () => screens.open(settingsScreen(settings, this.token, this.chat, onChange))),
       button(say("ui.leave"), () => location.assign(location.pathname + location.search), ".quiet"),
     ];
@@ -196,6 +201,7 @@ export class Cockpit {
     const isIdle = this.isFree && !controls.isLocked;
     this.hud.update(elapsedS, isIdle ? say("ui.prompt", { key: keyName(this.settings.keys.help) }) : "");
     this.notices.update();
+    this.desk.update(elapsedS);
     this.screens.update(elapsedS, this.hud.gauges.warning.textContent ?? "");
     this.effects.update(elapsedS);
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));

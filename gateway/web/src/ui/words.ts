@@ -32,6 +32,10 @@ export function nameOf(
     | "mission_text"
     | "ship"
     | "vendor"
+    | "module"
+    | "hostile"
+    | "rock"
+    | "lesson"
     | `ui.${"kind" | "air" | "objective" | "marker" | "hint" | "does" | "category" | "death"}`
     | `ui.${"temper" | "habitat" | "active" | "mood"}`,
   key: string,

@@ -5,9 +5,11 @@ import {
   type BlockType,
   type BlueprintType,
   type Body,
+  type CraftType,
   HAND_HIT_S,
   type ItemType,
   type MissionType,
+  type ModuleType,
   type RecipeType,
   type ShipType,
   type StarSystem,
@@ -30,7 +32,7 @@ export interface Grip {
 }
 
 /** One of an item's numbers, such as `damage`; 0 if it has none. */
-export function figureOf(item: ItemType | null | undefined, name: string): number {
+export function figureOf(item: ItemType | ModuleType | null | undefined, name: string): number {
   return item?.figures.find(([each]) => each === name)?.[1] ?? 0;
 }
 
@@ -41,6 +43,9 @@ export class Catalogue {
   readonly blueprints = new Map<string, BlueprintType>();
   readonly missions = new Map<string, MissionType>();
   readonly ships = new Map<string, ShipType>();
+  readonly modules = new Map<string, ModuleType>();
+  /** By `<kind>.<key>`. */
+  readonly crafts = new Map<string, CraftType>();
   readonly systems = new Map<string, StarSystem>();
   readonly bodies = new Map<string, Body>();
 
@@ -53,6 +58,8 @@ export class Catalogue {
     dispatch.on("blueprint_type", (blueprint) => this.blueprints.set(blueprint.key, blueprint));
     dispatch.on("mission_type", (mission) => this.missions.set(mission.key, mission));
     dispatch.on("ship_type", (ship) => this.ships.set(ship.key, ship));
+    dispatch.on("module_type", (module) => this.modules.set(module.key, module));
+    dispatch.on("craft_type", (craft) => this.crafts.set(`${craft.kind}.${craft.key}`, craft));
     dispatch.on("star_system", (system) => this.systems.set(system.id, system));
     dispatch.on("body", (body) => this.bodies.set(body.id, body));
   }

@@ -1,0 +1,28 @@
+/** What the server has last told of the player's ships, of space, and of the story. */
+
+import type { Dispatch } from "../net/dispatch";
+import type { Fleet, Flight, Journal, Lesson, Radar, Story } from "../protocol/messages.gen";
+
+export class Voyage {
+  fleet: Fleet = { type: "fleet", ships: [], stored: [] };
+  flight: Flight = { type: "flight", helm: false, hull: 0, most_hull: 0, shield: 0, most_shield: 0, speed: 0 };
+  radar: Radar | null = null;
+  story: Story | null = null;
+  journal: Journal = { type: "journal", memories: 0, hacked: 0, round: 0 };
+  lesson: Lesson | null = null;
+  visited: string[] = [];
+  dockedWith: string | null = null;
+
+  constructor(dispatch: Dispatch) {
+    for (const type of ["fleet", "flight", "radar", "story", "journal", "lesson"] as const)
+      dispatch.on(type, (message) => Object.assign(this, { [type]: message }));
+    dispatch.on("entered", () => Object.assign(this, { radar: null, dockedWith: null }));
+    dispatch.on("visited", ({ worlds }) => Object.assign(this, { visited: worlds }));
+    dispatch.on("docked", ({ partner }) => Object.assign(this, { dockedWith: partner }));
+  }
+
+  /** Those of the ship in use. */
+  get modules(): string[] {
+    return this.fleet.ships[0]?.[1] ?? [];
+  }
+}
