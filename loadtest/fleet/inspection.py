@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from loadtest.client.client import Client
 from loadtest.client.columns import HeldColumn
 from loadtest.client.session import Session
-from loadtest.client.terrain import Terrain
 from loadtest.fleet.figures import Audit
 from loadtest.fleet.plan import RADIUS, Plan
 from loadtest.fleet.weathering import is_kept
@@ -14,6 +13,7 @@ from shared.cells import Cell
 from shared.geometry import SECTION, ColumnKey, Spot
 from shared.protocol import limits
 from shared.protocol.intents import Hello
+from shared.protocol.state import Window
 
 AT_ONCE = 100
 
@@ -32,15 +32,15 @@ async def log_in_afresh(plan: Plan, index: int, audit: Audit, to_walk: bool = Fa
 
 async def fetch(fresh: Client, wanted: dict[ColumnKey, list[int]]) -> dict[ColumnKey, HeldColumn]:
     """Those of the columns that are in the window, once they hold the wanted sections, each list in rising order."""
-    terrain: Terrain | None = None
+    window: Window | None = None
     missing: dict[ColumnKey, list[int]] = {}
 
     def has_all() -> bool:
-        nonlocal terrain, missing
-        if fresh.session.terrain.window is None:
+        nonlocal window, missing
+        if (terrain := fresh.session.terrain).window is None:
             return False
-        if terrain is not fresh.session.terrain:  # a new visit, should the world change its shard meanwhile
-            terrain = fresh.session.terrain
+        if window is not terrain.window:  # the world has changed its shard, or the bot has died and woken elsewhere
+            window = terrain.window
             missing = {key: sections for key, sections in wanted.items() if terrain.covers(key)}
         for key, sections in list(missing.items()):
             if (column := terrain.columns.get(key)) is not None:
@@ -51,9 +51,10 @@ async def fetch(fresh: Client, wanted: dict[ColumnKey, list[int]]) -> dict[Colum
                     terrain.pull(key, max(sections[0], lowest), sections[-1])
         return not missing
 
-    await fresh.until(has_all)
-    assert terrain is not None
-    return {key: terrain.columns[key] for key in wanted if key in terrain.columns}
+    while not has_all():  # more frames may have come before this task got its turn
+        await fresh.until(has_all)
+    columns = fresh.session.terrain.columns
+    return {key: columns[key] for key in wanted if key in columns}
 
 
 async def compare_cells_in_view(fresh: Client, owner: str, left: dict[Spot, Cell], audit: Audit) -> None:
