@@ -24,11 +24,9 @@ import { mapScreen } from "./mapScreen";
 import { missionsScreen } from "./missionsScreen";
 import { Notices } from "./notices";
 import { Overlay } from "./overlay";
-import { playerScreen } from "./playerScreen";
 import { researchScreen } from "./researchScreen";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
-import { shipScreen } from "./shipScreen";
 import { Uses } from "./using";
 import { listOf, nameOf, say, textOf } from "./words";
 
@@ -106,10 +104,7 @@ export class Cockpit {
     );
     screens.onClose = chat.onClose = () => controls.lock();
     chat.onHeard = () => this.effects.chat();
-    chat.onName = galaxy.onName = (name) => {
-      if (name !== game.session.welcome?.name)
-        screens.open(playerScreen(name, game.session, chat, () => screens.close()));
-    };
+    chat.onName = galaxy.onName = (name) => this.desk.openPlayer(name);
     galaxy.onTravel = (world) => {
       if (game.walker.destination === null) game.walker.travel(world, (reason) => this.refuse(reason));
       this.effects.travel();
@@ -141,7 +136,6 @@ export class Cockpit {
       crafting: () => screens.open(this.uses.recipeBook),
       research: () => screens.open(researchScreen(game, this.view)),
       missions: () => screens.open(missionsScreen(game, this.view)),
-      ship: () => screens.open(shipScreen(game, () => screens.close())),
       lamp: () => hud.flash(say(toggleLamp(suit))),
       cloak: () => hud.flash(say(toggleCloak(suit))),
       ride: () =>
