@@ -5,6 +5,9 @@ import { Line } from "./net/line";
 import { Session } from "./net/session";
 import { Belongings } from "./play/belongings";
 import { Encounters } from "./play/encounters";
+import { Course } from "./play/course";
+import { Flier } from "./play/flier";
+import { Gunnery } from "./play/gunnery";
 import { Gains } from "./play/gains";
 import { type Buttons, Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
@@ -12,7 +15,7 @@ import type { Steering } from "./play/physics";
 import { Suit } from "./play/suit";
 import { Voyage } from "./play/voyage";
 import { Walker } from "./play/walker";
-import type { Hello } from "./protocol/messages.gen";
+import type { Body, Hello } from "./protocol/messages.gen";
 import type { Blobs } from "./store/blobCache";
 import { Catalogue } from "./world/catalogue";
 import { Climate } from "./world/climate";
@@ -38,6 +41,9 @@ export class Game {
   readonly encounters: Encounters;
   readonly walker: Walker;
   readonly hands: Hands;
+  readonly course: Course;
+  readonly flier: Flier;
+  readonly gunnery: Gunnery;
 
   constructor(url: string, greeting: () => Omit<Hello, "resume">, cache: Blobs) {
     const dispatch = new Dispatch();
@@ -56,7 +62,18 @@ export class Game {
     this.suit = new Suit(this.session, this.catalogue, this.inventory);
     this.walker = new Walker(this.session, this.catalogue, this.streaming, this.suit);
     this.encounters = new Encounters(this);
-    this.hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
+    this.hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory, this.ships);
+    this.course = new Course(this);
+    this.flier = new Flier(this);
+    this.gunnery = new Gunnery(this);
+  }
+
+  get body(): Body | undefined {
+    return this.catalogue.bodies.get(this.session.world);
+  }
+
+  get isInSpace(): boolean {
+    return this.body?.kind === "space";
   }
 
   get isAboard(): boolean {
@@ -65,11 +82,14 @@ export class Game {
 
   /** In a station it lies in the hangar, and its hold is at hand. */
   get isAtShip(): boolean {
-    return this.isAboard || this.catalogue.bodies.get(this.session.world)?.kind === "station";
+    return this.isAboard || this.body?.kind === "station";
   }
 
   advance(elapsedS: number, input: Steering & Buttons): void {
+    this.course.update();
+    this.flier.prepare(input);
     this.walker.advance(elapsedS, input);
+    this.gunnery.advance(elapsedS, input);
     this.streaming.reachBelow(this.walker.body.position);
     this.climate.advance(elapsedS, this.walker.body.position);
     this.hands.advance(elapsedS, this.encounters.advance(elapsedS, input));

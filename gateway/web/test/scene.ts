@@ -4,6 +4,10 @@ import { Dispatch } from "../src/net/dispatch";
 import { Session } from "../src/net/session";
 import { Belongings } from "../src/play/belongings";
 import { Encounters } from "../src/play/encounters";
+import { Course } from "../src/play/course";
+import { Flier } from "../src/play/flier";
+import { Gunnery } from "../src/play/gunnery";
+import { Voyage } from "../src/play/voyage";
 import { Hands } from "../src/play/hands";
 import { Inventory } from "../src/play/inventory";
 import { Suit } from "../src/play/suit";
@@ -119,7 +123,11 @@ export class Scene {
   readonly suit = new Suit(this.session, this.catalogue, this.inventory);
   readonly walker = new Walker(this.session, this.catalogue, this.streaming, this.suit);
   readonly encounters: Encounters = new Encounters(this);
-  readonly hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory);
+  readonly hands = new Hands(this.session, this.catalogue, this.streaming, this.walker, this.inventory, this.ships);
+  readonly voyage = new Voyage(this.session.dispatch);
+  readonly course: Course = new Course(this);
+  readonly flier: Flier = new Flier(this);
+  readonly gunnery: Gunnery = new Gunnery(this);
 
   constructor(at: Point = [8.5, GROUND, 8.5], gravity = 1) {
     this.hear(...BLOCKS, { type: "body", id: "flat", width: 64, depth: 64, gravity } as Body);
@@ -142,10 +150,10 @@ export class Scene {
     for (const message of messages) this.session.dispatch.emit(message);
   }
 
-  enter([x, y, z]: Point, continued: boolean): void {
+  enter([x, y, z]: Point, continued: boolean, world = "flat"): void {
     this.hear({
       type: "entered",
-      world: "flat",
+      world,
       visit: this.session.visit + 1,
       epoch: 1,
       entity: 0,
@@ -167,8 +175,8 @@ export class Scene {
     this.give(slot, item.key, 1);
   }
 
-  meet(entity: number, kind: string, [x, y, z]: Point, model = ""): void {
-    this.hear({ type: "appear", entity, kind, name: "", x, y, z, yaw: 0, model });
+  meet(entity: number, kind: string, [x, y, z]: Point, model = "", name = ""): void {
+    this.hear({ type: "appear", entity, kind, name, x, y, z, yaw: 0, model });
   }
 
   survive(vitals: Partial<Vitals> = {}): void {
@@ -177,7 +185,10 @@ export class Scene {
 
   play(seconds: number, input: Partial<typeof IDLE> = {}, frameS = 1 / 50): void {
     for (let n = 0; n < Math.round(seconds / frameS); n++) {
+      this.course.update();
+      this.flier.prepare({ ...IDLE, ...input });
       this.walker.advance(frameS, { ...IDLE, ...input });
+      this.gunnery.advance(frameS, { ...IDLE, ...input });
       this.climate.advance(frameS, this.position);
       this.hands.advance(frameS, this.encounters.advance(frameS, { ...IDLE, ...input }));
     }

@@ -11,7 +11,7 @@ import { GROUND, Scene, STONE, WORKSHOP } from "./scene";
 const BARGE: ShipType = {
   type: "ship_type",
   key: "barge",
-  hold: 2,
+  ...{ hold: 2, hull: 100, shield: 0, speed: 1, handling: 1, modules: [], blueprint: null, cost: [] },
   cells: [-4, -3, -2, -1, 0, 1, 2, 3, 4].flatMap((x) =>
     [STONE, x === 4 ? WORKSHOP : AIR, AIR].map(({ block }, y): ShipType["cells"][0] => [x, y, 0, block, 0, 0, -1]),
   ),
@@ -35,7 +35,7 @@ test("a ship lies over the terrain across a seam, bears the player and keeps rai
   scene.walker.pitch = -89;
   scene.give(0, "drill", 1);
   scene.play(0.02, { minePressed: true });
-  expect([scene.refusals, scene.sentOf("start_mining")]).toEqual([["protected"], []]);
+  expect([scene.refusals, scene.sentOf("start_mining")]).toEqual([["needs_spacewalk"], []]);
 
   scene.hear(ship(null));
   scene.play(1);

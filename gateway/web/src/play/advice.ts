@@ -1,5 +1,6 @@
 /** What a newcomer should do next, from the first mission to the first base. */
 
+import { isVoid } from "../world/catalogue";
 import type { Means, Surroundings } from "./means";
 import type { Standing } from "./missions";
 
@@ -10,7 +11,7 @@ const FIRST_SCANS = 3;
 
 export function adviceFor(game: Surroundings, means: Means, standings: Standing[]): Advice | null {
   const { session, ships, belongings, catalogue } = game;
-  if (!session.rules.harm) return null;
+  if (!session.rules.harm || isVoid(catalogue.bodies.get(session.world))) return null;
   if (ships.own?.at === null) return "call";
   const { blueprints, scanned } = belongings.progress;
   const taken = standings.filter(({ state }) => state === "active" || state === "ready");

@@ -14,6 +14,8 @@ const PAUSE_S = 0.05;
 /** Round a body, so that a small or a quick one can be hit. */
 const LEEWAY_BLOCKS = 0.2;
 
+const MET = ["animal", "machine", "companion", "settler", "vendor", "vehicle", "relic"];
+
 export interface Encounter {
   other: Other;
   /** From the eye. */
@@ -61,12 +63,12 @@ export class Encounters {
     this.restS -= elapsedS;
     if (this.restS <= 0) this.wielded = null;
     const held = this.weaponIn(inventory.selected);
-    this.target = walker.canAct ? this.look(Math.max(held?.range ?? 0, SCAN_BLOCKS)) : null;
+    this.target = walker.hasHands ? this.look(Math.max(held?.range ?? 0, SCAN_BLOCKS)) : null;
     const prey = this.target && this.isPrey(this.target.other) ? this.target : null;
     // An animal that strays in front of a running drill is not meant.
     const isMeant = prey && (buttons.minePressed || this.wielded || prey.other.kind === "machine");
     const weapon = held ?? (isMeant ? this.bestWeapon(prey.blocks) : null);
-    if (weapon && walker.canAct && (buttons.mine || buttons.minePressed)) this.strike(weapon, prey);
+    if (weapon && walker.hasHands && (buttons.mine || buttons.minePressed)) this.strike(weapon, prey);
     const hasMet = buttons.placePressed && this.target !== null && this.onMeet(this.target);
     return {
       ...buttons,
@@ -112,10 +114,10 @@ export class Encounters {
     const { others, survey, streaming, catalogue, walker, suit, session } = this.game;
     const [{ eye, gaze }, { terrain }] = [walker, streaming];
     let nearest: Encounter | null = null;
-    for (const other of others.all.values()) {
+    for (const other of [...others.walkers, ...others.ofKind(...MET)]) {
       const from = terrain.torus.offset(other.position, eye);
       const isRidden = other.kind === "vehicle" && suit.isRiding && other.name === session.welcome?.name;
-      if (other.kind === "ship" || isRidden || Math.hypot(...from) > rangeBlocks + 3) continue;
+      if (isRidden || Math.hypot(...from) > rangeBlocks + 3) continue;
       const box = boxOf(other, survey.heightOf(other));
       const isInside = from.every((value, n) => value > box[0][n] && value < box[1][n]);
       const blocks = isInside && other.kind !== "player" ? 0 : meet(box, from, gaze)[0]?.distance;

@@ -6,8 +6,10 @@ import { type BlockType, CUBE, DOOR_FACINGS, HAND_HIT_S, type ItemType } from ".
 import { type Catalogue, figureOf, type Grip } from "../world/catalogue";
 import { AIR, type Cell } from "../world/chunk";
 import { formOf } from "../world/shapes";
+import type { Ships } from "../world/ships";
 import type { Streaming } from "../world/streaming";
 import type { Point } from "../world/torus";
+import { along } from "../world/ways";
 import { aim, type Target } from "./aim";
 import type { Inventory } from "./inventory";
 import { boundsOf } from "./physics";
@@ -17,6 +19,8 @@ const TOOL_LINGER_S = 0.2;
 const PLACE_REPEAT_S = 0.22;
 /** A little over the server's least pause, for clicks that come faster than a held button repeats. */
 const PLACE_PAUSE_S = 0.11;
+/** From the eye, where a station core is put down in empty space. */
+const ADRIFT_BLOCKS = 4;
 /** By the protocol's numbering of up faces. */
 const UP_FACES = ["0,1,0", "0,-1,0", "1,0,0", "-1,0,0", "0,0,1", "0,0,-1"];
 
@@ -69,6 +73,7 @@ export class Hands {
     private readonly streaming: Streaming,
     private readonly walker: Walker,
     private readonly inventory: Inventory,
+    private readonly ships: Ships,
   ) {
     // The new shard knows nothing of a first hit.
     session.dispatch.on("entered", () => {
@@ -104,21 +109,44 @@ export class Hands {
     const isMining = buttons.mine || buttons.minePressed;
     // A sea cannot be built in, so one builds on its surface, or drills it away.
     const wants = (block: BlockType) => !block.liquid || !isMining || Boolean(this.gripOn(block));
-    this.target = walker.canAct ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze, wants) : null;
+    this.target = walker.hasHands ? aim(this.streaming.terrain, this.catalogue, walker.eye, walker.gaze, wants) : null;
+    if (walker.hasHands && !isMining) this.target ??= this.adrift();
     this.mineRestS -= elapsedS;
     this.sincePlacedS += elapsedS;
     if (this.target && isMining) this.mine(this.target, elapsedS, buttons.minePressed);
     else this.dig = null;
-    if (!walker.canAct || buttons.mine || (this.target && this.use(this.target, buttons)) || this.activate(buttons))
+    if (!walker.hasHands || buttons.mine || (this.target && this.use(this.target, buttons)) || this.activate(buttons))
       return;
     const pauseS = buttons.placePressed ? PLACE_PAUSE_S : buttons.place ? PLACE_REPEAT_S : Infinity;
     if (this.target && this.sincePlacedS > pauseS) this.place(this.target, buttons.placePressed);
   }
 
+  private get isInSpace(): boolean {
+    return this.catalogue.bodies.get(this.session.world)?.kind === "space";
+  }
+
+  private adrift(): Target | null {
+    if (!this.isInSpace || this.catalogue.placedBy(this.selectedItem?.key ?? "")?.landmark !== "core") return null;
+    const spot = along(this.walker.eye, this.walker.gaze, ADRIFT_BLOCKS).map(Math.floor) as Point;
+    return { spot, cell: AIR, normal: [0, 0, 0], blocks: ADRIFT_BLOCKS };
+  }
+
+  /** A station's first blocks have nothing but its core to go against. */
+  mayUse(block: BlockType): boolean {
+    return isUsable(block) && !(block.landmark === "core" && this.selectedItem?.block);
+  }
+
+  /** Why a cell of a ship may not be mined, if it may not. */
+  private guardOn(spot: Point): string | null {
+    if (!this.streaming.terrain.isOverlaid(spot)) return null;
+    if (!this.ships.isOwn(spot)) return "protected";
+    return this.isInSpace || this.ships.isAdded(spot) ? null : "needs_spacewalk";
+  }
+
   /** Returns whether a right click there is no placing. */
   private use({ spot, cell }: Target, { placePressed, down }: Buttons): boolean {
     const [block, slot] = [this.catalogue.block(cell.block), this.inventory.selected];
-    const mayUse = !down && isUsable(block);
+    const mayUse = !down && this.mayUse(block);
     const isScan = Boolean(this.selectedItem?.scan) && !(mayUse && this.isScanned(block));
     if (!isScan && !mayUse) return false;
     if (placePressed) {
@@ -160,9 +188,9 @@ export class Hands {
     } else {
       this.dig = null;
       const block = this.catalogue.block(cell.block);
-      const isHull = this.streaming.terrain.isOverlaid(spot);
-      const grip = isHull ? undefined : this.gripOn(block);
-      if (!grip && isFresh) this.onRefusal(isHull ? "protected" : this.whyNot(block));
+      const guard = this.guardOn(spot);
+      const grip = guard ? undefined : this.gripOn(block);
+      if (!grip && isFresh) this.onRefusal(guard ?? this.whyNot(block));
       if (!grip || this.mineRestS > 0) return;
       this.dig = { ...grip, key, elapsedS: 0, struck: 0 };
       if (grip.hits > 1) this.session.sendToWorld({ type: "start_mining", visit: this.session.visit, x, y, z });

@@ -12,6 +12,7 @@ import {
 } from "../protocol/messages.gen";
 import type { Box } from "../world/shapes";
 import type { Point } from "../world/torus";
+import { noLonger } from "../world/ways";
 
 export const STEP_S = 1 / 120;
 export const HALF_WIDTH = 0.3;
@@ -20,6 +21,7 @@ export const EYE_HEIGHT = 1.62;
 const STEP_UP = 0.55;
 const HOVER_STEP_UP = 1.05;
 const SWIM = 0.62;
+const DRIFT_GRIP = 3;
 const GAP = 1e-6;
 
 export interface Ground {
@@ -49,20 +51,24 @@ export class Body {
   mayJet = false;
   /** Of the vehicle that it rides, in blocks a second; 0 on foot. */
   rideSpeed = 0;
+  /** With no weight, the velocity that it makes for. */
+  drift: Point | null = null;
+  /** Blocks a second, whichever way. */
+  topSpeed = Infinity;
   private isAgainstWall = false;
 
   /** Returns the height that it stepped up by. gravity: blocks a second squared. */
   step(ground: Ground, steering: Steering, gravity: number): number {
     const lifted = this.climbOut(ground);
     const [x, y, z] = this.position;
-    const [cellX, cellZ, isOnFoot] = [Math.floor(x), Math.floor(z), !this.isFlying && !this.rideSpeed];
+    const [cellX, cellZ, isOnFoot] = [Math.floor(x), Math.floor(z), !this.isFlying && !this.rideSpeed && !this.drift];
     this.isSwimming = isOnFoot && ground.isLiquid(cellX, Math.floor(y + 0.4), cellZ);
     this.isClimbing = isOnFoot && ground.isLadder(cellX, Math.floor(y), cellZ);
     const isAloft = isOnFoot && !this.onGround && !this.isSwimming && !this.isClimbing;
     // It takes over at the top of a jump, so that a hop costs no energy.
     this.isJetting = this.mayJet && steering.up && isAloft && (this.isJetting || this.velocity[1] < 1);
     this.accelerate(ground, steering, gravity);
-    const [dx, dy, dz] = this.velocity.map((speed) => speed * STEP_S);
+    const [dx, dy, dz] = noLonger(this.velocity, this.topSpeed).map((speed) => speed * STEP_S);
     const risen = sweep(ground, this.position, 1, Math.min(dy, MAX_Y + 16 - y));
     this.onGround = dy < 0 && risen > dy;
     if (risen !== dy) this.velocity[1] = 0;
@@ -83,6 +89,10 @@ export class Body {
       velocity[axis] += (speed - velocity[axis]) * rate * STEP_S;
       if (Math.abs(velocity[axis]) < 1e-3) velocity[axis] = 0;
     };
+    if (this.drift) {
+      for (const [axis, speed] of this.drift.entries()) approach(axis, speed, DRIFT_GRIP);
+      return;
+    }
     const speed = this.rideSpeed || (this.isFlying ? FLY_SPEED : WALK_SPEED * (this.isSwimming ? SWIM : 1));
     const grip = this.rideSpeed ? 3 : this.onGround || this.isClimbing ? 16 : 7;
     approach(0, steering.x * speed, grip);

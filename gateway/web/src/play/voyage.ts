@@ -1,7 +1,10 @@
 /** What the server has last told of the player's ships, of space, and of the story. */
 
 import type { Dispatch } from "../net/dispatch";
-import type { Fleet, Flight, Journal, Lesson, Radar, Story } from "../protocol/messages.gen";
+import type { Breaches, Claims, Fleet, Flight, Journal, Lesson, Radar, Story } from "../protocol/messages.gen";
+
+/** For which the server keeps a wish to dock. */
+const ASKED_MS = 30_000;
 
 export class Voyage {
   fleet: Fleet = { type: "fleet", ships: [], stored: [] };
@@ -12,13 +15,28 @@ export class Voyage {
   lesson: Lesson | null = null;
   visited: string[] = [];
   dockedWith: string | null = null;
+  breaches: Breaches | null = null;
+  claims: Claims | null = null;
+  private asked: { name: string; untilMs: number } | null = null;
 
   constructor(dispatch: Dispatch) {
-    for (const type of ["fleet", "flight", "radar", "story", "journal", "lesson"] as const)
+    for (const type of ["fleet", "flight", "radar", "story", "journal", "lesson", "breaches", "claims"] as const)
       dispatch.on(type, (message) => Object.assign(this, { [type]: message }));
-    dispatch.on("entered", () => Object.assign(this, { radar: null, dockedWith: null }));
+    dispatch.on("entered", () => Object.assign(this, { radar: null, dockedWith: null, breaches: null, asked: null }));
+    dispatch.on("dock_asked", ({ name }) => {
+      this.asked = { name, untilMs: performance.now() + ASKED_MS };
+    });
     dispatch.on("visited", ({ worlds }) => Object.assign(this, { visited: worlds }));
-    dispatch.on("docked", ({ partner }) => Object.assign(this, { dockedWith: partner }));
+    dispatch.on("docked", ({ partner }) => Object.assign(this, { dockedWith: partner, asked: null }));
+  }
+
+  /** Who waits for an answer. */
+  get dockAsker(): string | null {
+    return this.asked && performance.now() < this.asked.untilMs ? this.asked.name : null;
+  }
+
+  forgetAsker(): void {
+    this.asked = null;
   }
 
   /** Those of the ship in use. */

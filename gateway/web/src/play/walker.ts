@@ -1,13 +1,16 @@
 /** The player's own movement: simulated here at once, reported to the server, and corrected by it. */
 
+import type { Wish } from "../net/numbered";
 import type { Session } from "../net/session";
-import { BODY_HEIGHT, type Entered, GRAVITY } from "../protocol/messages.gen";
+import { BODY_HEIGHT, type Entered, GRAVITY, SPACEWALK_SPEED } from "../protocol/messages.gen";
 import type { Catalogue } from "../world/catalogue";
 import type { Streaming } from "../world/streaming";
 import { modulo, type Point } from "../world/torus";
+import { along, wayOf } from "../world/ways";
 import { groundOf } from "./ground";
 import { Body, EYE_HEIGHT, STEP_S, type Steering } from "./physics";
 import type { Suit } from "./suit";
+import { type Ball, fendOff, hasWeight, thrustOf } from "./weightless";
 
 const STEPS_PER_MOVE = 8;
 /** Of one frame. The server's allowance for lag is longer. */
@@ -16,6 +19,13 @@ const LONGEST_S = 0.5;
 const UNHEARD_S = 1;
 const EASE_S = 0.07;
 const EASED_BLOCKS = 12;
+
+/** It moves the body in place of the body's own physics. */
+export interface Vessel {
+  readonly yaw: number;
+  readonly pitch: number;
+  step(steering: Steering): void;
+}
 
 export class Walker {
   readonly body = new Body();
@@ -26,6 +36,9 @@ export class Walker {
   walkedBlocks = 0;
   /** Set from when a travel is asked for until it has been refused or has arrived. */
   destination: string | null = null;
+  vessel: Vessel | null = null;
+  /** What a spacewalker is kept out of. */
+  balls: Ball[] = [];
   private visitSnaps = 0;
   private world = "";
   private owedS = 0;
@@ -61,13 +74,16 @@ export class Walker {
   }
 
   get gaze(): Point {
-    const [yaw, pitch] = [(this.yaw * Math.PI) / 180, (this.pitch * Math.PI) / 180];
-    return [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
+    return wayOf(this.yaw, this.pitch);
   }
 
   /** Not in transit, and not long cut off. */
   get canAct(): boolean {
     return this.world !== "" && this.destination === null && this.unheardS < UNHEARD_S;
+  }
+
+  get hasHands(): boolean {
+    return this.canAct && !this.vessel;
   }
 
   look(rightDegrees: number, upDegrees: number): void {
@@ -81,9 +97,11 @@ export class Walker {
     return mayFly;
   }
 
-  travel(world: string, onRefusal: (reason: string) => void): void {
+  /** wish: whatever leads to that world. */
+  travel(world: string, onRefusal: (reason: string) => void, wish: Wish = { type: "travel", to_world: world, at: null }): void {
+    this.report();
     this.destination = world;
-    this.session.submit({ type: "travel", to_world: world, at: null }, (refusal) => {
+    this.session.submit(wish, (refusal) => {
       if (!refusal) return;
       this.destination = null;
       onRefusal(refusal);
@@ -93,7 +111,18 @@ export class Walker {
   advance(elapsedS: number, steering: Steering): void {
     this.lag = this.lag.map((value) => value * Math.exp(-elapsedS / EASE_S)) as Point;
     this.unheardS = this.session.inWorld && !this.session.isQuiet ? 0 : this.unheardS + elapsedS;
-    if (!this.canAct || !this.isOnLoadedGround()) return;
+    if (!this.canAct || !(this.vessel || this.isOnLoadedGround())) return;
+    const step = this.vessel ? () => this.vessel?.step(steering) : this.stepping(steering);
+    for (this.owedS += Math.min(elapsedS, LONGEST_S); this.owedS >= STEP_S; this.owedS -= STEP_S) {
+      this.previous = [...this.body.position];
+      step();
+      this.body.position = this.streaming.terrain.torus.wrap(this.body.position);
+      if (++this.steps % STEPS_PER_MOVE === 0) this.report();
+    }
+  }
+
+  /** One step on foot, for this frame. */
+  private stepping(steering: Steering): () => void {
     const { body, streaming, catalogue, suit } = this;
     suit.set({ boost: suit.isRiding && steering.down });
     if (body.rideSpeed && !suit.isRiding) body.velocity = [0, body.velocity[1], 0];
@@ -101,26 +130,28 @@ export class Walker {
     body.isFlying &&= !suit.isRiding;
     const ground = groundOf(streaming.terrain, catalogue);
     const gravity = GRAVITY * (catalogue.bodies.get(this.world)?.gravity ?? 1);
-    for (this.owedS += Math.min(elapsedS, LONGEST_S); this.owedS >= STEP_S; this.owedS -= STEP_S) {
-      this.previous = [...body.position];
+    const isInSpace = catalogue.bodies.get(this.world)?.kind === "space";
+    const drift = along([0, 0, 0], thrustOf(steering, this.yaw, this.yaw, this.pitch), SPACEWALK_SPEED);
+    body.topSpeed = isInSpace ? SPACEWALK_SPEED : Infinity;
+    return () => {
+      body.drift = isInSpace && !hasWeight(streaming.terrain, catalogue, body.position, suit.vitals.breathing) ? drift : null;
+      if (body.drift) body.velocity = fendOff(body.velocity, body.position, this.balls, streaming.terrain);
       const steppedUp = body.step(ground, steering, gravity);
       [this.lag[1], this.previous[1]] = [this.lag[1] - steppedUp, this.previous[1] + steppedUp];
       if (body.isJetting !== suit.switches.jetpack) suit.set({ jetpack: body.isJetting });
-      if ((body.onGround || body.isSwimming) && !body.rideSpeed)
+      if ((body.onGround || body.isSwimming) && !body.rideSpeed && !body.drift)
         this.walkedBlocks += Math.hypot(body.velocity[0], body.velocity[2]) * STEP_S;
       if (body.onGround && steering.down) body.isFlying = false;
-      body.position = streaming.terrain.torus.wrap(body.position);
-      if (++this.steps % STEPS_PER_MOVE === 0) this.report();
-    }
+    };
   }
 
   /** Also before an edit, whose reach is judged from the last move. */
   report(): void {
-    const [x, y, z] = this.body.position;
-    const pose = `${x} ${y} ${z} ${Math.round(this.yaw)} ${Math.round(this.pitch)}`;
+    const [[x, y, z], { yaw, pitch }] = [this.body.position, this.vessel ?? this];
+    const pose = `${x} ${y} ${z} ${Math.round(yaw)} ${Math.round(pitch)}`;
     if (pose === this.reported) return;
     this.reported = pose;
-    const { yaw, pitch, session } = this;
+    const { session } = this;
     session.sendToWorld({ type: "move", visit: session.visit, x, y, z, yaw, pitch, snaps: this.visitSnaps });
   }
 

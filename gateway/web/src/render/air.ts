@@ -4,6 +4,7 @@ import { MathUtils, Vector3 } from "three";
 import { channelsOf } from "../mesh/looks";
 import type { Body } from "../protocol/messages.gen";
 import { type Conditions, STORM } from "../world/climate";
+import type { Point } from "../world/torus";
 import { hashOf, roll } from "./patterns";
 
 export function vectorOf(colour: number): Vector3 {
@@ -44,6 +45,7 @@ const [NIGHT_ZENITH, NIGHT_HORIZON, STARLIGHT, DUSK, SAND] = [0x03050e, 0x0d1428
 /** By weather. */
 const OVERCAST = [0, 0.45, 0.8, 1];
 const [FOG_BLOCKS, SANDSTORM_BLOCKS, STORM_BLOCKS] = [30, 40, 72];
+const VOID_BLOCKS = 1e5;
 const LIGHTNING_EVERY_S = 14;
 
 export class Air {
@@ -77,6 +79,7 @@ export class Air {
     const [noon, { airiness }] = [this.noon, this.uniforms];
     [noon.zenith, noon.horizon] = body.sky.map(vectorOf);
     airiness.value = body.atmosphere === "none" ? 0 : 1;
+    if (this.uniforms.sight.value === VOID_BLOCKS) this.uniforms.sight.value = STORM_BLOCKS;
     const seed = hashOf(body.name);
     this.lean = (0.35 + 0.3 * roll(seed, 1)) * Math.sign(roll(seed, 2) - 0.5);
     // A dark sky over air means dim days. Without air it means nothing, and the sun is harsh.
@@ -87,6 +90,17 @@ export class Air {
       .lerp(tone, 0.25 * airiness.value)
       .multiplyScalar(airiness.value ? 0.68 * day : 0.5);
     noon.sun.set(1, 0.95, 0.84).multiplyScalar(airiness.value ? 0.5 * day : 0.72);
+  }
+
+  /** In place of weather, time and `update`, where there is no sky. A station's rooms have their own light. */
+  setVoid(elapsedS: number, toStar: Point, isIndoors: boolean): void {
+    const { zenith, horizon, sunWay, sunlight, skylight, sight, seconds, ...rest } = this.uniforms;
+    for (const name of ["murkiness", "immersion", "airiness", "overcast", "mist"] as const) rest[name].value = 0;
+    zenith.value.copy(horizon.value.copy(NIGHT_ZENITH));
+    sunWay.value.set(...toStar).normalize();
+    sunlight.value.set(1, 0.95, 0.84).multiplyScalar(isIndoors ? 0.12 : 0.6);
+    skylight.value.set(0.92, 0.96, 1.05).multiplyScalar(isIndoors ? 0.85 : 0.52);
+    [sight.value, seconds.value] = [VOID_BLOCKS, (seconds.value + elapsedS) % 3600];
   }
 
   /** Weather comes and goes over some seconds. */

@@ -21,7 +21,7 @@ void main() {
   tile = facing.w == 0.0 ? position.zy : facing.w == 1.0 ? position.xz : position.xy;
   if (glow.w == 1.0) tile += seconds * vec2(0.05, 0.1) + 0.04 * sin(seconds + vec2(0.0, 1.5));
   place = world.xyz;
-  across = facing.xyz / 127.0;
+  across = normalize(mat3(modelMatrix) * facing.xyz);
   light = surface.yzw / 255.0;
   shine = glow.rgb / 255.0;
   dye = tint;

@@ -80,8 +80,7 @@ export class Bursts {
   }
 
   private flash({ effect, at, radius }: Flash): void {
-    const mesh = new Mesh(SPHERE, this.paint(FLASH_COLOURS[effect] ?? 0xffffff, true));
-    this.begin({ mesh, at, radius: Math.max(radius, 1), lifeS: FLASH_S, opacity: effect === "blast" ? 0.6 : 0.25 });
+    this.flare(at, Math.max(radius, 1), FLASH_COLOURS[effect] ?? 0xffffff, effect === "blast" ? 0.6 : 0.25);
   }
 
   private mark({ cells }: Ores): void {
@@ -112,12 +111,19 @@ export class Bursts {
       this.shoot(middleOf(shooter), to, item?.colour ?? MACHINE_SHOT);
   }
 
-  private shoot(from: Point, to: Point, colour: number): void {
+  /** It swells and fades. */
+  flare(at: Point, radius: number, colour: number, opacity: number, geometry: BufferGeometry = SPHERE): void {
+    const lifeS = geometry === SPHERE ? FLASH_S : 2 * FLASH_S;
+    this.begin({ mesh: new Mesh(geometry, this.paint(colour, true)), at, radius, lifeS, opacity });
+  }
+
+  /** width: in those of a pistol's shot. */
+  shoot(from: Point, to: Point, colour: number, width = 1): void {
     const mesh = new Mesh(ROD, this.paint(colour, true));
     const way = new Vector3(...this.game.streaming.terrain.torus.offset(from, to));
     mesh.material.color.addScalar(0.2);
     mesh.lookAt(way);
-    mesh.scale.z = way.length();
+    mesh.scale.set(width, width, way.length());
     this.begin({ mesh, at: from, lifeS: SHOT_S, opacity: 1 });
   }
 

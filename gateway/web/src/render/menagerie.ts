@@ -12,7 +12,11 @@ import type { Part } from "./boxes";
 import { machineOf, SETTLER_STYLES, settlerOf, vehicleOf } from "./figures";
 import { Herd } from "./herd";
 import { hashOf } from "./patterns";
+import { hostileOf, relicOf, salvageOf } from "./spaceFigures";
 
+const TURNING = ["relic", "salvage"];
+/** Degrees a second. */
+const TURN_RATE = 40;
 const HURT_S = 0.35;
 /** Under this much of a roof there is no daylight left. */
 const SHADE_BLOCKS = 16;
@@ -40,7 +44,7 @@ export class Menagerie {
       if (other.kind === "player" || (isOwnVehicle && suit.isRiding)) continue;
       this.herdOf(other)?.add({
         place: torus.offset(origin, other.position),
-        yaw: other.yaw,
+        yaw: other.yaw + (TURNING.includes(other.kind) ? TURN_RATE * this.air.uniforms.seconds.value : 0),
         stride: ((other.walkedBlocks * 4) / survey.heightOf(other)) % (2 * Math.PI),
         swing: Math.min(other.speed / 3, 0.7),
         hurt: 0.8 * Math.max(1 - other.sinceStruckS / HURT_S, 0),
@@ -54,12 +58,17 @@ export class Menagerie {
   }
 
   private herdOf({ kind, model, name }: Other): Herd | null {
-    const species = this.game.survey.species.get(model);
+    const [species, { catalogue }] = [this.game.survey.species.get(model), this.game];
     if (kind === "vehicle") return this.vehicles(model);
     if (kind === "settler" || kind === "vendor") {
       const [style, theme] = [hashOf(name) % SETTLER_STYLES, kind === "vendor" ? model : ""];
       return this.herd(`settler ${style} ${theme}`, () => settlerOf(style, theme));
     }
+    if (kind === "relic") return this.herd(`relic ${model}`, () => relicOf(model));
+    if (kind === "salvage")
+      return this.herd(`salvage ${model}`, () => salvageOf(catalogue.items.get(model)?.colour || 0xffd166));
+    const craft = kind === "hostile" && catalogue.crafts.get(`hostile.${model}`);
+    if (craft) return this.herd(`hostile ${model}`, () => hostileOf(craft));
     if (!species || kind === "ship") return null;
     return this.herd(`${kind} ${model}`, () =>
       kind === "machine" ? machineOf(species) : animalOf(species, kind === "companion"),

@@ -7,7 +7,15 @@ import { hashOf, roll } from "./patterns";
 
 const NEIGHBOURS = 5;
 
-const VERTEX = `
+export const DICE_GLSL = `
+float dice(vec3 at) {
+  at = fract(at * vec3(0.1031, 0.1030, 0.0973));
+  at += dot(at, at.yxz + 33.33);
+  return fract((at.x + at.y) * at.z);
+}`;
+
+/** For a plane that fills the screen, behind all else. */
+export const SKY_VERTEX = `
 varying vec3 ray;
 void main() {
   ray = transpose(mat3(viewMatrix)) * vec3(position.x / projectionMatrix[0][0], position.y / projectionMatrix[1][1], -1.0);
@@ -20,11 +28,7 @@ uniform vec4 discs[${NEIGHBOURS}];
 uniform vec3 lands[${NEIGHBOURS}], seas[${NEIGHBOURS}];
 varying vec3 ray;
 
-float dice(vec3 at) {
-  at = fract(at * vec3(0.1031, 0.1030, 0.0973));
-  at += dot(at, at.yxz + 33.33);
-  return fract((at.x + at.y) * at.z);
-}
+${DICE_GLSL}
 
 float swell(vec2 at) {
   vec2 cell = floor(at), along = smoothstep(0.0, 1.0, fract(at)), next = vec2(1.0, 0.0);
@@ -76,7 +80,7 @@ export class Sky {
     const uniforms = { ...air.uniforms, ...this.uniforms };
     const material = new ShaderMaterial({
       uniforms,
-      vertexShader: VERTEX,
+      vertexShader: SKY_VERTEX,
       fragmentShader: FRAGMENT,
       depthWrite: false,
     });
@@ -90,6 +94,7 @@ export class Sky {
     const home = here.parent ?? here.id;
     const homeOrbit = bodies.find((body) => body.id === home)?.orbit ?? 0;
     const sizeOf = (body: Body) => {
+      if (body.kind === "station") return 0;
       if (body.id === here.parent) return 0.24;
       if (body.parent === home) return 0.04 + body.width / body.orbit / 700;
       return body.kind === "planet"

@@ -2,11 +2,14 @@
 
 import type { Game } from "../game";
 import type { Target } from "../play/aim";
-import { isActivated, isUsable } from "../play/hands";
+import { isActivated } from "../play/hands";
+import { MARKET } from "../play/means";
 import { type BlockType, CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
+import { AIR } from "../world/chunk";
 import type { Other } from "../world/others";
 import { el, setText } from "./dom";
-import { meetingWith, nameOfOther, temperOf } from "./meeting";
+import { titleOf } from "./craftNames";
+import { meetingWith, temperOf } from "./meeting";
 import { nameOf, say } from "./words";
 
 export class Aimed {
@@ -18,24 +21,25 @@ export class Aimed {
   constructor(private readonly game: Game) {}
 
   update(): void {
-    const { encounters, hands } = this.game;
-    const other = encounters.target?.other;
-    setText(this.name, other ? this.describeOther(other) : hands.target ? this.describeBlock(hands.target) : "");
+    const { encounters, hands, gunnery } = this.game;
+    const other = (gunnery.target ?? encounters.target)?.other;
+    setText(this.name, other ? this.describeOther(other) : hands.target?.cell.block ? this.describeBlock(hands.target) : "");
     [this.health.hidden, this.health.value] = [!other || other.health >= 1, other?.health ?? 1];
     const deed = this.rightClick();
     setText(this.hint, deed && say("ui.hint.right_click", { deed }));
   }
 
   private describeOther(other: Other): string {
-    const { survey, belongings } = this.game;
+    const { survey, belongings, gunnery } = this.game;
     const species = survey.species.get(other.model);
     const isKnown = species && other.kind === "animal" && belongings.progress.scanned.includes(species.key);
     const role =
       other.kind === "vendor"
         ? say("ui.barter.vendor", { name: nameOf("vendor", other.model) })
         : other.kind === "settler" && say("ui.settler");
+    const isTooFar = other === gunnery.target?.other && gunnery.isFairGame(other) && !gunnery.prey;
     const owner = (other.kind === "companion" || other.kind === "vehicle") && other.name;
-    return [nameOfOther(this.game, other), role, owner, isKnown && temperOf(species)].filter(Boolean).join(" · ");
+    return [titleOf(this.game, other), role, owner, isKnown && temperOf(species), isTooFar && say("ui.flight.too_far")].filter(Boolean).join(" · ");
   }
 
   private describeBlock({ spot, cell }: Target): string {
@@ -51,20 +55,23 @@ export class Aimed {
   }
 
   private rightClick(): string {
-    const { encounters, hands, catalogue, belongings } = this.game;
+    const { encounters, hands, catalogue, belongings, gunnery } = this.game;
+    if (gunnery.chore) return say(`ui.hint.${gunnery.chore}`);
+    if (hands.target?.cell.block === AIR.block) return say("ui.hint.found");
     const [meeting, item] = [encounters.target && meetingWith(this.game, encounters.target), hands.selectedItem];
     if (meeting === "scan" && belongings.progress.scanned.includes(encounters.target?.other.model ?? "")) return "";
     if (meeting === "talk" && encounters.target?.other.kind === "vendor") return say("ui.hint.barter");
     if (meeting) return say(`ui.hint.${meeting}`);
     const block = hands.target && catalogue.block(hands.target.cell.block);
     if (block && item?.scan && !hands.isScanned(block)) return say("ui.hint.scan");
-    if (block && isUsable(block) && (hands.target?.blocks ?? 0) <= (block.door ? DOOR_BLOCKS : CONTAINER_BLOCKS))
+    if (block && hands.mayUse(block) && (hands.target?.blocks ?? 0) <= (block.door ? DOOR_BLOCKS : CONTAINER_BLOCKS))
       return nameOf("ui.hint", deedAt(block));
     return item && isActivated(item) ? `${say("ui.hint.use")} (${nameOf("item", item.key)})` : "";
   }
 }
 
 function deedAt({ use, door, slots, landmark, station }: BlockType): string {
+  if (station === MARKET) return "barter";
   if (landmark && !station && !slots) return landmark === "beam" ? "beam" : "name";
   return use ?? (door ? "swing" : slots ? "open" : "use");
 }

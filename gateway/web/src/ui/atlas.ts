@@ -9,6 +9,8 @@ import type { Point } from "../world/torus";
 import { markersOf, signOf } from "./markers";
 
 const TILES_KEPT = 12_000;
+/** A map that is wider shows no surface. Only that of space is. */
+const WIDEST_BLOCKS = 1280;
 const RIM_MARKERS = 6;
 const DOTS: Record<string, string> = {
   machine: "#ff3a28",
@@ -56,21 +58,8 @@ export class Atlas {
     const [pen, { walker, others, streaming }] = [canvas.getContext("2d"), this.game];
     if (!pen) return;
     const [{ torus }, { position }, scale] = [streaming.terrain, walker.body, canvas.width / blocks];
-    const [left, top] = [Math.floor(position[0] - blocks / 2), Math.floor(position[2] - blocks / 2)];
-    const side = blocks + 16;
-    const image = new ImageData(side, side);
-    const pixels = new Uint32Array(image.data.buffer);
-    for (let column = 0; column < side / 16; column++) {
-      for (let row = 0; row < side / 16; row++) {
-        const tile = this.tiles.get(torus.columnKey((left >> 4) + column, (top >> 4) + row));
-        for (let n = 0; tile && n < 256; n++) pixels[(row * 16 + (n >> 4)) * side + column * 16 + (n & 15)] = tile[n];
-      }
-    }
-    if (this.sheet.width !== side) this.sheet.width = this.sheet.height = side;
-    this.sheet.getContext("2d")?.putImageData(image, 0, 0);
     pen.reset();
-    pen.imageSmoothingEnabled = false;
-    pen.drawImage(this.sheet, left & 15, top & 15, blocks, blocks, 0, 0, canvas.width, canvas.width);
+    if (blocks <= WIDEST_BLOCKS) this.drawSurface(pen, blocks);
     pen.translate(canvas.width / 2, canvas.width / 2);
     for (const other of others.ofKind("player", ...Object.keys(DOTS))) {
       const [x, , z] = torus.offset(position, other.position);
@@ -83,7 +72,7 @@ export class Atlas {
     const [x, , z] = torus.offset(position, this.arrival);
     const shrink = Math.min(scale, (canvas.width / 2 - 12) / Math.hypot(x, z));
     pen.beginPath();
-    if (!this.game.ships.own?.at) pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
+    if (!this.game.ships.own?.at && !this.game.isInSpace) pen.arc(x * shrink, z * shrink, 6, 0, 2 * Math.PI);
     pen.stroke();
     pen.fill();
     pen.rotate(((180 - walker.yaw) * Math.PI) / 180);
@@ -91,6 +80,24 @@ export class Atlas {
     pen.fillStyle = "white";
     pen.stroke(arrow);
     pen.fill(arrow);
+  }
+
+  private drawSurface(pen: CanvasRenderingContext2D, blocks: number): void {
+    const [{ canvas }, { torus }, { position }] = [pen, this.game.streaming.terrain, this.game.walker.body];
+    const [left, top] = [Math.floor(position[0] - blocks / 2), Math.floor(position[2] - blocks / 2)];
+    const side = blocks + 16;
+    const image = new ImageData(side, side);
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let column = 0; column < side / 16; column++) {
+      for (let row = 0; row < side / 16; row++) {
+        const tile = this.tiles.get(torus.columnKey((left >> 4) + column, (top >> 4) + row));
+        for (let n = 0; tile && n < 256; n++) pixels[(row * 16 + (n >> 4)) * side + column * 16 + (n & 15)] = tile[n];
+      }
+    }
+    if (this.sheet.width !== side) this.sheet.width = this.sheet.height = side;
+    this.sheet.getContext("2d")?.putImageData(image, 0, 0);
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(this.sheet, left & 15, top & 15, blocks, blocks, 0, 0, canvas.width, canvas.width);
   }
 
   /** The nearest that are off the map stand at its rim, as do the player's own. A label gives way to a nearer one. */

@@ -11,6 +11,9 @@ import type { Goodbye, Ores, TextKey } from "../protocol/messages.gen";
 import { View } from "../render/view";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
+import { Bridge } from "./bridge";
+import { ShipSounds } from "../audio/shipSounds";
+import { Synth } from "../audio/synth";
 import { Chat } from "./chat";
 import { deathScreen } from "./deathScreen";
 import { Desk } from "./desk";
@@ -31,7 +34,7 @@ import { Uses } from "./using";
 import { listOf, nameOf, say, textOf } from "./words";
 
 /** These answer a deed and show over the hotbar. Any other `reply` answers a command, and shows in the chat. */
-const PASSING_REPLIES = ["ate", "treated", "bunk", "no_bunk", "claimed", "vehicle_lost"].map((key) => `reply.${key}`);
+const PASSING_REPLIES = ["ate", "treated", "bunk", "no_bunk", "claimed", "vehicle_lost", "outpost_open", "wreck_claimed", "hold_full"].map((key) => `reply.${key}`);
 
 export class Cockpit {
   readonly view: View;
@@ -40,12 +43,14 @@ export class Cockpit {
   private readonly screens: Screens;
   private readonly uses: Uses;
   private readonly desk: Desk;
+  private readonly bridge: Bridge;
   private readonly controls: Controls;
   private readonly chat: Chat;
   private readonly notices: Notices;
   private readonly atlas: Atlas;
   private readonly galaxy: GalaxyMap;
   private readonly effects: Effects;
+  private readonly shipSounds: ShipSounds;
   private readonly music: Music;
   private drawnMs = performance.now();
 
@@ -62,11 +67,19 @@ export class Cockpit {
     this.overlay = new Overlay(game, this.view);
     this.chat = new Chat(game.session);
     this.notices = new Notices(game);
-    this.galaxy = new GalaxyMap(game);
+    this.galaxy = new GalaxyMap(game, {
+      depart: (world, wish) => {
+        this.bridge.depart(world, wish);
+        this.screens.close();
+      },
+      aimAt: (id) => this.aimAt(id),
+    });
     this.screens = new Screens(settings);
     this.desk = new Desk(game, this.view, this.screens, this.chat, settings, (text) => this.hud.flash(text));
     this.uses = new Uses(game, this.view, this.screens, settings, (text) => this.hud.flash(text));
-    [this.effects, this.music] = [new Effects(mixer, game), new Music(mixer)];
+    this.bridge = new Bridge(game, this.view, this.screens, this.uses, settings, (text) => this.hud.flash(text));
+    const synth = new Synth(mixer);
+    [this.effects, this.shipSounds, this.music] = [new Effects(synth, game), new ShipSounds(synth, game), new Music(mixer)];
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
     this.hud.root.append(this.desk.root);
@@ -89,7 +102,7 @@ export class Cockpit {
     const { game, controls, chat, screens, galaxy } = this;
     controls.onAction = (action) => this.act(action);
     controls.onLook = (right, up) => game.walker.look(right, up);
-    controls.onSelect = (slot, isStep) => game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
+    controls.onSelect = (slot, isStep) => game.walker.vessel ? game.gunnery.select(slot, isStep) : game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
     controls.onDoubleJump = () => game.walker.toggleFlight();
     game.hands.onRefusal = game.encounters.onRefusal = (reason) => this.refuse(reason);
     this.view.air.onLightning = () => this.effects.thunder();
@@ -105,11 +118,9 @@ export class Cockpit {
     screens.onClose = chat.onClose = () => controls.lock();
     chat.onHeard = () => this.effects.chat();
     chat.onName = galaxy.onName = (name) => this.desk.openPlayer(name);
-    galaxy.onTravel = (world) => {
-      if (game.walker.destination === null) game.walker.travel(world, (reason) => this.refuse(reason));
-      this.effects.travel();
-      screens.close();
-    };
+    this.bridge.onDeparture = () => this.effects.travel();
+    this.uses.onAirlock = () => this.act("launch");
+    this.uses.onDealing = (entity) => this.desk.meet(entity);
     // While a page holds the mouse, Escape reaches it only as the end of that hold.
     document.addEventListener("pointerlockchange", () => !controls.isLocked && this.isFree && this.openMenu());
     addEventListener("keydown", (event) => {
@@ -121,6 +132,12 @@ export class Cockpit {
       "beforeunload",
       (event) => game.session.numbered.size && game.session.isOnline && event.preventDefault(),
     );
+  }
+
+  private aimAt(id: string): void {
+    this.game.course.targetId = id;
+    this.hud.flash(say("ui.flight.aimed"));
+    this.screens.close();
   }
 
   private refuse(reason: string): void {
@@ -142,7 +159,7 @@ export class Cockpit {
         suit.vehicle
           ? this.uses.ask({ type: "ride", step: suit.isRiding ? "dismount" : "mount" })
           : hud.flash(say("ui.vehicle.none")),
-      map: () => screens.open(mapScreen(game, this.atlas)),
+      map: () => screens.open(mapScreen(game, this.atlas, (id) => this.aimAt(id))),
       galaxy: () => screens.open(this.galaxy.screen()),
       help: () => screens.open(helpScreen(this.settings, game.session.rules)),
       chat: () => this.chat.open(),
@@ -155,6 +172,7 @@ export class Cockpit {
         game.hands.isTilting = !game.hands.isTilting;
         hud.flash(say(game.hands.isTilting ? "ui.tilted" : "ui.upright"));
       },
+      ...this.bridge.actions,
       ...this.desk.actions,
     };
     actions[action]?.();
@@ -198,6 +216,7 @@ export class Cockpit {
     this.desk.update(elapsedS);
     this.screens.update(elapsedS, this.hud.gauges.warning.textContent ?? "");
     this.effects.update(elapsedS);
+    this.shipSounds.update(elapsedS);
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
     this.overlay.count(elapsedS, performance.now() - startedMs);
   }

@@ -1,12 +1,24 @@
-/** Tells a player who has died why, and where their things are. */
+/** Tells a player who has died, or lost their ship, why and what is left. */
 
 import type { Game } from "../game";
-import type { Died } from "../protocol/messages.gen";
+import type { Died, ShipLost } from "../protocol/messages.gen";
+import type { Settings } from "../store/settings";
+import { keyNames } from "./keyNames";
 import { button, el } from "./dom";
 import { drawSign } from "./markers";
 import { nameOfSpecies } from "./meeting";
 import type { Screen } from "./screens";
-import { nameOf, say } from "./words";
+import { nameOf, say, textOf } from "./words";
+
+export function shipLostScreen({ by, wrecked }: ShipLost, settings: Settings, close: () => void): Screen {
+  const cause = /^(hostile|rock)\./.test(by) ? textOf(by) : by;
+  const content = [
+    el("p", {}, say("ui.flight.lost_to"), " (", el("bdi", {}, cause), ")"),
+    el("p.dim", {}, say(wrecked ? "ui.flight.wrecked" : "ui.flight.restored", keyNames(settings))),
+    button(say("ui.death.go_on"), close, ".main"),
+  ];
+  return { name: "death", title: say("ui.flight.lost"), content };
+}
 
 export function deathScreen(game: Game, { cause, by, capsule }: Died, close: () => void): Screen {
   const species = cause === "player" ? undefined : game.survey.species.get(by);

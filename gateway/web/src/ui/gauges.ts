@@ -7,16 +7,16 @@ import type { Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
 import { el, setText } from "./dom";
 import { keyNames } from "./keyNames";
-import { nameOfOther } from "./meeting";
+import { titleOf } from "./craftNames";
 import { nameOf, say } from "./words";
 
-class Gauge {
+export class Gauge {
   readonly root: HTMLElement;
   private readonly figure = el("b");
   private readonly bar = el("progress");
 
   constructor(
-    name: "health" | "oxygen" | "hunger" | "energy" | "hull" | "fuel",
+    name: "health" | "oxygen" | "hunger" | "energy" | "hull" | "fuel" | "shield" | "speed" | "hold",
     private readonly low: number,
   ) {
     this.bar.ariaLabel = say(`ui.gauge.${name}`);
@@ -56,8 +56,14 @@ export class Gauges {
     private readonly settings: Settings,
   ) {
     this.root = el("div.readings", {}, this.vehicleRow, this.suitRow);
-    game.suit.onHurt.push((lost) => {
-      this.rim.animate({ opacity: [Math.min(0.5 + lost / 20, 1), 0] }, { duration: 900, easing: "ease-out" });
+    const flush = (strength: number, isShielded: boolean) => {
+      this.rim.classList.toggle("shielded", isShielded);
+      this.rim.animate({ opacity: [strength, 0] }, { duration: 900, easing: "ease-out" });
+    };
+    game.suit.onHurt.push((lost) => flush(Math.min(0.5 + lost / 20, 1), false));
+    game.session.dispatch.on("struck", ({ entity }) => {
+      const victim = game.others.all.get(entity);
+      if (victim && game.others.isOwnShip(victim)) flush(0.6, game.voyage.flight.shield > 0);
     });
   }
 
@@ -80,7 +86,7 @@ export class Gauges {
   private describeThreat(): string {
     const { game } = this;
     const threat = !game.isAboard && !game.suit.switches.cloak && game.session.rules.harm && threatTo(game);
-    return threat ? say("ui.warning.machine", { name: nameOfOther(game, threat.machine) }) : "";
+    return threat ? say("ui.warning.machine", { name: titleOf(game, threat.machine) }) : "";
   }
 
   private describeAttack(): string {
@@ -88,7 +94,9 @@ export class Gauges {
     const { attacker } = others;
     if (!attacker) return "";
     const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, attacker.position);
-    return say(`ui.attack.${sideOf(dx, dz, walker.yaw)}`, { name: nameOfOther(this.game, attacker) });
+    const [side, name] = [sideOf(dx, dz, walker.yaw), titleOf(this.game, attacker)];
+    if (attacker.kind === "hostile" && !walker.vessel) return say("ui.flight.attacked", { ...keyNames(this.settings), name });
+    return say(`ui.attack.${side}`, { name });
   }
 
   /** Where the player is and what the suit is doing. */
@@ -96,7 +104,7 @@ export class Gauges {
     const { suit, session, catalogue, isAboard } = this.game;
     const air = catalogue.bodies.get(session.world)?.atmosphere;
     const isShort = session.rules.harm && !suit.vitals.breathing;
-    const where = isAboard ? say("ui.aboard") : isShort && nameOf("ui.air", air === "toxic" ? air : "none");
+    const where = isAboard ? say(this.game.walker.vessel ? "ui.flight.at_helm" : "ui.aboard") : isShort && nameOf("ui.air", air === "toxic" ? air : "none");
     return [where, suit.switches.cloak && say("ui.cloaked")].filter(Boolean).join(" · ");
   }
 }

@@ -8,6 +8,7 @@ import type { Screen } from "./screens";
 import { say } from "./words";
 
 const SURVIVAL_TIPS = ["ship", "items", "climbing"] as const;
+const SHIP_ACTIONS = ["launch", "helm", "target", "autopilot", "dock", "undock"] as const;
 const TIPS = ["pad", "tools", "shapes", "crafting", "base", "saved", "chat"] as const;
 
 export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules): Screen {
@@ -24,12 +25,22 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
     "research",
     "missions",
     "ship",
+    "people",
+    "journal",
     "chat",
     "map",
     "galaxy",
     "overlay",
     "help",
   ];
+  const row = ([label, ...caps]: string[]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap))));
+  const shipRows = [
+    ...SHIP_ACTIONS.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
+    [say("ui.help.thrust"), ...[keys.forward, keys.left, keys.back, keys.right, keys.jump, keys.sink].map(keyName)],
+    [say("ui.help.fire"), say("ui.key.left_click")],
+    [say("ui.help.chores"), say("ui.key.right_click")],
+    [say("ui.help.guns"), "1–9", say("ui.key.wheel")],
+  ].map(row);
   const rows = [
     [say("ui.help.walk"), ...[keys.forward, keys.left, keys.back, keys.right].map(keyName)],
     [say("ui.help.look"), say("ui.key.mouse"), say("ui.key.arrows")],
@@ -38,11 +49,11 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
     [say("ui.inventory.hotbar"), "1–9", say("ui.key.wheel")],
     ...actions.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
     [say("ui.menu"), "Esc"],
-  ].map(([label, ...caps]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap)))));
+  ].map(row);
   const tips = [...(harm ? SURVIVAL_TIPS : []), ...TIPS].map((tip) => el("p", {}, say(`ui.tip.${tip}`)));
   return {
     name: "help",
     title: say("ui.action.help"),
-    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.dim.tips", {}, ...tips))],
+    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.tips", {}, el("h3", {}, say("ui.help.space")), ...shipRows, el("hr"), el("div.dim", {}, ...tips)))],
   };
 }

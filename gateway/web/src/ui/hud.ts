@@ -10,6 +10,10 @@ import { CLOUD, STORM } from "../world/climate";
 import { Aimed } from "./aimed";
 import type { Atlas } from "./atlas";
 import { Compass } from "./compass";
+import { Dashboard } from "./dashboard";
+import { drawRadar } from "./radar";
+import { Waymarks } from "./waymarks";
+import { isVoid } from "../world/catalogue";
 import { el, fill, setText } from "./dom";
 import { GainList } from "./gainList";
 import { Gauges } from "./gauges";
@@ -30,6 +34,8 @@ export class Hud {
   private readonly place = el("div.place");
   private readonly aimed: Aimed;
   readonly gauges: Gauges;
+  private readonly dashboard: Dashboard;
+  private readonly waymarks: Waymarks;
   private readonly gains: GainList;
   private readonly tracker: Tracker;
   private readonly progress = el("progress", { max: 1 });
@@ -51,6 +57,7 @@ export class Hud {
       new Gauges(game, settings),
       new Tracker(game, settings),
     ];
+    [this.dashboard, this.waymarks] = [new Dashboard(game, settings), new Waymarks(game, view)];
     this.gains = new GainList(game, view);
     this.slots = new Slots(game, view, HOTBAR_SLOTS);
     for (const [slot, element] of this.slots.buttons.entries())
@@ -61,6 +68,8 @@ export class Hud {
       {},
       this.passing,
       this.heldName,
+      this.dashboard.offers,
+      this.dashboard.root,
       this.gauges.root,
       el("div.slots.hotbar", {}, ...this.slots.buttons),
     );
@@ -68,6 +77,7 @@ export class Hud {
       "div.hud",
       {},
       this.gauges.rim,
+      this.waymarks.root,
       el("div.crosshair", {}, this.progress),
       this.compass.root,
       this.compass.pins,
@@ -90,11 +100,12 @@ export class Hud {
 
   /** prompt: what to say in the middle, if anything. */
   update(elapsedS: number, prompt: string): void {
-    const { walker, hands, inventory, encounters } = this.game;
-    const progress = hands.progress || encounters.cooling;
+    const { walker, hands, inventory, encounters, gunnery } = this.game;
+    const progress = hands.progress || encounters.cooling || gunnery.cooling;
     this.slots.update(inventory.selected);
     [this.progress.value, this.progress.hidden] = [progress, !progress];
     this.aimed.update();
+    this.waymarks.update();
     setText(this.prompt, prompt);
     const stack = inventory.at(inventory.selected);
     const held = stack ? stackName(stack, SHAPES) : "";
@@ -116,24 +127,25 @@ export class Hud {
 
   private updateSlowParts(): void {
     const { walker, session, catalogue, streaming } = this.game;
-    const nameOfWorld = (world: string) => catalogue.bodies.get(world)?.name ?? "";
     const [x, y, z] = walker.body.position.map(Math.floor);
     this.restS = MAP_EVERY_S;
     this.atlas.survey();
-    this.atlas.draw(this.map, MAP_BLOCKS);
+    if (walker.vessel) drawRadar(this.map, this.game);
+    else this.atlas.draw(this.map, MAP_BLOCKS);
+    this.dashboard.update();
+    this.root.classList.toggle("flying", walker.vessel !== null);
     this.compass.pin(markersOf(this.game), threatTo(this.game));
     this.gauges.update();
     this.gains.update();
     this.tracker.update();
     this.root.classList.toggle("cloaked", this.game.suit.switches.cloak);
-    const lines = [nameOfWorld(session.world), `${x}  ${y}  ${z}`, this.describeSky(), this.gauges.state];
+    const lines = [this.game.body?.name, `${x}  ${y}  ${z}`, !isVoid(this.game.body) && this.describeSky(), this.gauges.state];
     setText(this.place, lines.filter(Boolean).join("\n"));
-    const isVeiled = walker.destination !== null || !streaming.terrain.cell(x, y, z) || !this.view.terrain.hasShown;
+    const isShown = walker.vessel || (streaming.terrain.cell(x, y, z) && (this.game.isInSpace || this.view.terrain.hasShown));
+    const isVeiled = walker.destination !== null || !isShown;
     this.veil.classList.toggle("lifted", !isVeiled);
-    if (isVeiled)
-      setText(
-        this.veil,
-        say("ui.landing", { name: nameOfWorld(walker.destination ?? session.waiting?.world ?? session.world) }),
-      );
+    const goal = catalogue.bodies.get(walker.destination ?? session.waiting?.world ?? session.world);
+    const words = goal?.kind === "space" ? "ui.flight.leaving" : goal?.kind === "station" ? "ui.flight.boarding" : "ui.landing";
+    if (isVeiled) setText(this.veil, say(words, { name: goal?.name ?? "" }));
   }
 }

@@ -1,7 +1,7 @@
 /** Naming a base, a beacon or a beam pad, and beaming from one. */
 
 import type { Game } from "../game";
-import { BASE_BLOCKS, BEAM_ENERGY, type BlockType, NAME_CHARACTERS } from "../protocol/messages.gen";
+import { BASE_BLOCKS, BEAM_ENERGY, type BlockType, NAME_CHARACTERS, OUTPOST_BLOCKS, OUTPOST_LEAST_CELLS } from "../protocol/messages.gen";
 import type { Point } from "../world/torus";
 import { el, fill } from "./dom";
 import { wayTo } from "./markers";
@@ -18,7 +18,9 @@ export function landmarkScreen(game: Game, spot: Point, block: BlockType, close:
       ? say("ui.landmark.base", { blocks: BASE_BLOCKS })
       : block.landmark === "beam"
         ? say("ui.landmark.beam", { count: BEAM_ENERGY })
-        : say("ui.landmark.beacon");
+        : block.landmark === "core"
+          ? say("ui.landmark.core", { blocks: OUTPOST_BLOCKS, count: OUTPOST_LEAST_CELLS })
+          : say("ui.landmark.beacon");
   const form = el(
     "form",
     {},

@@ -1,4 +1,4 @@
-/** The surface map at full size, and the way to the nearest places. */
+/** The map of a surface, or of a system, at full size, and the way to the nearest places. */
 
 import type { Game } from "../game";
 import type { Atlas } from "./atlas";
@@ -8,21 +8,23 @@ import type { Screen } from "./screens";
 import { say } from "./words";
 
 const WIDTHS_BLOCKS = [160, 320, 640, 1280];
+const SPACE_WIDTHS_BLOCKS = [320, 1280, 2560, 4096];
 const LISTED = 24;
 
-export function mapScreen(game: Game, atlas: Atlas): Screen {
+export function mapScreen(game: Game, atlas: Atlas, aimAt: (id: string) => void): Screen {
   const [canvas, caption] = [el("canvas.chart", { width: 640, height: 640 }), el("span.dim")];
+  const widths = game.isInSpace ? SPACE_WIDTHS_BLOCKS : WIDTHS_BLOCKS;
   let [zoom, restS] = [1, 0];
   const zoomBy = (step: number) => {
-    [zoom, restS] = [Math.min(Math.max(zoom + step, 0), WIDTHS_BLOCKS.length - 1), 0];
+    [zoom, restS] = [Math.min(Math.max(zoom + step, 0), widths.length - 1), 0];
   };
   canvas.addEventListener("wheel", (event) => zoomBy(Math.sign(event.deltaY)), { passive: true });
   const update = (elapsedS: number) => {
     restS -= elapsedS;
     if (restS > 0) return;
     restS = 0.4;
-    atlas.draw(canvas, WIDTHS_BLOCKS[zoom]);
-    setText(caption, say("ui.map.scale", { blocks: WIDTHS_BLOCKS[zoom] }));
+    atlas.draw(canvas, widths[zoom]);
+    setText(caption, say("ui.map.scale", { blocks: widths[zoom] }));
   };
   const zooms = el(
     "span",
@@ -36,9 +38,11 @@ export function mapScreen(game: Game, atlas: Atlas): Screen {
     .filter(({ kind }) => kind !== "pad")
     .sort((a, b) => Number(b.isOwn) - Number(a.isOwn))
     .slice(0, LISTED)
-    .map((marker) =>
-      el("div.row", {}, drawSign(marker.kind), el("bdi.label", {}, marker.label), el("small.dim", {}, wayTo(marker))),
-    );
+    .map(({ id, kind, label, ...way }) => {
+      const parts = [drawSign(kind), el("bdi.label", {}, label), el("small.dim", {}, wayTo(way))];
+      const choice = { type: "button", title: say("ui.galaxy.aim"), onclick: () => aimAt(id ?? "") } as const;
+      return id ? el("button.choice", choice, ...parts) : el("div.row", {}, ...parts);
+    });
   const chart = el("section", {}, canvas, el("div.row", {}, caption, zooms));
   const content = [el("div.columns", {}, chart, places.length > 0 && el("section.places", {}, ...places))];
   return { name: "map", title, content, update };

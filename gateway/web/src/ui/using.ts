@@ -2,12 +2,13 @@
 
 import type { Game } from "../game";
 import type { Wish } from "../net/numbered";
-import { FACTORY } from "../play/means";
+import { FACTORY, MARKET } from "../play/means";
 import type { BlockType } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Settings } from "../store/settings";
 import type { Other } from "../world/others";
 import type { Point } from "../world/torus";
+import { barterScreen } from "./barterScreen";
 import { containerScreen } from "./containerScreen";
 import { craftingScreen } from "./craftingScreen";
 import { creativeScreen } from "./creativeScreen";
@@ -23,6 +24,9 @@ import { companionScreen, tamingScreen } from "./tamingScreen";
 import { listOf, nameOf, say } from "./words";
 
 export class Uses {
+  /** Another player or a relic is used. Returns whether anything has come of it. */
+  onDealing: (entity: number) => boolean = () => false;
+  onAirlock: () => void = () => {};
   private readonly close = () => this.screens.close();
 
   constructor(
@@ -39,6 +43,7 @@ export class Uses {
     hands.onScan = ([x, y, z], block, slot) =>
       this.scan({ type: "scan", x, y, z, slot }, nameOf("block", block.key), this.factsOf(block));
     encounters.onMeet = (encounter) => {
+      if (["player", "relic"].includes(encounter.other.kind)) return this.onDealing(encounter.other.entity);
       const meeting = meetingWith(game, encounter);
       if (meeting) this.meet(meeting, encounter.other);
       return meeting !== null;
@@ -63,6 +68,8 @@ export class Uses {
         () => screens.isOpen || screens.open(containerScreen(game, view, spot, block, close)),
       );
     else if (block.station === FACTORY) screens.open(factoryScreen(game, view, spot));
+    else if (block.station === MARKET) screens.open(barterScreen(game, view, nameOf("block", block.key), null));
+    else if (block.use === "airlock") this.onAirlock();
     else if (block.station) screens.open(this.recipeBook);
     else if (block.use === "missions") screens.open(missionsScreen(game, view));
     else if (block.landmark)
@@ -96,7 +103,7 @@ export class Uses {
       );
   }
 
-  private scan(wish: Wish, name: string, facts: string[]): void {
+  scan(wish: Wish, name: string, facts: string[]): void {
     const { session, belongings, hands, walker } = this.game;
     const before = belongings.progress.knowledge;
     walker.report();

@@ -36,6 +36,11 @@ export function figureOf(item: ItemType | ModuleType | null | undefined, name: s
   return item?.figures.find(([each]) => each === name)?.[1] ?? 0;
 }
 
+/** It has neither ground nor sky. */
+export function isVoid(body: Body | undefined): boolean {
+  return body?.kind === "space" || body?.kind === "station";
+}
+
 export class Catalogue {
   readonly blocks: BlockType[] = [];
   readonly items = new Map<string, ItemType>();
@@ -66,6 +71,16 @@ export class Catalogue {
 
   block(id: number): BlockType {
     return this.blocks[id] ?? UNKNOWN;
+  }
+
+  /** Its space, which stands for the star, and all that is in it. */
+  bodiesOf(system: string): Body[] {
+    return [...this.bodies.values()].filter((body) => body.system === system);
+  }
+
+  /** Across, in blocks, of a rock or a hostile; 0 for anything else, which the server takes for a point. */
+  sizeOf({ kind, model }: { kind: string; model: string }): number {
+    return this.crafts.get(`${kind}.${model}`)?.size ?? 0;
   }
 
   placedBy(item: string): BlockType | null {

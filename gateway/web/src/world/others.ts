@@ -66,23 +66,51 @@ export class Other {
 
 export class Others {
   readonly all = new Map<number, Other>();
+  private readonly gone = new Map<number, Other>();
 
-  constructor(session: Session, torus: () => Torus) {
+  constructor(
+    private readonly session: Session,
+    torus: () => Torus,
+  ) {
     const { dispatch } = session;
-    dispatch.on("entered", () => this.all.clear());
+    dispatch.on("entered", () => {
+ this.all.clear();
+ this.gone.clear();
+});
     dispatch.on("appear", (appear) => this.all.set(appear.entity, new Other(appear)));
     dispatch.on("struck", ({ entity, by, health }) => {
       const [other, attacker] = [this.all.get(entity), this.all.get(by)];
-      if (attacker && entity === session.entered?.entity) attacker.sinceAttackS = 0;
+      const isOwn = entity === session.entered?.entity || (other && this.isOwnShip(other));
+      // A rock that is rammed is named as the attacker.
+      if (attacker && isOwn && attacker.kind !== "rock") attacker.sinceAttackS = 0;
       if (other) [other.health, other.sinceStruckS] = [health, 0];
     });
-    dispatch.on("vanish", ({ entity }) => this.all.delete(entity));
+    dispatch.on("vanish", ({ entity }) => {
+      const other = this.all.get(entity);
+      if (other) this.gone.set(entity, other);
+      this.all.delete(entity);
+    });
     dispatch.on("movers", ({ data }) => this.read(new DataView(data.buffer, data.byteOffset, data.length), torus()));
   }
 
   /** Whoever is attacking the player. */
   get attacker(): Other | undefined {
     return [...this.all.values()].find(({ sinceAttackS }) => sinceAttackS < ATTACK_S);
+  }
+
+  /** The players who are at no helm. */
+  get walkers(): Other[] {
+    const pilots = new Set(this.ofKind("craft").map(({ name }) => name));
+    return this.ofKind("player").filter(({ name }) => !pilots.has(name));
+  }
+
+  /** Word of a last blow can come after its victim has vanished. */
+  lastSeen(entity: number): Other | undefined {
+    return this.all.get(entity) ?? this.gone.get(entity);
+  }
+
+  isOwnShip({ kind, name }: Other): boolean {
+    return (kind === "craft" || kind === "ship") && name === this.session.welcome?.name;
   }
 
   ofKind(...kinds: string[]): Other[] {

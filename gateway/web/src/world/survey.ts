@@ -10,6 +10,8 @@ export class Survey {
   /** By block. */
   readonly flora = new Map<number, Flora>();
   readonly sites: Site[] = [];
+  /** The wrecks that have turned out to be claimed. */
+  readonly spent = new WeakSet<Site>();
 
   constructor(dispatch: Dispatch) {
     dispatch.on("entered", () => {

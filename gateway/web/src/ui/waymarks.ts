@@ -1,0 +1,94 @@
+/** Names and distances laid over what is seen in space, a frame round what is in the sights, and the way to the target. */
+
+import type { Game } from "../game";
+import type { View } from "../render/view";
+import type { Point } from "../world/torus";
+import { titleOf, titleOfPlace } from "./craftNames";
+import { el, setText } from "./dom";
+import { signOf } from "./markers";
+import { BLIP_COLOURS } from "./radar";
+import { nameOf } from "./words";
+
+const MOST = 24;
+/** What must not be lost from sight keeps within this share of the screen. */
+const [RIM_ACROSS, RIM_UP] = [0.8, 0.58];
+/** Of labels, one gives way to an earlier one that is this near. */
+const [APART_ACROSS_PIXELS, APART_UP_PIXELS] = [110, 32];
+const [LEAST_FRAME_PIXELS, MOST_FRAME_PIXELS, SHIP_BLOCKS] = [14, 150, 10];
+
+interface Mark {
+  at: Point;
+  label: string;
+  blocks: number;
+  colour: string;
+  /** Across, in blocks, of the frame round it; 0 for a small diamond. */
+  size: number;
+  /** It shows at the rim when it is out of sight. */
+  isKept: boolean;
+}
+
+export class Waymarks {
+  readonly root = el("div.waymarks", { ariaHidden: "true" });
+  private readonly tags = Array.from({ length: MOST }, () => {
+    const [sign, label] = [el("i"), el("bdi")];
+    return { sign, label, root: this.root.appendChild(el("div.waymark", { hidden: true }, sign, label)) };
+  });
+
+  constructor(
+    private readonly game: Game,
+    private readonly view: View,
+  ) {}
+
+  update(): void {
+    const { game, view } = this;
+    this.root.hidden = !game.isInSpace || (game.isAboard && !game.walker.vessel);
+    if (this.root.hidden) return;
+    const labelled: Array<[number, number]> = [];
+    let count = 0;
+    for (const { at, label, blocks, colour, size, isKept } of this.listMarks()) {
+      const { x, y, isAhead, scale } = view.project(at);
+      const out = Math.hypot(x / RIM_ACROSS, y / RIM_UP) || 1;
+      const isOff = !isAhead || Math.abs(x) > 0.95 || Math.abs(y) > 0.85;
+      if ((isOff && !isKept) || count === MOST) continue;
+      const [left, top] = [(1 + (isOff ? x / out : x)) * innerWidth / 2, (1 - (isOff ? y / out : y)) * innerHeight / 2];
+      const isCrowded = labelled.some(([a, b]) => Math.abs(a - left) < APART_ACROSS_PIXELS && Math.abs(b - top) < APART_UP_PIXELS);
+      if (!isCrowded) labelled.push([left, top]);
+      const tag = this.tags[count++];
+      const pixels = Math.min(Math.max((size * scale * innerHeight) / 2, LEAST_FRAME_PIXELS), MOST_FRAME_PIXELS);
+      Object.assign(tag.root, { hidden: false, className: `waymark ${isOff ? "off" : size ? "framed" : ""}` });
+      Object.assign(tag.root.style, { color: colour, translate: `${left.toFixed(1)}px ${top.toFixed(1)}px` });
+      tag.root.style.setProperty("--side", `${size && !isOff ? pixels.toFixed(0) : 8}px`);
+      tag.sign.style.rotate = isOff ? `${Math.atan2(x, y).toFixed(2)}rad` : "";
+      setText(tag.label, isCrowded ? "" : `${label}\n${Math.round(blocks)}`);
+    }
+    for (const { root } of this.tags.slice(count)) root.hidden = true;
+  }
+
+  /** What matters most comes first. */
+  private listMarks(): Mark[] {
+    const { game } = this;
+    const { course, gunnery, others, catalogue, streaming, walker } = game;
+    const places = course.places.map((place) => {
+      const isKept = place.id === course.targetId;
+      const colour = isKept ? "#ffd166" : signOf(place.kind)[0];
+      return { ...place, label: titleOfPlace(place), colour, isKept, size: isKept ? 2.3 * place.radius || SHIP_BLOCKS : 0 };
+    });
+    const crafts = others
+      .ofKind(...Object.keys(BLIP_COLOURS))
+      .filter((other) => other.kind !== "rock" || other === gunnery.target?.other)
+      .filter((other) => other.kind !== "craft" || !others.isOwnShip(other))
+      .map((other) => {
+        const [size, isSighted] = [catalogue.sizeOf(other), other === gunnery.target?.other];
+        return {
+          at: other.position,
+          label: others.isOwnShip(other) ? nameOf("ui.marker", "ship") : titleOf(game, other),
+          blocks: Math.max(Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position)) - size / 2, 0),
+          colour: other === gunnery.prey ? "#ff3a28" : BLIP_COLOURS[other.kind],
+          size: isSighted ? 1.3 * (size || (other.kind === "salvage" ? 3 : SHIP_BLOCKS)) : 0,
+          isKept: other.kind === "hostile" || others.isOwnShip(other),
+        };
+      });
+    const rank = ({ size, isKept }: Mark) => -2 * Math.sign(size) - Number(isKept);
+    return [...crafts, ...places].sort((a, b) => rank(a) - rank(b) || a.blocks - b.blocks);
+  }
+}
