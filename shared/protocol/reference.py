@@ -70,6 +70,8 @@ def _type_name(kind: types.Type) -> str:
 
 
 def _bare_name(kind: types.Type) -> str:
+    if isinstance(kind, types.Metadata):
+        return _bare_name(kind.type)
     names: dict[type[types.Type], str] = {
         types.IntType: "integer",
         types.FloatType: "number",
@@ -79,7 +81,7 @@ def _bare_name(kind: types.Type) -> str:
         types.NoneType: "null",
         types.EnumType: "reason",
     }
-    is_nested = isinstance(kind, types.TupleType | types.VarTupleType)
+    is_nested = isinstance(kind, types.TupleType | types.VarTupleType | types.LiteralType | types.UnionType)
     return _type_name(kind) if is_nested else names[type(kind)]
 
 

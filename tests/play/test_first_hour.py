@@ -1,6 +1,7 @@
 """A newcomer's first hour in the `coop` preset, in real time, with nothing but the starting kit."""
 
 import asyncio
+import math
 from contextlib import suppress
 from itertools import product
 
@@ -8,9 +9,9 @@ import pytest
 
 from loadtest import Refused, connect
 from loadtest.own_cluster import LocalCluster
-from shared.cells import AIR, SHAPES, Cell
-from shared.protocol import intents
-from shared.protocol.limits import FULL, REACH_BLOCKS
+from shared.cells import AIR, SHAPES, Cell, Stack
+from shared.protocol import intents, social
+from shared.protocol.limits import FULL, REACH_BLOCKS, VENDOR_BLOCKS
 from shared.protocol.reasons import Reason
 
 pytestmark = pytest.mark.timeout(900)
@@ -25,7 +26,7 @@ MOVED_ON = Reason.OUT_OF_REACH, Reason.OUT_OF_SIGHT, Reason.NOTHING_THERE, Reaso
 
 @pytest.fixture
 def galaxy(tmp_path):
-    with LocalCluster(tmp_path, "--seed=1", "--preset=coop", "--warm-shards=1") as running:
+    with LocalCluster(tmp_path, "--seed=1", "--preset=coop", "--warm-shards=2") as running:
         yield running
 
 
@@ -45,19 +46,37 @@ async def test_the_first_hour(galaxy):
         await make_a_tank(ada)
         core, built = await found_a_base(ada, mouth)
         assert (ada.session.snaps.keys() - {Reason.TELEPORTED}, ada.survival.death_count) == (set(), 0)
-        before, place = belongings(ada), ada.position
+        before, place, home = belongings(ada), ada.position, ada.world
+
+    # While she is away her pad is free, so the next newcomer wakes within a walk of her base.
+    async with connect(galaxy.url, "Ben", TOKEN) as ben, connect(galaxy.url, "Ada", TOKEN) as ada:
+        assert (belongings(ada), ada.position) == (before, pytest.approx(place, abs=0.01))
+        built[await become_allies(ada, ben, mouth, max(built))] = AIR
+        await trade(ada, ben)
+        await ada.do(intents.CallShip)
+        await ada.do(intents.Recall)
+        await launch_and_break_a_rock(ada)
+        await barter_and_take_a_job_in_a_station(ada)
+        moon, pit = await mine_on_a_moon(ada)
+        await ada.travel(home)
+        assert (ada.session.snaps.keys() - {Reason.TELEPORTED}, ada.survival.death_count) == (set(), 0)
+        await soon(ada, lambda: ada.session.dealings.jobs)
+        before = belongings(ada)
 
     async with connect(galaxy.url, "Ada", TOKEN) as ada:
-        assert belongings(ada) == before
-        assert ada.position == pytest.approx(place, abs=0.01)
+        assert (ada.world, belongings(ada)) == (home, before)
         assert ada.session.belongings.landmarks[core].label == "Ada's Rest"
         left = dict.fromkeys(dug, AIR) | built
         assert {spot: await ada.terrain_at(spot) for spot in left} == left
+        await ada.travel(moon)
+        assert await ada.terrain_at(pit) == AIR
 
 
 def belongings(player):
-    survival, progress = player.survival, player.session.belongings.progress
-    return list(player.inventory), progress, survival.missions, survival.ship, survival.vitals.most_oxygen
+    """Without knowledge, which a beat of the story adds to at any time."""
+    survival, progress, jobs = player.survival, player.session.belongings.progress, dict(player.session.dealings.jobs)
+    learnt = progress.scanned, progress.blueprints, survival.missions
+    return list(player.inventory), learnt, jobs, survival.ship.hold, survival.vitals.most_oxygen
 
 
 async def soon(player, condition, within_s=60):
@@ -225,3 +244,74 @@ async def found_a_base(ada, mouth):
         await ada.place(spot := (core[0], y + up, z), slot)
         built[spot] = Cell(ids["stone"], shape, 0, tint)
     return core, built
+
+
+async def become_allies(ada, ben, mouth, block):
+    await ben.go_to((mouth[0] - 1, mouth[2] + 1), within=2)
+    assert await refusal_of(ben.mine(block)) == Reason.PROTECTED
+    await ada.do(social.Ally, "Ben", "ask")
+    await soon(ben, lambda: ben.session.dealings.ties.asking == ("Ada",))
+    await ben.do(social.Ally, "Ada", "ask")
+    await soon(ben, lambda: ben.session.dealings.ties.allies == ("Ada",))
+    await ben.mine(block)
+    return block
+
+
+async def trade(ada, ben):
+    """A berry for a ration. Their suits may feed them meanwhile, but only when they are far hungrier."""
+    before = ada.items["berry"], ben.items["berry"], ada.items["ration"]
+    for one, other in ((ada, ben), (ben, ada)):
+        await one.do(social.AskTrade, one.session.visit, other.session.entity)
+    await ada.do(social.Offer, (Stack("berry", 1),))
+    await ben.do(social.Offer, (Stack("ration", 1),))
+    for one in (ada, ben):
+        dealings = one.session.dealings
+        await soon(one, lambda dealings=dealings: dealings.trade.gives and dealings.trade.gets)
+        await one.do(social.ConfirmTrade, dealings.trade.revision)
+    await soon(ada, lambda: ada.session.dealings.trade_ended)
+    assert (ada.items["berry"] + 1, ben.items["berry"] - 1, ada.items["ration"] - 1) == before
+
+
+def in_hold(player):
+    return {stack[0]: stack[1] for stack in player.survival.ship.hold if stack}
+
+
+async def launch_and_break_a_rock(ada):
+    await ada.pilot.launch()
+    await soon(ada, lambda: any(kind == "rock" for kind, *_ in ada.session.voyage.radar.blips))
+    await ada.pilot.fly_to(next(at for kind, *at in ada.session.voyage.radar.blips if kind == "rock"), within=40)
+    await soon(ada, lambda: ada.encounters.near("rock", within=41))
+    rock = ada.encounters.near("rock")[0]
+    drops = dict(ada.catalogue.crafts["rock", ada.others.rest[rock].model].drops)
+    while await ada.pilot.fire(rock):
+        pass
+    await soon(ada, lambda: ada.encounters.near("salvage"))
+    await ada.pilot.tow(ada.encounters.near("salvage")[0])
+    assert in_hold(ada) == drops
+
+
+async def barter_and_take_a_job_in_a_station(ada):
+    await ada.pilot.land(f"{ada.world}t1")
+    await soon(ada, lambda: ada.encounters.near("vendor"))
+    await ada.go_to(ada.others.rest[ada.encounters.near("vendor")[0]].position, within=VENDOR_BLOCKS - 1)
+    recipes = (each for each in ada.catalogue.recipes.values() if each.station == "market" and not each.vendor)
+    barter = next(each for each in recipes if all(in_hold(ada).get(item, 0) >= count for item, count in each.inputs))
+    had = ada.items[barter.item]
+    await ada.do(intents.Craft, barter.key)
+    assert ada.items[barter.item] == had + barter.amount
+    await ada.go_to(board := ada.find("mission_board")[0], within=3)
+    await ada.do(social.ReadBoard, board)
+    await ada.do(social.TakeContract, board, ada.session.dealings.contracts.offers[0][0])
+    assert [job.world for job in ada.session.dealings.jobs.values()] == [ada.world]
+
+
+async def mine_on_a_moon(ada):
+    """Gives the moon, and the cell."""
+    await ada.pilot.launch()
+    moons = (body for body in ada.catalogue.bodies.values() if (body.kind, body.system) == ("moon", ada.world))
+    await ada.pilot.land(min(moons, key=lambda moon: math.dist(moon.at, ada.position)).id)
+    x, _, z = ada.survival.ship.at
+    await ada.go_to((x, z + 9))
+    await ada.mine(pit := ada.session.terrain.torus.wrap_spot(*await ada.ground_at(x, z + 11)))
+    await ada.go_to((x, ada.survival.ship.at[1] + 1, z))
+    return ada.world, pit

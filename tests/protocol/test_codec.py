@@ -42,7 +42,7 @@ def values_of(field):
         case inspect.TupleType():
             return st.tuples(*map(values_of, field.item_types))
         case inspect.VarTupleType():
-            return st.lists(values_of(field.item_type), max_size=3).map(tuple)
+            return st.lists(values_of(field.item_type), min_size=field.min_length or 0, max_size=3).map(tuple)
         case inspect.DictType():
             return st.dictionaries(values_of(field.key_type), values_of(field.value_type), max_size=3)
         case inspect.LiteralType():

@@ -124,7 +124,7 @@ def terrain_hash(recipe: GalaxyRecipe, planet_type: str, ids: dict[str, int], ar
 
     pads = str([dataclasses.astuple(pad) for pad in terrain.pads]).encode()
     return xxhash.xxh64_hexdigest(
-        pads + "".join(map(json.dumps, terrain.sites)).encode() + b"".join(arrange(work, jobs))
+        pads + "".join(json.dumps(site[:5]) for site in terrain.sites).encode() + b"".join(arrange(work, jobs))
     )
 
 
