@@ -3,14 +3,14 @@
 import { Dispatch } from "../src/net/dispatch";
 import { Session } from "../src/net/session";
 import { Belongings } from "../src/play/belongings";
-import { Encounters } from "../src/play/encounters";
 import { Course } from "../src/play/course";
+import { Encounters } from "../src/play/encounters";
 import { Flier } from "../src/play/flier";
 import { Gunnery } from "../src/play/gunnery";
-import { Voyage } from "../src/play/voyage";
 import { Hands } from "../src/play/hands";
 import { Inventory } from "../src/play/inventory";
 import { Suit } from "../src/play/suit";
+import { Voyage } from "../src/play/voyage";
 import { Walker } from "../src/play/walker";
 import type { BlockType, Body, Intent, ItemType, State, Vitals } from "../src/protocol/messages.gen";
 import { Catalogue } from "../src/world/catalogue";

@@ -23,7 +23,10 @@ const [CHASE_BLOCKS, CHASE_HEIGHT] = [23, 8];
 /** With a ship's bow towards -z, which is how it parks. */
 const PARKED_YAW = 180;
 
-type Surroundings = Pick<Game, "session" | "catalogue" | "streaming" | "walker" | "others" | "ships" | "voyage" | "course">;
+type Surroundings = Pick<
+  Game,
+  "session" | "catalogue" | "streaming" | "walker" | "others" | "ships" | "voyage" | "course"
+>;
 
 export class Flier implements Vessel {
   /** Of the ship, in degrees. */
@@ -62,7 +65,11 @@ export class Flier implements Vessel {
   /** Behind and above the ship, and never inside a body. */
   get eye(): Point {
     const { walker, course, streaming } = this.game;
-    const eye = along(along(this.middle, walker.gaze, -CHASE_BLOCKS), wayOf(walker.yaw, walker.pitch + 90), CHASE_HEIGHT);
+    const eye = along(
+      along(this.middle, walker.gaze, -CHASE_BLOCKS),
+      wayOf(walker.yaw, walker.pitch + 90),
+      CHASE_HEIGHT,
+    );
     return course.places.reduce((point, { at, radius }) => {
       const from = streaming.terrain.torus.offset(at, point);
       return along(point, withLength(from, 1), radius && Math.max(1.1 * radius + 3 - Math.hypot(...from), 0));

@@ -49,7 +49,9 @@ export class Gunnery {
   /** What a shot would hit. */
   get prey(): Other | null {
     const { target } = this;
-    return target && this.isFairGame(target.other) && target.blocks <= figureOf(this.gun, "range") ? target.other : null;
+    return target && this.isFairGame(target.other) && target.blocks <= figureOf(this.gun, "range")
+      ? target.other
+      : null;
   }
 
   /** -1 with no scanner. */
@@ -71,7 +73,9 @@ export class Gunnery {
   }
 
   isFairGame({ kind }: Other): boolean {
-    return kind === "rock" || kind === "hostile" || ((kind === "craft" || kind === "ship") && this.game.session.rules.pvp);
+    return (
+      kind === "rock" || kind === "hostile" || ((kind === "craft" || kind === "ship") && this.game.session.rules.pvp)
+    );
   }
 
   /** A number from 0, or a step from the gun that is chosen. */

@@ -60,7 +60,9 @@ function docking(game: Surroundings): Manoeuvre[] {
     return { key: deed === "end" ? "undock" : "dock", deed, name, wish, isOffered };
   };
   if (voyage.dockedWith !== null) {
-    const isInCabin = streaming.terrain.isOverlaid(walker.body.position.map((at, n) => Math.floor(at) + (n & 1)) as Point);
+    const isInCabin = streaming.terrain.isOverlaid(
+      walker.body.position.map((at, n) => Math.floor(at) + (n & 1)) as Point,
+    );
     return [dock("cross", voyage.dockedWith, isInCabin), dock("end", voyage.dockedWith)];
   }
   if (voyage.dockAsker !== null) return [dock("accept", voyage.dockAsker)];

@@ -98,7 +98,11 @@ export class Walker {
   }
 
   /** wish: whatever leads to that world. */
-  travel(world: string, onRefusal: (reason: string) => void, wish: Wish = { type: "travel", to_world: world, at: null }): void {
+  travel(
+    world: string,
+    onRefusal: (reason: string) => void,
+    wish: Wish = { type: "travel", to_world: world, at: null },
+  ): void {
     this.report();
     this.destination = world;
     this.session.submit(wish, (refusal) => {
@@ -134,7 +138,8 @@ export class Walker {
     const drift = along([0, 0, 0], thrustOf(steering, this.yaw, this.yaw, this.pitch), SPACEWALK_SPEED);
     body.topSpeed = isInSpace ? SPACEWALK_SPEED : Infinity;
     return () => {
-      body.drift = isInSpace && !hasWeight(streaming.terrain, catalogue, body.position, suit.vitals.breathing) ? drift : null;
+      body.drift =
+        isInSpace && !hasWeight(streaming.terrain, catalogue, body.position, suit.vitals.breathing) ? drift : null;
       if (body.drift) body.velocity = fendOff(body.velocity, body.position, this.balls, streaming.terrain);
       const steppedUp = body.step(ground, steering, gravity);
       [this.lag[1], this.previous[1]] = [this.lag[1] - steppedUp, this.previous[1] + steppedUp];

@@ -3,12 +3,20 @@
 import type { Game } from "../game";
 import { type Breaches, type Site, WRECK_BLOCKS } from "../protocol/messages.gen";
 
-export function wreckAt({ survey, streaming, walker }: Pick<Game, "survey" | "streaming" | "walker">): Site | undefined {
+export function wreckAt({
+  survey,
+  streaming,
+  walker,
+}: Pick<Game, "survey" | "streaming" | "walker">): Site | undefined {
   const blocksTo = ({ at }: Site) => Math.hypot(...streaming.terrain.torus.offset(walker.body.position, at));
-  return survey.sites.find((site) => site.kind === "wreck" && !survey.spent.has(site) && blocksTo(site) <= WRECK_BLOCKS);
+  return survey.sites.find(
+    (site) => site.kind === "wreck" && !survey.spent.has(site) && blocksTo(site) <= WRECK_BLOCKS,
+  );
 }
 
 /** Those of the last `breaches` that are in view and do not hold their block yet. */
 export function gapsOf({ voyage, streaming }: Pick<Game, "voyage" | "streaming">): Breaches["cells"] {
-  return (voyage.breaches?.cells ?? []).filter(([x, y, z, block]) => (streaming.terrain.cell(x, y, z)?.block ?? block) !== block);
+  return (voyage.breaches?.cells ?? []).filter(
+    ([x, y, z, block]) => (streaming.terrain.cell(x, y, z)?.block ?? block) !== block,
+  );
 }

@@ -58,7 +58,13 @@ export class Firmament {
     const motes = Array.from({ length: MOTES }, () => [0, 1, 2].map(() => SPAN * Math.random()));
     const geometry = new BufferGeometry()
       .setAttribute("position", new BufferAttribute(new Float32Array(motes.flatMap((at) => [...at, ...at])), 3))
-      .setAttribute("end", new BufferAttribute(Float32Array.from({ length: 2 * MOTES }, (_, n) => n % 2), 1));
+      .setAttribute(
+        "end",
+        new BufferAttribute(
+          Float32Array.from({ length: 2 * MOTES }, (_, n) => n % 2),
+          1,
+        ),
+      );
     const fragmentShader = "varying float strength; void main() { gl_FragColor = vec4(0.75, 0.85, 1.0, strength); }";
     const shaders = { uniforms: this.motion, vertexShader: DUST, fragmentShader };
     this.dust = new LineSegments(geometry, new ShaderMaterial({ ...shaders, transparent: true, depthWrite: false }));

@@ -11,13 +11,18 @@ import { along, wayOf, withLength } from "../world/ways";
 import type { Bursts } from "./bursts";
 import { roll } from "./patterns";
 
-const [LASER, BREAKER, CANNON, HOSTILE, SHIELD, FIRE, TRACTOR] = [0x30e0c0, 0xd8b020, 0x9060ff, 0xff2010, 0x60b8ff, 0xff9a40, 0x60d080];
+const [LASER, BREAKER, CANNON, HOSTILE, SHIELD, FIRE, TRACTOR] = [
+  0x30e0c0, 0xd8b020, 0x9060ff, 0xff2010, 0x60b8ff, 0xff9a40, 0x60d080,
+];
 const [SHIELD_BLOCKS, WING_BLOCKS, HEAVY_DAMAGE] = [8.5, 4.5, 18];
 /** Within the unit ball. */
 const SHARDS = mergeGeometries(
   Array.from({ length: 48 }, (_, n) => {
     const [side, way] = [0.02 + 0.05 * roll(1, n), [0, 1, 2].map((axis) => roll(2, n, axis) - 0.5) as Point];
-    return new BoxGeometry(side, side, side).rotateX(n).rotateY(2 * n).translate(...withLength(way, 0.3 + 0.7 * roll(3, n)));
+    return new BoxGeometry(side, side, side)
+      .rotateX(n)
+      .rotateY(2 * n)
+      .translate(...withLength(way, 0.3 + 0.7 * roll(3, n)));
   }),
 );
 
@@ -61,7 +66,10 @@ export class Gunfire {
   private tow(at: Point): void {
     const { others, streaming } = this.game;
     const blocksTo = (place: Point) => Math.hypot(...streaming.terrain.torus.offset(at, place));
-    const [nearest] = others.ofKind("craft").map((craft) => this.placeOf(craft)).sort((a, b) => blocksTo(a) - blocksTo(b));
+    const [nearest] = others
+      .ofKind("craft")
+      .map((craft) => this.placeOf(craft))
+      .sort((a, b) => blocksTo(a) - blocksTo(b));
     if (nearest) this.bursts.shoot(nearest, at, TRACTOR, 24);
   }
 

@@ -39,7 +39,13 @@ export class Orrery {
     if (!here || !isVoid(here) || here.system === this.star?.id) return;
     for (const model of this.models.values()) {
       scrap(model);
-      model.traverse((part) => part instanceof Mesh && part.material instanceof ShaderMaterial && "toStar" in part.material.uniforms && part.material.dispose());
+      model.traverse(
+        (part) =>
+          part instanceof Mesh &&
+          part.material instanceof ShaderMaterial &&
+          "toStar" in part.material.uniforms &&
+          part.material.dispose(),
+      );
     }
     this.models.clear();
     this.star = this.game.catalogue.bodies.get(here.system);

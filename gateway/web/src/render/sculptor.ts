@@ -21,7 +21,10 @@ export class Sculptor {
     const model = new Group();
     for (const { corner, volume } of volumesOf(cells)) {
       const { solid, clear, doors } = mesh(volume, this.looks());
-      const pieces = [{ geometry: solid }, { geometry: clear }, ...doors].map((piece) => ({ place: [0, 0, 0] as Point, ...piece }));
+      const pieces = [{ geometry: solid }, { geometry: clear }, ...doors].map((piece) => ({
+        place: [0, 0, 0] as Point,
+        ...piece,
+      }));
       for (const { geometry, place } of pieces) {
         if (!geometry) continue;
         const piece = new Mesh(toBuffers(geometry), this.materials[geometry === clear ? "clear" : "solid"]);

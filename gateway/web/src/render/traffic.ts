@@ -54,7 +54,9 @@ export class Traffic {
 
   update(elapsedS: number, origin: Point): void {
     const { others, walker, flier, streaming } = this.game;
-    const due = new Set<Other | null>(others.ofKind("craft", "trader", "rock").filter((other) => !others.isOwnShip(other)));
+    const due = new Set<Other | null>(
+      others.ofKind("craft", "trader", "rock").filter((other) => !others.isOwnShip(other)),
+    );
     if (walker.vessel) due.add(null);
     for (const other of this.shown.keys()) if (!due.has(other)) this.drop(other);
     for (const other of due) {
@@ -64,7 +66,8 @@ export class Traffic {
       model.position.set(...streaming.terrain.torus.offset(origin, other?.position ?? flier.middle));
       model.rotation.set(pitch * RADIANS, (yaw + 180) * RADIANS, bank * RADIANS, "YXZ");
       model.scale.setScalar(other ? Math.min(0.1 + shown.ageS / ARRIVING_S, 1) : 1);
-      for (const part of model.children) if (part.name === "plume") part.scale.z = (0.8 + 7 * burn) * (0.9 + 0.2 * Math.random());
+      for (const part of model.children)
+        if (part.name === "plume") part.scale.z = (0.8 + 7 * burn) * (0.9 + 0.2 * Math.random());
     }
   }
 
@@ -111,13 +114,23 @@ export class Traffic {
     const { size = 8, colour = 0x808080, drops = [] } = catalogue.crafts.get(`rock.${key}`) ?? {};
     const wreck = key === "derelict" ? derelictOf(catalogue, ships.layoutOf(DERELICT_MODEL, AS_BUILT)) : [];
     if (wreck.length) return this.sculptor.carve(wreck, MIDDLE);
-    return this.sculptor.carve(rockOf(catalogue, size / 2, colour, drops.map(([item]) => item), hashOf(key)), [0.5, 0.5, 0.5]);
+    return this.sculptor.carve(
+      rockOf(
+        catalogue,
+        size / 2,
+        colour,
+        drops.map(([item]) => item),
+        hashOf(key),
+      ),
+      [0.5, 0.5, 0.5],
+    );
   }
 }
 
 /** A rock tumbles. A ship's bank and burn are guessed from how it moves. */
 function follow(pose: Pose, { kind, yaw, pitch, speed }: Other, elapsedS: number): Pose {
-  if (kind === "rock") return Object.assign(pose, { yaw: pose.yaw + 4 * elapsedS, pitch: yaw, bank: pose.bank + 2 * elapsedS });
+  if (kind === "rock")
+    return Object.assign(pose, { yaw: pose.yaw + 4 * elapsedS, pitch: yaw, bank: pose.bank + 2 * elapsedS });
   const [ease, rate] = [Math.min(4 * elapsedS, 1), shortWay(yaw - pose.yaw, 360) / Math.max(elapsedS, 1e-3)];
   pose.bank += (Math.max(Math.min(rate / 3, 35), -35) - pose.bank) * ease;
   pose.pitch += (pitch - pose.pitch) * ease;

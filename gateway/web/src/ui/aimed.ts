@@ -7,8 +7,8 @@ import { MARKET } from "../play/means";
 import { type BlockType, CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
 import { AIR } from "../world/chunk";
 import type { Other } from "../world/others";
-import { el, setText } from "./dom";
 import { titleOf } from "./craftNames";
+import { el, setText } from "./dom";
 import { meetingWith, temperOf } from "./meeting";
 import { nameOf, say } from "./words";
 
@@ -23,7 +23,10 @@ export class Aimed {
   update(): void {
     const { encounters, hands, gunnery } = this.game;
     const other = (gunnery.target ?? encounters.target)?.other;
-    setText(this.name, other ? this.describeOther(other) : hands.target?.cell.block ? this.describeBlock(hands.target) : "");
+    setText(
+      this.name,
+      other ? this.describeOther(other) : hands.target?.cell.block ? this.describeBlock(hands.target) : "",
+    );
     [this.health.hidden, this.health.value] = [!other || other.health >= 1, other?.health ?? 1];
     const deed = this.rightClick();
     setText(this.hint, deed && say("ui.hint.right_click", { deed }));
@@ -39,7 +42,9 @@ export class Aimed {
         : other.kind === "settler" && say("ui.settler");
     const isTooFar = other === gunnery.target?.other && gunnery.isFairGame(other) && !gunnery.prey;
     const owner = (other.kind === "companion" || other.kind === "vehicle") && other.name;
-    return [titleOf(this.game, other), role, owner, isKnown && temperOf(species), isTooFar && say("ui.flight.too_far")].filter(Boolean).join(" · ");
+    return [titleOf(this.game, other), role, owner, isKnown && temperOf(species), isTooFar && say("ui.flight.too_far")]
+      .filter(Boolean)
+      .join(" · ");
   }
 
   private describeBlock({ spot, cell }: Target): string {

@@ -62,12 +62,16 @@ export class Bridge {
     const found = manoeuvresOf(game).find((each) => each.key === key);
     if (game.walker.destination !== null) return;
     if (!found && !game.isInSpace) this.refuse("not_in_space");
-    else if (!found) this.tell(key === "undock" ? nameOf("reason", "not_docked") : say(`ui.flight.no_${key === "dock" ? "pilot" : "port"}`));
+    else if (!found)
+      this.tell(
+        key === "undock" ? nameOf("reason", "not_docked") : say(`ui.flight.no_${key === "dock" ? "pilot" : "port"}`),
+      );
     else if (found.deed === "claim") this.claim();
     else if (found.to) this.depart(found.to, found.wish);
     else
       this.uses.ask(found.wish, () => {
-        if (found.deed === "ask" && game.voyage.dockedWith === null) this.tell(say("ui.flight.asked", { name: found.name }));
+        if (found.deed === "ask" && game.voyage.dockedWith === null)
+          this.tell(say("ui.flight.asked", { name: found.name }));
       });
     // An answer is given once, whatever comes of it.
     if (found?.deed === "accept") game.voyage.forgetAsker();

@@ -4,6 +4,8 @@ import type { WebGLRenderer } from "three";
 import { Effects } from "../audio/effects";
 import type { Mixer } from "../audio/mixer";
 import { Music } from "../audio/music";
+import { ShipSounds } from "../audio/shipSounds";
+import { Synth } from "../audio/synth";
 import type { Game } from "../game";
 import { Controls } from "../play/controls";
 import type { Suit } from "../play/suit";
@@ -12,8 +14,6 @@ import { View } from "../render/view";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
 import { Bridge } from "./bridge";
-import { ShipSounds } from "../audio/shipSounds";
-import { Synth } from "../audio/synth";
 import { Chat } from "./chat";
 import { deathScreen } from "./deathScreen";
 import { Desk } from "./desk";
@@ -34,7 +34,17 @@ import { Uses } from "./using";
 import { listOf, nameOf, say, textOf } from "./words";
 
 /** These answer a deed and show over the hotbar. Any other `reply` answers a command, and shows in the chat. */
-const PASSING_REPLIES = ["ate", "treated", "bunk", "no_bunk", "claimed", "vehicle_lost", "outpost_open", "wreck_claimed", "hold_full"].map((key) => `reply.${key}`);
+const PASSING_REPLIES = [
+  "ate",
+  "treated",
+  "bunk",
+  "no_bunk",
+  "claimed",
+  "vehicle_lost",
+  "outpost_open",
+  "wreck_claimed",
+  "hold_full",
+].map((key) => `reply.${key}`);
 
 export class Cockpit {
   readonly view: View;
@@ -79,7 +89,11 @@ export class Cockpit {
     this.uses = new Uses(game, this.view, this.screens, settings, (text) => this.hud.flash(text));
     this.bridge = new Bridge(game, this.view, this.screens, this.uses, settings, (text) => this.hud.flash(text));
     const synth = new Synth(mixer);
-    [this.effects, this.shipSounds, this.music] = [new Effects(synth, game), new ShipSounds(synth, game), new Music(mixer)];
+    [this.effects, this.shipSounds, this.music] = [
+      new Effects(synth, game),
+      new ShipSounds(synth, game),
+      new Music(mixer),
+    ];
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
     this.hud.root.append(this.desk.root);
@@ -102,7 +116,10 @@ export class Cockpit {
     const { game, controls, chat, screens, galaxy } = this;
     controls.onAction = (action) => this.act(action);
     controls.onLook = (right, up) => game.walker.look(right, up);
-    controls.onSelect = (slot, isStep) => game.walker.vessel ? game.gunnery.select(slot, isStep) : game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
+    controls.onSelect = (slot, isStep) =>
+      game.walker.vessel
+        ? game.gunnery.select(slot, isStep)
+        : game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
     controls.onDoubleJump = () => game.walker.toggleFlight();
     game.hands.onRefusal = game.encounters.onRefusal = (reason) => this.refuse(reason);
     this.view.air.onLightning = () => this.effects.thunder();

@@ -47,7 +47,13 @@ export class Dashboard {
     fill(this.offers, ...offers.map(([key, text]) => el("span", {}, key && el("kbd", {}, key), el("bdi", {}, text))));
     const guns = gunnery.guns.map((gun, n) => {
       const range = el("small.dim", {}, say("ui.figure.range", { count: figureOf(gun, "range") }));
-      return el(gun === gunnery.gun ? "span.marked" : "span", {}, el("kbd", {}, String(n + 1)), nameOf("module", gun.key), range);
+      return el(
+        gun === gunnery.gun ? "span.marked" : "span",
+        {},
+        el("kbd", {}, String(n + 1)),
+        nameOf("module", gun.key),
+        range,
+      );
     });
     fill(this.guns, ...guns);
   }
@@ -61,10 +67,15 @@ export class Dashboard {
     const { target } = course;
     if (voyage.flight.helm && !target) offers.push([keys.target, say("ui.action.target")]);
     if (voyage.flight.helm && target && !target.isInReach && course.hasAutopilot)
-      offers.push([keys.autopilot, say(course.isAutomatic ? "ui.flight.by_hand" : "ui.flight.automatic", { name: titleOfPlace(target) })]);
+      offers.push([
+        keys.autopilot,
+        say(course.isAutomatic ? "ui.flight.by_hand" : "ui.flight.automatic", { name: titleOfPlace(target) }),
+      ]);
     const gaps = new Map<string, number>();
-    for (const { key } of gapsOf(this.game).map((cell) => catalogue.block(cell[3]))) gaps.set(key, (gaps.get(key) ?? 0) + 1);
-    if (gaps.size) offers.push(["", say("ui.flight.gaps", { items: listOf([...gaps], (key) => nameOf("block", key)) })]);
+    for (const { key } of gapsOf(this.game).map((cell) => catalogue.block(cell[3])))
+      gaps.set(key, (gaps.get(key) ?? 0) + 1);
+    if (gaps.size)
+      offers.push(["", say("ui.flight.gaps", { items: listOf([...gaps], (key) => nameOf("block", key)) })]);
     return offers;
   }
 }

@@ -3,8 +3,8 @@
 import type { Game } from "../game";
 import type { Died, ShipLost } from "../protocol/messages.gen";
 import type { Settings } from "../store/settings";
-import { keyNames } from "./keyNames";
 import { button, el } from "./dom";
+import { keyNames } from "./keyNames";
 import { drawSign } from "./markers";
 import { nameOfSpecies } from "./meeting";
 import type { Screen } from "./screens";

@@ -3,9 +3,9 @@
 import type { Game } from "../game";
 import { type Body, NAME_CHARACTERS, type Whereabouts } from "../protocol/messages.gen";
 import { hashOf } from "../render/patterns";
+import { isVoid } from "../world/catalogue";
 import { button, cssColour, el, fill } from "./dom";
 import { claimsOn, type Pilot, waysTo } from "./passages";
-import { isVoid } from "../world/catalogue";
 import type { Screen } from "./screens";
 import { decimal, nameOf, say } from "./words";
 
@@ -23,7 +23,10 @@ export class GalaxyMap {
   private readonly search = el("input", { type: "text", maxLength: NAME_CHARACTERS, autocomplete: "off" });
   private readonly found = el("span.found");
 
-  constructor(private readonly game: Game, private readonly pilot: Pilot) {
+  constructor(
+    private readonly game: Game,
+    private readonly pilot: Pilot,
+  ) {
     game.session.dispatch.on("claims", () => this.draw());
     game.session.dispatch.on("whereabouts", (who) => {
       const isNews = JSON.stringify(who) !== JSON.stringify(this.who);
@@ -74,7 +77,9 @@ export class GalaxyMap {
     if (!chosen) return;
     const focused = (document.activeElement as HTMLElement | null)?.dataset.id;
     const isRevealed = (voyage.story?.stage ?? "search") !== "search";
-    const known = [...catalogue.systems.values()].filter(({ id, hidden }) => !hidden || isRevealed || id === this.game.body?.system);
+    const known = [...catalogue.systems.values()].filter(
+      ({ id, hidden }) => !hidden || isRevealed || id === this.game.body?.system,
+    );
     if (!known.some(({ id }) => id === chosen.system)) return;
     const stars = known.map((system) => {
       const members = all.filter((body) => body.system === system.id);
@@ -97,7 +102,12 @@ export class GalaxyMap {
         homeOrbit(a) - homeOrbit(b) || Number(Boolean(a.parent)) - Number(Boolean(b.parent)) || a.orbit - b.orbit,
     );
     const rows = members.map((body) => {
-      const label = el("span.label", {}, body.name, el("small.dim", {}, isVoid(body) ? nameOf("ui.kind", body.kind) : nameOf("planet_type", body.planet_type)));
+      const label = el(
+        "span.label",
+        {},
+        body.name,
+        el("small.dim", {}, isVoid(body) ? nameOf("ui.kind", body.kind) : nameOf("planet_type", body.planet_type)),
+      );
       const row = this.choice(body.id, body === chosen, [body], globe(body), label);
       row.classList.add(`is-${body.kind}`);
       row.onclick = () => this.choose(body.id);
@@ -113,7 +123,13 @@ export class GalaxyMap {
     const players = bodies.reduce((sum, body) => sum + (this.who.worlds[body.id] ?? 0), 0);
     const count =
       players > 0 && el("span.count", { title: say("ui.galaxy.players", { count: players }) }, String(players));
-    const choice = el("button.choice", { type: "button", ariaPressed: String(isChosen) }, ...parts, this.badges(bodies), count);
+    const choice = el(
+      "button.choice",
+      { type: "button", ariaPressed: String(isChosen) },
+      ...parts,
+      this.badges(bodies),
+      count,
+    );
     choice.classList.toggle("unvisited", !bodies.some(({ id }) => this.game.voyage.visited.includes(id)));
     choice.classList.toggle(
       "here",
@@ -143,12 +159,14 @@ export class GalaxyMap {
     const { game, pilot } = this;
     const names = Object.keys(this.who.players).filter((name) => this.who.players[name] === body.id);
     const count = Math.max(this.who.worlds[body.id] ?? 0, names.length);
-    const facts = isVoid(body) ? [nameOf("ui.kind", body.kind)] : [
-      `${nameOf("ui.kind", body.kind)} · ${nameOf("planet_type", body.planet_type)}`,
-      nameOf("ui.air", body.atmosphere),
-      say("ui.galaxy.gravity", { factor: decimal(body.gravity, 2) }),
-      say("ui.galaxy.size", { blocks: decimal(body.width, 0) }),
-    ];
+    const facts = isVoid(body)
+      ? [nameOf("ui.kind", body.kind)]
+      : [
+          `${nameOf("ui.kind", body.kind)} · ${nameOf("planet_type", body.planet_type)}`,
+          nameOf("ui.air", body.atmosphere),
+          say("ui.galaxy.gravity", { factor: decimal(body.gravity, 2) }),
+          say("ui.galaxy.size", { blocks: decimal(body.width, 0) }),
+        ];
     facts.push(...this.notesOn([body]).map((note) => note.join(" ")));
     fill(
       this.details,

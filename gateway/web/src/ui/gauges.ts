@@ -5,9 +5,9 @@ import { LOW_AIR, LOW_ENERGY, LOW_FOOD, LOW_HEALTH, sideOf, threatTo, warningOf 
 import { FULL } from "../protocol/messages.gen";
 import type { Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
+import { titleOf } from "./craftNames";
 import { el, setText } from "./dom";
 import { keyNames } from "./keyNames";
-import { titleOf } from "./craftNames";
 import { nameOf, say } from "./words";
 
 export class Gauge {
@@ -95,7 +95,8 @@ export class Gauges {
     if (!attacker) return "";
     const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, attacker.position);
     const [side, name] = [sideOf(dx, dz, walker.yaw), titleOf(this.game, attacker)];
-    if (attacker.kind === "hostile" && !walker.vessel) return say("ui.flight.attacked", { ...keyNames(this.settings), name });
+    if (attacker.kind === "hostile" && !walker.vessel)
+      return say("ui.flight.attacked", { ...keyNames(this.settings), name });
     return say(`ui.attack.${side}`, { name });
   }
 
@@ -104,7 +105,9 @@ export class Gauges {
     const { suit, session, catalogue, isAboard } = this.game;
     const air = catalogue.bodies.get(session.world)?.atmosphere;
     const isShort = session.rules.harm && !suit.vitals.breathing;
-    const where = isAboard ? say(this.game.walker.vessel ? "ui.flight.at_helm" : "ui.aboard") : isShort && nameOf("ui.air", air === "toxic" ? air : "none");
+    const where = isAboard
+      ? say(this.game.walker.vessel ? "ui.flight.at_helm" : "ui.aboard")
+      : isShort && nameOf("ui.air", air === "toxic" ? air : "none");
     return [where, suit.switches.cloak && say("ui.cloaked")].filter(Boolean).join(" · ");
   }
 }

@@ -33,7 +33,8 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
     "overlay",
     "help",
   ];
-  const row = ([label, ...caps]: string[]) => el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap))));
+  const row = ([label, ...caps]: string[]) =>
+    el("div.row", {}, label, el("span", {}, ...caps.map((cap) => el("kbd", {}, cap))));
   const shipRows = [
     ...SHIP_ACTIONS.map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
     [say("ui.help.thrust"), ...[keys.forward, keys.left, keys.back, keys.right, keys.jump, keys.sink].map(keyName)],
@@ -54,6 +55,13 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
   return {
     name: "help",
     title: say("ui.action.help"),
-    content: [el("div.columns", {}, el("section", {}, ...rows), el("section.tips", {}, el("h3", {}, say("ui.help.space")), ...shipRows, el("hr"), el("div.dim", {}, ...tips)))],
+    content: [
+      el(
+        "div.columns",
+        {},
+        el("section", {}, ...rows),
+        el("section.tips", {}, el("h3", {}, say("ui.help.space")), ...shipRows, el("hr"), el("div.dim", {}, ...tips)),
+      ),
+    ],
   };
 }

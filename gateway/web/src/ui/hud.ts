@@ -6,21 +6,21 @@ import { threatTo } from "../play/warnings";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Settings } from "../store/settings";
+import { isVoid } from "../world/catalogue";
 import { CLOUD, STORM } from "../world/climate";
 import { Aimed } from "./aimed";
 import type { Atlas } from "./atlas";
 import { Compass } from "./compass";
 import { Dashboard } from "./dashboard";
-import { drawRadar } from "./radar";
-import { Waymarks } from "./waymarks";
-import { isVoid } from "../world/catalogue";
 import { el, fill, setText } from "./dom";
 import { GainList } from "./gainList";
 import { Gauges } from "./gauges";
 import { stackName } from "./icons";
 import { markersOf } from "./markers";
+import { drawRadar } from "./radar";
 import { Slots } from "./slots";
 import { Tracker } from "./tracker";
+import { Waymarks } from "./waymarks";
 import { say } from "./words";
 
 const MAP_EVERY_S = 0.15;
@@ -139,13 +139,20 @@ export class Hud {
     this.gains.update();
     this.tracker.update();
     this.root.classList.toggle("cloaked", this.game.suit.switches.cloak);
-    const lines = [this.game.body?.name, `${x}  ${y}  ${z}`, !isVoid(this.game.body) && this.describeSky(), this.gauges.state];
+    const lines = [
+      this.game.body?.name,
+      `${x}  ${y}  ${z}`,
+      !isVoid(this.game.body) && this.describeSky(),
+      this.gauges.state,
+    ];
     setText(this.place, lines.filter(Boolean).join("\n"));
-    const isShown = walker.vessel || (streaming.terrain.cell(x, y, z) && (this.game.isInSpace || this.view.terrain.hasShown));
+    const isShown =
+      walker.vessel || (streaming.terrain.cell(x, y, z) && (this.game.isInSpace || this.view.terrain.hasShown));
     const isVeiled = walker.destination !== null || !isShown;
     this.veil.classList.toggle("lifted", !isVeiled);
     const goal = catalogue.bodies.get(walker.destination ?? session.waiting?.world ?? session.world);
-    const words = goal?.kind === "space" ? "ui.flight.leaving" : goal?.kind === "station" ? "ui.flight.boarding" : "ui.landing";
+    const words =
+      goal?.kind === "space" ? "ui.flight.leaving" : goal?.kind === "station" ? "ui.flight.boarding" : "ui.landing";
     if (isVeiled) setText(this.veil, say(words, { name: goal?.name ?? "" }));
   }
 }

@@ -1,7 +1,14 @@
 /** Naming a base, a beacon or a beam pad, and beaming from one. */
 
 import type { Game } from "../game";
-import { BASE_BLOCKS, BEAM_ENERGY, type BlockType, NAME_CHARACTERS, OUTPOST_BLOCKS, OUTPOST_LEAST_CELLS } from "../protocol/messages.gen";
+import {
+  BASE_BLOCKS,
+  BEAM_ENERGY,
+  type BlockType,
+  NAME_CHARACTERS,
+  OUTPOST_BLOCKS,
+  OUTPOST_LEAST_CELLS,
+} from "../protocol/messages.gen";
 import type { Point } from "../world/torus";
 import { el, fill } from "./dom";
 import { wayTo } from "./markers";

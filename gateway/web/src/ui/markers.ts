@@ -73,7 +73,11 @@ export function markersOf(game: Game): Marker[] {
     return { kind, label, dx, dz, blocks: Math.hypot(dx, dz), isOwn: OWN.includes(kind) };
   });
   const far = course.places.map((place) => {
-    const { id, kind, way: [dx, , dz] } = place;
+    const {
+      id,
+      kind,
+      way: [dx, , dz],
+    } = place;
     const isOwn = id === course.targetId || belongings.landmarks.get(id)?.owner === session.welcome?.name;
     return { id, kind, label: titleOfPlace(place), dx, dz, blocks: Math.hypot(dx, dz), isOwn };
   });

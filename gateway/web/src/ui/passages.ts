@@ -30,11 +30,20 @@ export function waysTo(game: Game, body: Body, pilot: Pilot): Child[] {
   const travel = () => pilot.depart(body.id, { type: "travel", to_world: body.id, at: null });
   const jump = () => pilot.depart(body.system, { type: "jump", to_world: body.system });
   const mayJump = !isNear && voyage.flight.helm && hasJumpDrive(game);
-  const hindrance = isNear || mayJump ? nameOf("reason", bar ?? "") : say(hasJumpDrive(game) && bar !== "not_aboard" ? "ui.galaxy.jump_first" : "ui.galaxy.needs_drive");
+  const hindrance =
+    isNear || mayJump
+      ? nameOf("reason", bar ?? "")
+      : say(hasJumpDrive(game) && bar !== "not_aboard" ? "ui.galaxy.jump_first" : "ui.galaxy.needs_drive");
   return [
-    !bar && (!isHere || (session.rules.free_travel && hasGround)) && button(say(isHere ? "ui.galaxy.to_pad" : "ui.galaxy.travel"), travel, ".main"),
+    !bar &&
+      (!isHere || (session.rules.free_travel && hasGround)) &&
+      button(say(isHere ? "ui.galaxy.to_pad" : "ui.galaxy.travel"), travel, ".main"),
     mayJump && button(say("ui.galaxy.jump"), jump, bar ? ".main" : ""),
-    isNear && !isHere && body.kind !== "space" && course.targetId !== body.id && button(say("ui.galaxy.aim"), () => pilot.aimAt(body.id)),
+    isNear &&
+      !isHere &&
+      body.kind !== "space" &&
+      course.targetId !== body.id &&
+      button(say("ui.galaxy.aim"), () => pilot.aimAt(body.id)),
     bar && !isHere && !mayJump && el("p", {}, bar === "not_aboard" ? nameOf("reason", bar) : hindrance),
   ];
 }
@@ -43,13 +52,23 @@ export function waysTo(game: Game, body: Body, pilot: Pilot): Child[] {
 export function claimsOn(game: Game, body: Body, pilot: Pilot): Child[] {
   const places = game.voyage.claims?.places.filter(([, world]) => world === body.id) ?? [];
   return places.map(([kind, world, owner, label, [x, y, z]]) => {
-    const [isStation, go] = [kind === "station", () => pilot.depart(world, { type: "travel", to_world: world, at: [x, z] })];
+    const [isStation, go] = [
+      kind === "station",
+      () => pilot.depart(world, { type: "travel", to_world: world, at: [x, z] }),
+    ];
     return el(
       "div.claim",
       {},
-      el("div.row", {}, drawSign(isStation ? "outpost" : kind), el("bdi.label", {}, [label, owner].filter(Boolean).join(" · "))),
+      el(
+        "div.row",
+        {},
+        drawSign(isStation ? "outpost" : kind),
+        el("bdi.label", {}, [label, owner].filter(Boolean).join(" · ")),
+      ),
       isStation && !barTo(game, body) && button(say("ui.galaxy.to_station"), go),
-      isStation && body.system === game.body?.system && button(say("ui.galaxy.aim"), () => pilot.aimAt([x, y, z].join())),
+      isStation &&
+        body.system === game.body?.system &&
+        button(say("ui.galaxy.aim"), () => pilot.aimAt([x, y, z].join())),
     );
   });
 }

@@ -50,8 +50,13 @@ export class Waymarks {
       const out = Math.hypot(x / RIM_ACROSS, y / RIM_UP) || 1;
       const isOff = !isAhead || Math.abs(x) > 0.95 || Math.abs(y) > 0.85;
       if ((isOff && !isKept) || count === MOST) continue;
-      const [left, top] = [(1 + (isOff ? x / out : x)) * innerWidth / 2, (1 - (isOff ? y / out : y)) * innerHeight / 2];
-      const isCrowded = labelled.some(([a, b]) => Math.abs(a - left) < APART_ACROSS_PIXELS && Math.abs(b - top) < APART_UP_PIXELS);
+      const [left, top] = [
+        ((1 + (isOff ? x / out : x)) * innerWidth) / 2,
+        ((1 - (isOff ? y / out : y)) * innerHeight) / 2,
+      ];
+      const isCrowded = labelled.some(
+        ([a, b]) => Math.abs(a - left) < APART_ACROSS_PIXELS && Math.abs(b - top) < APART_UP_PIXELS,
+      );
       if (!isCrowded) labelled.push([left, top]);
       const tag = this.tags[count++];
       const pixels = Math.min(Math.max((size * scale * innerHeight) / 2, LEAST_FRAME_PIXELS), MOST_FRAME_PIXELS);
@@ -71,7 +76,13 @@ export class Waymarks {
     const places = course.places.map((place) => {
       const isKept = place.id === course.targetId;
       const colour = isKept ? "#ffd166" : signOf(place.kind)[0];
-      return { ...place, label: titleOfPlace(place), colour, isKept, size: isKept ? 2.3 * place.radius || SHIP_BLOCKS : 0 };
+      return {
+        ...place,
+        label: titleOfPlace(place),
+        colour,
+        isKept,
+        size: isKept ? 2.3 * place.radius || SHIP_BLOCKS : 0,
+      };
     });
     const crafts = others
       .ofKind(...Object.keys(BLIP_COLOURS))
@@ -82,7 +93,10 @@ export class Waymarks {
         return {
           at: other.position,
           label: others.isOwnShip(other) ? nameOf("ui.marker", "ship") : titleOf(game, other),
-          blocks: Math.max(Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position)) - size / 2, 0),
+          blocks: Math.max(
+            Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position)) - size / 2,
+            0,
+          ),
           colour: other === gunnery.prey ? "#ff3a28" : BLIP_COLOURS[other.kind],
           size: isSighted ? 1.3 * (size || (other.kind === "salvage" ? 3 : SHIP_BLOCKS)) : 0,
           isKept: other.kind === "hostile" || others.isOwnShip(other),

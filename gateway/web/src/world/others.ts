@@ -74,9 +74,9 @@ export class Others {
   ) {
     const { dispatch } = session;
     dispatch.on("entered", () => {
- this.all.clear();
- this.gone.clear();
-});
+      this.all.clear();
+      this.gone.clear();
+    });
     dispatch.on("appear", (appear) => this.all.set(appear.entity, new Other(appear)));
     dispatch.on("struck", ({ entity, by, health }) => {
       const [other, attacker] = [this.all.get(entity), this.all.get(by)];
