@@ -20,12 +20,16 @@ async def join(cluster):
     joined = []
     async with AsyncExitStack() as stack:
 
-        async def join(world, at, **kit):
-            name = await equipped(cluster, kit, world, at)
-            joined.append(await stack.enter_async_context(connect(cluster.urls[len(joined) % 2], name, TOKEN)))
-            await joined[-1].do(intents.CallShip)
-            await joined[-1].do(intents.Recall)
-            return joined[-1]
+        async def join(world, pad, **kit):
+            name = await equipped(cluster, kit, world, None)
+            joined.append(
+                player := await stack.enter_async_context(connect(cluster.urls[len(joined) % 2], name, TOKEN))
+            )
+            x, _, z = [site.at for site in player.survival.sites if site.kind == "pad"][pad]
+            await player.travel(world, (x, z + 11))
+            await player.do(intents.CallShip)
+            await player.do(intents.Recall)
+            return player
 
         yield join
 
@@ -40,8 +44,8 @@ def with_subject(player, *subjects):
 
 
 async def test_of_two_on_different_worlds_who_finish_one_mission_one_is_paid_and_the_other_keeps_the_goods(join):
-    poster = await join("s1p1", (3000, 200), gold_ingot=15)
-    rivals = [await join(world, (600, 100), cable=12) for world in ("s1p1", "s1p2")]
+    poster = await join("s1p1", 1, gold_ingot=15)
+    rivals = [await join(world, 2, cable=12) for world in ("s1p1", "s1p2")]
     for done in range(1, 4):
         await poster.do(social.Post, "Cables", "", (("deliver", "cable", 4),), (Stack("gold_ingot", 5),))
         dealings = rivals[1].session.dealings
@@ -68,9 +72,10 @@ async def test_of_two_on_different_worlds_who_finish_one_mission_one_is_paid_and
 
 
 async def test_an_alliance_made_from_another_world_shares_a_base_on_the_galaxy_map(join):
-    ada, ben = await join("s1p1", (3200, 200), base_core=1), await join("s1p2", (700, 100))
+    ada, ben = await join("s1p1", 3, base_core=1), await join("s1p2", 3)
     x, y, z = ada.survival.ship.at
-    await ada.place(core := (x, y + 7, z), "base_core")
+    await ada.travel("s1p1", (x, z + 11))
+    await ada.place(core := ada.session.terrain.torus.wrap_spot(x + 2, y, z + 11), "base_core")
 
     async def claims():
         ben.session.voyage.claims = None
@@ -87,7 +92,7 @@ async def test_an_alliance_made_from_another_world_shares_a_base_on_the_galaxy_m
 
 
 async def test_a_shard_killed_in_mid_flight_brings_back_pilot_furniture_and_salvage_once(cluster, join):
-    ada = await join("s1p1", (3400, 200), lamp=1)
+    ada = await join("s1p1", 4, lamp=1)
     x, y, z = ada.survival.ship.at
     await ada.place((x + 1, y + 1, z - 3), "lamp")
     await ada.pilot.launch()
