@@ -27,7 +27,7 @@ void main() {
   vec3 way = normalize(ray), bent = way + 0.22 * sin(way.yzx * 5.0 + 1.0) + 0.1 * sin(way.zxy * 11.0 + sin(way * 7.0) * 2.0);
   float band = exp(-pow(dot(mix(way, bent, 0.4), vec3(0.3, 0.88, 0.37)) * 4.0, 2.0));
   float wisps = 0.55 + 0.45 * sin(bent.x * 7.0 + 2.0 * sin(bent.z * 9.0)) * sin(bent.y * 8.0 + bent.z * 5.0);
-  vec3 colour = vec3(0.008, 0.01, 0.025) + band * wisps * mix(nebula, nebula.zxy, 0.5 + 0.5 * bent.x) * 0.17;
+  vec3 colour = vec3(0.008, 0.01, 0.025) + band * wisps * mix(nebula, vec3(0.25, 0.45, 1.0), 0.5 + 0.5 * bent.x) * 0.17;
   colour += stars(way, 24.0, 0.2) + 0.7 * stars(way, 70.0, 0.05 + 0.22 * band);
   float off = max(length(way - sunWay) / starAngle - 1.0, 0.0);
   colour += vec3(1.0, 0.72, 0.38) * (0.75 * exp(-off * 2.6) + 0.3 * exp(-off * 0.45));

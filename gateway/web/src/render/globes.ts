@@ -52,7 +52,7 @@ void main() {
     float cloud = 0.7 * swell(at * vec3(3.0, 7.0, 3.0) - seed + seconds * 0.012) + 0.3 * swell(at * 11.0 + 5.0);
     colour = mix(colour, mix(glow, vec3(1.0), 0.7), 0.4 * step(0.62, cloud) + 0.35 * step(0.68, cloud));
   }
-  colour *= mix(vec3(0.17, 0.19, 0.27), vec3(1.12, 1.08, 1.0), smoothstep(-0.25, 0.75, facing));
+  colour *= mix(vec3(0.27, 0.29, 0.38), vec3(1.12, 1.08, 1.0), smoothstep(-0.25, 0.75, facing));
   float rim = pow(1.0 - abs(dot(normal, view)), 2.5) * (0.3 + 0.7 * smoothstep(-0.5, 0.4, facing));
   gl_FragColor = vec4(mix(colour, glow, 0.8 * airiness * rim), 1.0);
 }`;
@@ -62,7 +62,7 @@ void main() {
   vec3 at = normalize(squareOf(own));
   float heat = 0.6 * swell(at * 6.0 + seconds * 0.15) + 0.4 * swell(at * 15.0 - seconds * 0.2);
   float middle = sqrt(abs(dot(normalize(across), normalize(fromEye))));
-  gl_FragColor = vec4(mix(vec3(1.0, 0.62, 0.22), vec3(1.0, 1.0, 0.92), middle * (0.65 + 0.6 * heat)), 1.0);
+  gl_FragColor = vec4(mix(vec3(1.0, 0.76, 0.36), vec3(1.0, 1.0, 0.92), middle * (0.65 + 0.6 * heat)), 1.0);
 }`;
 
 /** On the inside of a larger ball, by how near a line of sight comes to the ground. */
