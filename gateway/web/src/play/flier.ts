@@ -19,7 +19,7 @@ const [LOW, HIGH]: Point[] = [
 ];
 /** A little less than that at which the server counts a ship as ramming. */
 const ROCK_BERTH_BLOCKS = 2.5;
-const [CHASE_BLOCKS, CHASE_HEIGHT] = [28, 9];
+const [CHASE_BLOCKS, CHASE_HEIGHT] = [28, 10];
 /** With a ship's bow towards -z, which is how it parks. */
 const PARKED_YAW = 180;
 

@@ -98,8 +98,8 @@ export class Air {
     for (const name of ["murkiness", "immersion", "airiness", "overcast", "mist"] as const) rest[name].value = 0;
     zenith.value.copy(horizon.value.copy(NIGHT_ZENITH));
     sunWay.value.set(...toStar).normalize();
-    sunlight.value.set(1, 0.95, 0.84).multiplyScalar(isIndoors ? 0.12 : 0.6);
-    skylight.value.set(0.92, 0.96, 1.05).multiplyScalar(isIndoors ? 0.85 : 0.52);
+    sunlight.value.set(1, 0.95, 0.84).multiplyScalar(isIndoors ? 0.12 : 0.52);
+    skylight.value.set(0.92, 0.96, 1.05).multiplyScalar(isIndoors ? 0.85 : 0.64);
     [sight.value, seconds.value] = [VOID_BLOCKS, (seconds.value + elapsedS) % 3600];
   }
 

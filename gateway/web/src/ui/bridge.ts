@@ -5,6 +5,7 @@ import type { Wish } from "../net/numbered";
 import type { Chore } from "../play/gunnery";
 import { type Manoeuvre, manoeuvresOf } from "../play/manoeuvres";
 import { wreckAt } from "../play/wrecks";
+import type { Ship } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Action, Settings } from "../store/settings";
 import type { Other } from "../world/others";
@@ -27,6 +28,8 @@ export class Bridge {
     autopilot: () => this.toggleAutopilot(),
   };
 
+  private cargo: Map<string, number> | null = null;
+
   constructor(
     private readonly game: Game,
     private readonly view: View,
@@ -43,6 +46,7 @@ export class Bridge {
     session.dispatch.on("docked", ({ partner }) =>
       tell(partner === null ? say("ui.flight.undocked") : say("ui.flight.docked", { name: partner })),
     );
+    session.dispatch.on("ship", (ship) => this.noteCargo(ship));
     session.dispatch.on("ship_lost", (lost) => screens.open(shipLostScreen(lost, settings, () => screens.close())));
   }
 
@@ -51,6 +55,15 @@ export class Bridge {
     if (this.game.walker.destination !== null) return;
     this.game.walker.travel(world, (reason) => this.refuse(reason), wish);
     this.onDeparture();
+  }
+
+  /** What comes into the hold at the helm does so by itself. */
+  private noteCargo({ hold }: Ship): void {
+    const [before, cargo] = [this.cargo, new Map<string, number>()];
+    for (const stack of hold) if (stack) cargo.set(stack[0], stack[1] + (cargo.get(stack[0]) ?? 0));
+    this.cargo = cargo;
+    const gains = [...cargo].map(([item, amount]): [string, number] => [item, amount - (before?.get(item) ?? 0)]).filter(([, amount]) => amount > 0);
+    if (before && gains.length && this.game.walker.vessel) this.tell(say("ui.flight.cargo", { items: listOf(gains) }));
   }
 
   private refuse(reason: string): void {
