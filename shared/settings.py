@@ -62,7 +62,9 @@ class Settings(BaseModel):
     structures: Frequency = Field("normal", description="How many settlements and other structures a new galaxy has.")
     stations: Frequency = Field("rare", description="How often a system of a new galaxy has more than one station.")
     derelicts: Frequency = Field("normal", description="How many systems of a new galaxy have a derelict in space.")
-    content_dir: Path | None = Field(None, description="Folder whose `settlements` hold templates for a new galaxy.")
+    content_dir: Path | None = Field(
+        None, description="Folder whose `settlements` and `stations` hold templates for a new galaxy."
+    )
 
     max_players: int = Field(10_000, ge=1, description="Players online in the whole galaxy.")
     max_queue: int = Field(1_000, ge=0, le=20_000, description="Players who may queue for room, at each gateway.")

@@ -34,4 +34,4 @@ class Cosmos:
 
     def _generator_of(self, world_id: str) -> Terrain | Void:
         body, ids = self.rules.chart.worlds[world_id], self.rules.block_ids
-        return Terrain(self._recipe, body, ids) if body.pad_count else Void(self._recipe.seed, body, ids)
+        return Terrain(self._recipe, body, ids) if body.pad_count else Void(self._recipe, body, ids)

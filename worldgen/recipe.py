@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from shared.content import Block, Content, PlanetType
 from shared.content.fields import Definition, Shape
 from shared.content.ships import CABIN, Ship
-from shared.content.structures import STRUCTURE_BLOCKS, Architecture, Template
+from shared.content.structures import STRUCTURE_BLOCKS, Architecture, StationTemplate, Template
 
 GENERATOR_VERSION = 2
 """Of new galaxies. A version names the blocks that a recipe yields, and golden hashes pin each one."""
@@ -64,6 +64,7 @@ class GalaxyRecipe(Definition):
     plant_hosts: dict[str, tuple[str, ...]]
     architectures: dict[str, Architecture] = Field(default_factory=dict)
     templates: tuple[Template, ...] = ()
+    stations: tuple[StationTemplate, ...] = ()
     wrecks: tuple[Ship, ...] = ()
     structure_blocks: dict[str, PinnedBlock] = Field(default_factory=dict)
 
@@ -99,10 +100,11 @@ class GalaxyRecipe(Definition):
 
 def new_recipe(seed: int, options: GalaxyOptions, content: Content) -> GalaxyRecipe:
     templates = tuple(template for _, template in sorted(content.templates.items()))
+    stations = tuple(template for _, template in sorted(content.stations.items()))
     wrecks = tuple(_strip(ship, content) for _, ship in sorted(content.ships.items()))
     used = {*STRUCTURE_BLOCKS, *(part.block for ship in wrecks for part in ship.legend.values())}
     used.update(*(style.block_keys() for style in content.architectures.values()))
-    used.update(*(template.block_keys() for template in templates))
+    used.update(*(template.block_keys() for template in (*templates, *stations)))
     return GalaxyRecipe(
         seed=seed,
         generator_version=GENERATOR_VERSION,
@@ -111,6 +113,7 @@ def new_recipe(seed: int, options: GalaxyOptions, content: Content) -> GalaxyRec
         plant_hosts={key: block.hosts for key, block in content.blocks.items() if block.hosts},
         architectures=content.architectures,
         templates=templates,
+        stations=stations,
         wrecks=wrecks,
         structure_blocks={key: _pin(content.blocks[key]) for key in sorted(used)},
     )

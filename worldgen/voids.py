@@ -12,9 +12,10 @@ from worldgen.chart import rooms_of
 from worldgen.dice import Dice
 from worldgen.galaxy import Body
 from worldgen.nature import Nature
+from worldgen.recipe import GalaxyRecipe
 from worldgen.structures.built import Piece, Structure
 from worldgen.structures.siting import Placed
-from worldgen.structures.stations import BLOCKS, design_station
+from worldgen.structures.stations import BLOCKS, copy_station, design_station
 
 _ORIGIN = 128, 64, -64
 
@@ -26,14 +27,17 @@ class VoidPlan(NamedTuple):
 
 
 class Void:
-    def __init__(self, seed: int, body: Body, block_ids: Mapping[str, int]) -> None:
+    def __init__(self, recipe: GalaxyRecipe, body: Body, block_ids: Mapping[str, int]) -> None:
+        seed = recipe.seed
         self.lobby: Point | None = None
         """Where a station's visitors arrive."""
         self.nature = Nature(seed, "none", temperature=-120, is_void=True)
         self._station: Structure | None = None
         if body.kind == "station":
-            design, (x, y, z) = design_station(Dice(seed, body.id, "station"), rooms_of(seed, body.id))
-            self._station = Structure(Placed("settlement", body.name, _ORIGIN, design), body.torus, BLOCKS, block_ids)
+            copied = copy_station(Dice(seed, body.id, "template"), rooms := rooms_of(seed, body.id), recipe.stations)
+            design, (x, y, z) = copied or design_station(Dice(seed, body.id, "station"), rooms)
+            blocks = recipe.structure_blocks if copied else BLOCKS
+            self._station = Structure(Placed("settlement", body.name, _ORIGIN, design), body.torus, blocks, block_ids)
             self.lobby = _ORIGIN[0] + x + 0.5, float(_ORIGIN[1] + y), _ORIGIN[2] + z + 0.5
             self.nature = Nature(seed, temperature=21, sites=(self._station.site,), is_void=True)
 
@@ -41,7 +45,8 @@ class Void:
         if self._station is None:
             return VoidPlan(MIN_SECTION, MIN_SECTION, None)
         deck = _ORIGIN[1] // SECTION
-        return VoidPlan(deck, deck, self._station.piece((cx, cz)) if (cx, cz) in self._station.columns else None)
+        piece = self._station.piece((cx, cz)) if (cx, cz) in self._station.columns else None
+        return VoidPlan(deck, max(deck, piece.top) if piece else deck, piece)
 
     def sections(self, plan: VoidPlan, first: int, count: int) -> NDArray[np.uint16]:
         out = np.zeros((count, SECTION, SECTION, SECTION), np.uint16)

@@ -15,7 +15,7 @@ def check(
     folder: Annotated[
         Path | None,
         typer.Argument(
-            exists=True, file_okay=False, help="It holds `settlements`, or `data` and `locales`. Unset, the game's own."
+            exists=True, file_okay=False, help="Of templates, or with `data` and `locales`. Unset, the game's own."
         ),
     ] = None,
 ) -> None:

@@ -15,7 +15,7 @@ from shared.content.references import Tables, broken_references
 from shared.content.ships import Ship
 from shared.content.space import Hostile, Module, Rock
 from shared.content.story import Lesson, Story
-from shared.content.structures import Architecture, Template
+from shared.content.structures import Architecture, Layout, StationTemplate, Template
 from shared.content.templates import broken_templates, read_templates
 from shared.content.whole import Content
 
@@ -48,17 +48,24 @@ def with_user_content(content: Content, folder: Path | None) -> Content:
     templates, problems = read_user_content(content, folder)
     if problems:
         raise problems[0]
-    return content.model_copy(update={"templates": content.templates | templates})
+    settlements = {key: each for key, each in templates.items() if isinstance(each, Template)}
+    stations = {key: each for key, each in templates.items() if isinstance(each, StationTemplate)}
+    return content.model_copy(
+        update={"templates": content.templates | settlements, "stations": content.stations | stations}
+    )
 
 
-def read_user_content(content: Content, folder: Path) -> tuple[dict[str, Template], list[ContentError]]:
-    problems: list[ContentError] = []
-    if (table := read_templates(folder / "settlements", problems)) is None:
-        return {}, problems
-    problems += [
-        table.error(key, "the game has a template of this key") for key in table.entries if key in content.templates
-    ]
-    return table.entries, [*problems, *broken_templates(table, content.blocks)]
+def read_user_content(content: Content, folder: Path) -> tuple[dict[str, Layout], list[ContentError]]:
+    """Of settlements and stations alike. One of the two folders will do."""
+    kinds: dict[str, type[Layout]] = {"settlements": Template, "stations": StationTemplate}
+    found, problems = dict[str, Layout](), list[ContentError]()
+    for name in [name for name in kinds if (folder / name).exists()] or ["settlements"]:
+        if (table := read_templates(kinds[name], folder / name, problems)) is not None:
+            taken = table.entries.keys() & {*content.templates, *content.stations, *found}
+            problems += [table.error(key, "the game has a template of this key") for key in sorted(taken)]
+            problems += broken_templates(table, content.blocks)
+            found |= table.entries
+    return found, problems
 
 
 @cache
@@ -94,6 +101,7 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Lesson, folder / "data/lessons.json", problems),
         Table(Architecture, folder / "data/architectures.json", problems),
         Table(Template, folder / "data/settlements", problems),
+        Table(StationTemplate, folder / "data/stations", problems),
     )
     english = read_texts(folder / "locales/en", problems)
     locales = {"en": english}

@@ -14,7 +14,14 @@ from shared.content.presets import NO_STORY, Preset
 from shared.content.ships import Ship
 from shared.content.space import Hostile, Module, Rock
 from shared.content.story import Lesson, Story
-from shared.content.structures import LOOT_BLOCKS, STATION_BLOCKS, STRUCTURE_BLOCKS, Architecture, Template
+from shared.content.structures import (
+    LOOT_BLOCKS,
+    STATION_BLOCKS,
+    STRUCTURE_BLOCKS,
+    Architecture,
+    StationTemplate,
+    Template,
+)
 from shared.content.templates import broken_templates
 from shared.protocol.limits import PATCH_ITEM, PLATE_ITEM
 
@@ -44,6 +51,7 @@ class Tables:
     lessons: Table[Lesson]
     architectures: Table[Architecture]
     templates: Table[Template]
+    stations: Table[StationTemplate]
 
 
 def broken_references(tables: Tables) -> Problems:
@@ -62,6 +70,7 @@ def broken_references(tables: Tables) -> Problems:
     yield from _check_structures(tables, blocks)
     if "air" in blocks and "bedrock" in blocks:
         yield from broken_templates(tables.templates, blocks)
+        yield from broken_templates(tables.stations, blocks)
 
 
 def _check_structures(tables: Tables, blocks: dict[str, Block]) -> Problems:

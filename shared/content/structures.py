@@ -1,4 +1,4 @@
-"""The fields of what generated structures are built from: architectures and settlement templates."""
+"""The fields of what generated structures are built from: architectures, and templates of settlements and stations."""
 
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -9,6 +9,7 @@ from shared.content.fields import Colour, Definition, Entry, Key, Shape
 from shared.geometry import Spot
 
 Tier = Literal["hamlet", "village", "town", "city"]
+StationTier = Literal["post", "dock", "depot", "port", "hub"]
 Roof = Literal["gable", "hip", "flat"]
 MAX_TEMPLATE_SIDE, MAX_TEMPLATE_HEIGHT, MAX_TEMPLATE_CELLS = 48, 32, 8192
 
@@ -63,7 +64,7 @@ class TemplateCell(Definition):
     to: Spot | None = None
     """The far corner, where the block fills a box."""
     block: Key | None = None
-    marker: Literal["vendor", "resident", "loot"] | None = None
+    marker: Literal["vendor", "resident", "loot", "hangar"] | None = None
     detail: str = Field("", max_length=40)
     shape: Shape | None = None
     facing: int = Field(0, ge=0, le=23)
@@ -84,13 +85,12 @@ class TemplateCell(Definition):
 _Side = Annotated[int, Field(ge=1, le=MAX_TEMPLATE_SIDE)]
 
 
-class Template(Entry):
-    tier: Tier
+class Layout(Entry):
     pack: Key
     weight: int = Field(1, ge=1, le=100)
     dimensions: tuple[_Side, Annotated[int, Field(ge=1, le=MAX_TEMPLATE_HEIGHT)], _Side]
     cells: tuple[TemplateCell, ...] = Field(min_length=1, max_length=MAX_TEMPLATE_CELLS)
-    """A later one replaces an earlier one. y = 0 is the topmost ground."""
+    """A later one replaces an earlier one. In a settlement, y = 0 is the topmost ground."""
 
     @cached_property
     def markers(self) -> tuple[TemplateCell, ...]:
@@ -98,3 +98,11 @@ class Template(Entry):
 
     def block_keys(self) -> list[str]:
         return [cell.block for cell in self.cells if cell.block]
+
+
+class Template(Layout):
+    tier: Tier
+
+
+class StationTemplate(Layout):
+    tier: StationTier

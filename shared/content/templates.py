@@ -1,21 +1,24 @@
-"""Reads a folder of settlement templates, and finds all that would keep one from being built."""
+"""Reads a folder of templates, and finds all that would keep one from being built."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shared.content.definitions import Block
 from shared.content.fields import VendorTheme
 from shared.content.files import ContentError, Table, json_files
-from shared.content.structures import LOOT_BLOCKS, Template, TemplateCell
+from shared.content.structures import LOOT_BLOCKS, Layout, StationTemplate, TemplateCell
 
 MAX_TEMPLATES, MAX_TEMPLATE_BYTES, MAX_MARKERS = 32, 1 << 20, 64
 _DOOR_FACINGS = (8, 12, 16, 20)
+_HANGAR_BLOCKS = 3
+L = TypeVar("L", bound=Layout)
 
 
-def read_templates(folder: Path, problems: list[ContentError]) -> Table[Template] | None:
+def read_templates(kind: type[L], folder: Path, problems: list[ContentError]) -> Table[L] | None:
     if not folder.is_dir():
         problems.append(ContentError(folder, None, "there is no such folder"))
     elif (count := len(json_files(folder))) > MAX_TEMPLATES:
@@ -23,11 +26,11 @@ def read_templates(folder: Path, problems: list[ContentError]) -> Table[Template
     else:
         for file in sorted(folder.glob("[!.]*.json.txt")):
             problems.append(ContentError(file, None, 'the name of a template ends in ".json"'))
-        return Table(Template, folder, problems, MAX_TEMPLATE_BYTES)
+        return Table(kind, folder, problems, MAX_TEMPLATE_BYTES)
     return None
 
 
-def broken_templates(templates: Table[Template], blocks: Mapping[str, Block]) -> Iterator[ContentError]:
+def broken_templates(templates: Table[L], blocks: Mapping[str, Block]) -> Iterator[ContentError]:
     for key, template in templates.entries.items():
         faults = [
             f"cells.{n}: {fault}"
@@ -37,7 +40,7 @@ def broken_templates(templates: Table[Template], blocks: Mapping[str, Block]) ->
         yield from (templates.error(key, fault) for fault in faults or _layout_faults(template, blocks))
 
 
-def _cell_faults(template: Template, cell: TemplateCell, blocks: Mapping[str, Block]) -> Iterator[str]:
+def _cell_faults(template: Layout, cell: TemplateCell, blocks: Mapping[str, Block]) -> Iterator[str]:
     for spot in filter(None, (cell.at, cell.to)):
         if not all(0 <= along < size for along, size in zip(spot, template.dimensions, strict=True)):
             yield f"{list(spot)} is outside the dimensions {list(template.dimensions)}"
@@ -46,14 +49,17 @@ def _cell_faults(template: Template, cell: TemplateCell, blocks: Mapping[str, Bl
     details = {"vendor": get_args(VendorTheme), "loot": tuple(LOOT_BLOCKS)}.get(cell.marker or "")
     if details and cell.detail not in details:
         yield f'the "detail" of {cell.marker} is one of {", ".join(details)}'
-    if cell.block is None:
+    is_station = isinstance(template, StationTemplate)
+    if cell.marker == "hangar" and not is_station:
+        yield 'only a station has a "hangar"'
+    if cell.block is None or (cell.block == "airlock" and is_station):
         return
     if (block := blocks.get(cell.block)) is None:
         yield f'uses the unknown block "{cell.block}"'
     elif block.slots:
         yield f'"{block.key}" is a container; use the marker "loot"'
     elif block.liquid or block.heat or block.landmark or not (block.mineable or block.key == "air"):
-        yield f'"{block.key}" cannot be part of a settlement'
+        yield f'"{block.key}" cannot be part of a {"station" if is_station else "settlement"}'
     else:
         if cell.shape not in (None, block.shape) and not block.shapeable:
             yield f'"{block.key}" cannot be shaped'
@@ -63,7 +69,7 @@ def _cell_faults(template: Template, cell: TemplateCell, blocks: Mapping[str, Bl
             yield 'a door has "facing" 16 or 20 in a wall along x, and 8 or 12 in a wall along z'
 
 
-def _layout_faults(template: Template, blocks: Mapping[str, Block]) -> Iterator[str]:
+def _layout_faults(template: Layout, blocks: Mapping[str, Block]) -> Iterator[str]:
     if len(template.markers) > MAX_MARKERS:
         yield f"has {len(template.markers)} markers, and at most {MAX_MARKERS} are allowed"
         return
@@ -72,7 +78,8 @@ def _layout_faults(template: Template, blocks: Mapping[str, Block]) -> Iterator[
     # Bedrock stands in for the ground and for loot. The spare layers on top are sky, also for an index of -1.
     width, height, depth = template.dimensions
     built = np.zeros((width, height + 2, depth), np.uint16)
-    built[:, 0] = numbers["bedrock"]
+    is_station = isinstance(template, StationTemplate)
+    built[:, 0] = numbers["air" if is_station else "bedrock"]
     for cell in template.cells:
         if cell.block:
             box = tuple(slice(near, far + 1) for near, far in zip(cell.at, cell.to or cell.at, strict=True))
@@ -97,6 +104,29 @@ def _layout_faults(template: Template, blocks: Mapping[str, Block]) -> Iterator[
                 yield f"the door at {np.argwhere(unpaired)[0].tolist()} is not two cells high"
     if not any(cell.marker == "vendor" for cell in template.markers):
         yield 'needs the marker "vendor"'
-    for key in ("mission_board", "medbay"):
+    for key in ("mission_board", "medbay", *["airlock"] * is_station):
         if key not in numbers or not (built == numbers[key]).any():
             yield f'needs the block "{key}"'
+    if is_station:
+        yield from _station_faults(
+            template, np.array([blocks[key].solid and not blocks[key].door for key in keys])[built]
+        )
+
+
+def _station_faults(template: Layout, is_wall: NDArray[np.bool_]) -> Iterator[str]:
+    """is_wall: (X, Y, Z), with empty layers on top."""
+    if len(hangars := [cell.at for cell in template.markers if cell.marker == "hangar"]) != 1:
+        yield 'needs one marker "hangar"'
+        return
+    reached, seen = hangars, set(hangars)
+    for x, y, z in reached:
+        if not all(0 < along < size - 1 for along, size in zip((x, y, z), template.dimensions, strict=True)):
+            yield f"is open to space at {[x, y, z]}; a door does not close it"
+            return
+        for spot in ((x + 1, y, z), (x - 1, y, z), (x, y + 1, z), (x, y - 1, z), (x, y, z + 1), (x, y, z - 1)):
+            if spot not in seen and not is_wall[spot]:
+                seen.add(spot)
+                reached.append(spot)
+    (x, y, z), span = reached[0], range(-_HANGAR_BLOCKS, _HANGAR_BLOCKS + 1)
+    if not all((x + dx, y + dy, z + dz) in seen for dx in span for dy in (0, 1) for dz in span):
+        yield f"the hangar needs {_HANGAR_BLOCKS} free cells on every side, where traders stand"

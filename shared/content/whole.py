@@ -10,7 +10,7 @@ from shared.content.presets import Preset
 from shared.content.ships import Ship
 from shared.content.space import Hostile, Module, Rock
 from shared.content.story import Lesson, Story
-from shared.content.structures import Architecture, Template
+from shared.content.structures import Architecture, StationTemplate, Template
 
 
 class Content(Definition):
@@ -32,6 +32,7 @@ class Content(Definition):
     lessons: dict[str, Lesson]
     architectures: dict[str, Architecture]
     templates: dict[str, Template]
+    stations: dict[str, StationTemplate]
     locales: dict[str, dict[str, str]]
     """Text by language and key. Every language has every key, in English where it has no text of its own."""
 

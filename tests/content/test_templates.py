@@ -1,4 +1,4 @@
-"""Settlement templates in an operator's own folder."""
+"""Templates of settlements and stations in an operator's own folder."""
 
 import json
 import re
@@ -10,14 +10,16 @@ import pytest
 from cluster.founding import draft_recipe
 from loadtest.own_cluster import STARSHARD
 from shared.content import load_content
-from shared.content.catalogue import read_user_content
+from shared.content.catalogue import PACKAGED, read_user_content
 from shared.errors import StarshardError
 from shared.settings import Settings
 from tests.worldgen.worlds import IDS, read_around
+from worldgen.chart import chart_galaxy
 from worldgen.galaxy import generate_galaxy
 from worldgen.recipe import GalaxyRecipe, read_recipe
 from worldgen.sites import Site
 from worldgen.terrain import Terrain
+from worldgen.voids import Void
 
 CONTENT = load_content()
 _MANUAL = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")
@@ -134,3 +136,37 @@ def test_the_command_checks_a_folder_of_templates(tmp_path: Path) -> None:
             'kiosk.json: kiosk: cells.7: uses the unknown block "cake"',
         ],
     )
+
+
+LOOKOUT = json.loads((PACKAGED / "data/stations/lookout.json").read_text()) | {"key": "tower", "tier": "post"}
+
+
+def save_station(folder: Path, *cells: dict, **fields: object) -> None:
+    (folder / "stations").mkdir(exist_ok=True)
+    (folder / "stations/tower.json").write_text(json.dumps(LOOKOUT | fields | {"cells": [*LOOKOUT["cells"], *cells]}))
+
+
+def test_a_station_template_is_built_to_its_full_height_in_new_galaxies(tmp_path: Path) -> None:
+    save_station(tmp_path, {"at": [3, 31, 3], "block": "brick"}, dimensions=[19, 32, 21])
+    recipe = read_recipe(draft_recipe(Settings(seed=1, systems=64, content_dir=tmp_path)).model_dump_json())
+    voids = [Void(recipe, body, IDS) for body in chart_galaxy(recipe).worlds.values() if body.kind == "station"]
+    towers = [void for void in voids if void.nature.sites[0].size == (19, 34, 21)]
+    assert 0 < len(towers) < len(voids) / 4
+    (x, y, z), plan = towers[0].nature.sites[0].corner, towers[0].plan(8, -4)
+    assert towers[0].lobby == (x + 9.5, y + 3, z + 4.5)
+    assert towers[0].sections(plan, plan.top, 1)[0, 3, 3, 15] == IDS["brick"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ({"at": [5, 0, 12], "block": "air"}, "is open to space at [5, 0, 12]"),
+        ({"at": [9, 1, 0], "to": [9, 2, 0], "block": "hull"}, 'needs the block "airlock"'),
+        ({"at": [7, 1, 4], "block": "hull"}, "the hangar needs 3 free cells"),
+        ({"at": [9, 1, 8], "marker": "hangar"}, 'needs one marker "hangar"'),
+    ],
+)
+def test_a_station_must_be_closed_and_have_a_way_in_and_out(tmp_path: Path, cell: dict, cause: str) -> None:
+    save_station(tmp_path, cell)
+    [problem] = problems(tmp_path)
+    assert cause in problem

@@ -15,6 +15,7 @@ from worldgen.chart import HIDDEN_BODY, HIDDEN_SYSTEM, Chart, Orb
 from worldgen.galaxy import Body, System
 from worldgen.nature import Nature
 from worldgen.pads import Pad
+from worldgen.recipe import GalaxyOptions, new_recipe
 from worldgen.voids import Void
 
 CONTENT = load_content()
@@ -52,6 +53,7 @@ def _chart():
 
 
 CHART = _chart()
+_RECIPE = new_recipe(0, GalaxyOptions(), CONTENT).model_copy(update={"stations": ()})
 CATALOGUE = encode_catalogue(CONTENT, BLOCK_IDS, CHART)
 
 
@@ -116,6 +118,6 @@ class FlatCosmos:
         if body.pad_count:
             facts = Facts(world_id, epoch, TORUS, 1.0, self.pads, *limits, self._nature, body.kind, body.system)
             return World(facts, self.rules), FlatGenerator()
-        void = Void(0, body, BLOCK_IDS)
+        void = Void(_RECIPE, body, BLOCK_IDS)
         facts = Facts(world_id, epoch, body.torus, 1.0, [], *limits, void.nature, body.kind, body.system, void.lobby)
         return World(facts, self.rules), void

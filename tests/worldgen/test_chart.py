@@ -57,7 +57,7 @@ def test_a_station_of_any_size_is_closed_and_all_that_it_offers_can_be_walked_to
     by_size = {rooms_of(1, body.id): body for body in chart.worlds.values() if body.kind == "station"}
     assert sorted(by_size) == [3, 5, 10, 16, 24]
     for body in by_size.values():
-        void = Void(1, body, IDS)
+        void = Void(new_recipe(1, GalaxyOptions(), CONTENT), body, IDS)
         (site,) = void.nature.sites
         blocks, reached, touched = blocks_of(void, site), [tuple(map(math.floor, void.lobby))], set()
         seen = set(reached)
@@ -75,7 +75,7 @@ def test_a_station_of_any_size_is_closed_and_all_that_it_offers_can_be_walked_to
 
 def hashes_of(recipe):
     chart = chart_galaxy(recipe)
-    station = Void(recipe.seed, chart.worlds["s1t1"], IDS)
+    station = Void(recipe, chart.worlds["s1t1"], IDS)
     hidden, home = (Terrain(recipe, chart.worlds[key], IDS) for key in (HIDDEN_BODY, chart.home))
     parts = {
         "chart": [

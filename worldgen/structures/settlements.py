@@ -10,10 +10,10 @@ from shared.content.structures import Architecture, Template, Tier
 from worldgen.dice import Dice
 from worldgen.sites import Marker
 from worldgen.structures.canvas import Canvas, Design, Frame, Part
+from worldgen.structures.copies import TEMPLATE_CHANCE, copy_template
 from worldgen.structures.decay import crumble
 from worldgen.structures.houses import CLOTH_TINTS, PLOT, ROOF_HEIGHT, STOREY, House, Purpose, draw_house, plan_house
 
-TEMPLATE_CHANCE = 0.15
 _STREET = 3
 _PITCH = PLOT + _STREET
 _TIERS: dict[Tier, tuple[int, int, int, int]] = {
@@ -30,7 +30,7 @@ _STALL = 2, 1, 6
 def design_settlement(dice: Dice, tier: Tier, style: Architecture, pool: Sequence[Template], ruined: bool) -> Design:
     fitting = [(template, template.weight) for template in pool if template.tier == tier]
     if dice.chance(TEMPLATE_CHANCE) and fitting:
-        design = _copy_template(dice.weighted(fitting))
+        design = copy_template(dice.weighted(fitting))
         hoards = [(marker.x, marker.y, marker.z) for marker in design.markers]
     else:
         design, houses = _lay_out_streets(dice, tier, style)
@@ -44,17 +44,6 @@ def design_settlement(dice: Dice, tier: Tier, style: Architecture, pool: Sequenc
         crumble(canvas, dice, loot)
 
     return Design(design.size, loot, draw)
-
-
-def _copy_template(template: Template) -> Design:
-    def draw(canvas: Canvas) -> None:
-        for cell in template.cells:
-            if cell.block:
-                tint, glow = (NO_COLOUR if colour is None else colour for colour in (cell.tint, cell.glow))
-                canvas.fill(Part(cell.block, cell.shape or "cube", cell.facing, tint, glow), cell.at, cell.to)
-
-    markers = [Marker(cell.marker, *cell.at, cell.detail) for cell in template.markers if cell.marker]
-    return Design(template.dimensions, markers, draw)
 
 
 def _lay_out_streets(dice: Dice, tier: Tier, style: Architecture) -> tuple[Design, list[House]]:

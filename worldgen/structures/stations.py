@@ -1,16 +1,17 @@
 """The inside of a station, as square rooms that grow out from its hangar; and the chamber where a story ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import cycle, product
 from typing import get_args
 
 from shared.content.fields import VendorTheme
-from shared.content.structures import STATION_BLOCKS
+from shared.content.structures import STATION_BLOCKS, StationTemplate
 from shared.geometry import Spot
 from worldgen.dice import Dice
 from worldgen.recipe import PinnedBlock
 from worldgen.sites import Marker
 from worldgen.structures.canvas import AIR, DOOR_FACING, Canvas, Design, Frame, Part
+from worldgen.structures.copies import TEMPLATE_CHANCE, copy_template
 
 BLOCKS = {key: PinnedBlock(shape={"bunk": "slab", "sliding_door": "panel"}.get(key, "cube")) for key in STATION_BLOCKS}
 _PITCH, _HIGH, _MIDDLE = 10, 5, 5
@@ -20,9 +21,20 @@ _WAYS = (0, -1), (-1, 0), (0, 1), (1, 0)
 """By the turns of a frame, the neighbour beyond its wall at z = 0."""
 _ACCENTS = 0x3F8FD6, 0xE8892A, 0x58B878, 0xC8506A, 0x9B7BFF
 _SIDE_DOOR = 8
+_TIERS = {3: "post", 5: "dock", 10: "depot", 16: "port", 24: "hub"}
+"""By rooms."""
 CORE_DEPTH = 18
 
 Room = tuple[int, int]
+
+
+def copy_station(dice: Dice, count: int, pool: Sequence[StationTemplate]) -> tuple[Design, Spot] | None:
+    """As `design_station`, if a template is drawn."""
+    fitting = [(template, template.weight) for template in pool if template.tier == _TIERS[count]]
+    if not (dice.chance(TEMPLATE_CHANCE) and fitting):
+        return None
+    template = dice.weighted(fitting)
+    return copy_template(template), next(cell.at for cell in template.markers if cell.marker == "hangar")
 
 
 def design_station(dice: Dice, count: int) -> tuple[Design, Spot]:
