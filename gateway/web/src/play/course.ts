@@ -14,6 +14,7 @@ export interface Place extends Ball {
   kind: string;
   /** Perhaps a player's own words, or empty. */
   name: string;
+  owner: string;
   /** From the player to its middle. */
   way: Point;
   /** To its surface. */
@@ -60,10 +61,10 @@ export class Course {
   update(): void {
     const { session, catalogue, streaming, walker, belongings } = this.game;
     if (catalogue.bodies.get(session.world)?.kind !== "space") return;
-    const place = (id: string, kind: string, name: string, at: Point, radius: number, reach: number): Place => {
+    const place = (id: string, kind: string, name: string, at: Point, radius: number, reach: number, owner = ""): Place => {
       const way = streaming.terrain.torus.offset(walker.body.position, at);
       const blocks = Math.hypot(...way);
-      return { id, kind, name, at, radius, way, blocks: Math.max(blocks - radius, 0), isInReach: blocks <= reach };
+      return { id, kind, name, owner, at, radius, way, blocks: Math.max(blocks - radius, 0), isInReach: blocks <= reach };
     };
     const bodies = catalogue.bodiesOf(session.world).map(({ id, kind, name, at, radius }) => {
       const reach = kind === "station" ? BOARDING_BLOCKS : radius + LANDING_BLOCKS;
@@ -72,7 +73,7 @@ export class Course {
     const outposts = [...belongings.landmarks]
       .filter(([, { kind }]) => kind === "station" || kind === "core")
       .map(([id, { kind, label, owner, x, y, z }]) =>
-        place(id, kind === "core" ? kind : "outpost", label || owner, [x, y, z], 0, BOARDING_BLOCKS),
+        place(id, kind === "core" ? kind : "outpost", label, [x, y, z], 0, BOARDING_BLOCKS, owner),
       );
     this.places = [...bodies, ...outposts].sort((a, b) => a.blocks - b.blocks);
   }

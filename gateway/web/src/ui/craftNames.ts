@@ -16,6 +16,6 @@ export function titleOf(game: Game, other: Other): string {
   return nameOfOther(game, other);
 }
 
-export function titleOfPlace({ kind, name }: Place): string {
-  return kind === "core" ? nameOf("ui.marker", kind) : name;
+export function titleOfPlace({ kind, name, owner }: Place): string {
+  return name || (kind === "core" ? nameOf("ui.marker", kind) : say("ui.flight.outpost", { name: owner }));
 }

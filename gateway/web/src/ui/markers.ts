@@ -78,7 +78,7 @@ export function markersOf(game: Game): Marker[] {
       kind,
       way: [dx, , dz],
     } = place;
-    const isOwn = id === course.targetId || belongings.landmarks.get(id)?.owner === session.welcome?.name;
+    const isOwn = id === course.targetId || place.owner === session.welcome?.name;
     return { id, kind, label: titleOfPlace(place), dx, dz, blocks: Math.hypot(dx, dz), isOwn };
   });
   return [...near, ...far].sort((a, b) => a.blocks - b.blocks);

@@ -76,7 +76,7 @@ export class Waymarks {
     for (const { root } of this.tags.slice(count)) root.hidden = true;
   }
 
-  /** What matters most comes first. */
+  /** What matters most comes first. On foot, bodies are left unnamed, since a name would show through walls. */
   private listMarks(): Mark[] {
     const { game } = this;
     const { course, gunnery, others, catalogue, streaming, walker } = game;
@@ -86,7 +86,7 @@ export class Waymarks {
           blocks < place.blocks && degreesBetween(way, place.way) < Math.asin(radius / (radius + blocks)) / RADIANS,
       );
     const places = course.places
-      .filter((place) => place.id === course.targetId || !isEclipsed(place))
+      .filter((place) => place.id === course.targetId || (walker.vessel && !isEclipsed(place)))
       .map((place) => {
         const [isKept, label, size] = [
           place.id === course.targetId,
