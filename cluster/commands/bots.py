@@ -14,7 +14,8 @@ def bots(
     count: Annotated[int, typer.Option(min=1, max=100_000, help="Bots to launch.")] = 10,
     duration: Annotated[float, typer.Option(min=0, help="Seconds to play, from when all are in and warmed up.")] = 30,
     scenario: Annotated[
-        str, typer.Option(help="helix, waypoints, flyers, builders, travellers, survivors, or your own FILE.py.")
+        str,
+        typer.Option(help="helix, waypoints, flyers, builders, travellers, survivors, traders, or your own FILE.py."),
     ] = "waypoints",
     worlds: Annotated[int, typer.Option(min=1, max=2_000, help="Worlds to spread the bots over.")] = 1,
     world: Annotated[

@@ -43,6 +43,9 @@ def chaos(
     survivors: Annotated[
         int, typer.Option(min=0, max=5_000, help="Bots that craft, share, fight and loot, in place of both of those.")
     ] = 0,
+    traders: Annotated[
+        int, typer.Option(min=0, max=5_000, help="Bots that fly, trade and post missions, in place of all of those.")
+    ] = 0,
     worlds: Annotated[int, typer.Option(min=2, max=16, help="Worlds that they play on.")] = 4,
     repeats: Annotated[int, typer.Option(min=1, max=300, help="Strikes of the faults that hit one shard.")] = 5,
     outage_s: Annotated[float, typer.Option(min=2, max=60, help="Length of an outage of Postgres or Redis.")] = 30,
@@ -51,7 +54,8 @@ def chaos(
         float, typer.Option(min=5, max=600, help="How long bots wait to be served again after a fault.")
     ] = 120,
     sabotage: Annotated[
-        str | None, typer.Option(help="Run a build without `epoch-check` or `held-answers`, which must fail.")
+        str | None,
+        typer.Option(help="Run a build without `epoch-check`, `held-answers` or `one-winner`, which must fail."),
     ] = None,
     list_faults: Annotated[bool, typer.Option("--list", help="List the faults.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
@@ -68,10 +72,14 @@ def chaos(
         raise BadSettingError(f"there is no fault {unknown[0]}; choose from {', '.join(FAULTS)}")
     if sabotage not in (None, *SABOTAGES):
         raise BadSettingError(f"there is no sabotage {sabotage}; choose from {', '.join(SABOTAGES)}")
-    if survivors:
-        builders = travellers = 0
-        if survivors < _LEAST_CAMP * worlds:
-            raise BadSettingError(f"every world needs {_LEAST_CAMP} survivors; raise --survivors or lower --worlds")
+    if survivors and traders:
+        raise BadSettingError("give --survivors or --traders, not both")
+    if sabotage == "one-winner" and not traders:
+        raise BadSettingError("only --traders can notice the sabotage one-winner")
+    if survivors or traders:
+        builders, travellers, kind = 0, 0, "traders" if traders else "survivors"
+        if survivors + traders < _LEAST_CAMP * worlds:
+            raise BadSettingError(f"every world needs {_LEAST_CAMP} {kind}; raise --{kind} or lower --worlds")
     elif builders < worlds:
         raise BadSettingError("every world needs a builder; raise --builders or lower --worlds")
     _enter_namespace(settings)
@@ -79,7 +87,7 @@ def chaos(
     folder, outcomes = Path(tempfile.mkdtemp(prefix="starshard-chaos-")), []
     table = sys.stderr if as_json else sys.stdout
     print(f"{'fault':18}", *_COLUMNS.values(), "verdict", sep="  ", file=table, flush=True)
-    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed, patience_s, survivors)
+    scale = Scale(builders, travellers, worlds, repeats, outage_s, seed, patience_s, survivors, traders)
     try:
         for outcome in run_faults(faults or list(FAULTS), scale, folder, sabotage):
             outcomes.append(outcome)

@@ -13,6 +13,7 @@ from cluster.director.handing_over import hand_over
 from cluster.director.nodes import RayNodes
 from cluster.director.placement import Node
 from cluster.director.pruning import keep_pruning
+from cluster.director.reclaiming import reclaim
 from cluster.director.shards import RemoteShard, ShardPool
 from cluster.director.warm_pool import WarmPool
 from shared.errors import StarshardError
@@ -26,6 +27,7 @@ from shared.store.pools import Orders, PoolReport, add_drain, read_orders, repor
 
 _POLL_S = 0.25
 _REPORT_S = 2.0
+OPENING_EVENT = "opening world"
 log = structlog.get_logger()
 
 
@@ -40,6 +42,8 @@ class Director:
         """Since when Postgres has answered without a break."""
         self._excused_s: dict[str, float] = {}
         """By world, when its owner was last found waiting on Postgres."""
+        self._cold: set[str] = set()
+        """The worlds that wait, and for which no shard was warm or could be freed."""
         self._reported: tuple[float, PoolReport | None] = (float("-inf"), None)
 
     def _on_crash(self, world: str, epoch: int, shard: str, threw: bool) -> None:
@@ -93,9 +97,14 @@ class Director:
 
         due = [world for world in worlds if world.id not in opening and world.id not in self._crashes.holds]
         living = [world for world in due if await self._has_living_owner(world, patience_s)]
-        for world in due:  # before any move: these players are waiting
-            if world not in living:
-                await self._replace_owner(world, None if is_drained else warm)
+        waiting = [  # before any move: their players are waiting
+            world.id
+            for world in due
+            if world not in living and not await self._replace_owner(world, None if is_drained else warm)
+        ]
+        owners = [(world, owner) for world in living if (owner := self._owner_of(world)) and warm.is_usable(owner)]
+        freed = reclaim(self._pool, owners, len(waiting))
+        self._cold = self._cold.intersection(waiting).union(waiting[freed:])
         for world in living:
             if not self._close_if_lingered(world) and not is_drained:
                 self._move_if_ordered(world, orders, warm, steady=patience_s == timeout_s)
@@ -126,22 +135,26 @@ class Director:
         self._crashes.opened(world.id, time.monotonic())
         self._pool.open(shard, world.id, world.epoch, from_living)
 
-    async def _replace_owner(self, world: WorldRow, warm: WarmPool | None) -> None:
+    async def _replace_owner(self, world: WorldRow, warm: WarmPool | None) -> bool:
+        """Returns False if it has to wait for a shard."""
         silent = None if self._is_dead(world) else self._owner_of(world)
         if silent is not None and warm is not None and silent.node in warm.nodes:
             self._nodes.suspect(silent.node)
             warm.nodes[silent.node].suspect = True
-        shard = warm.take() if warm is not None and world.wanted and not world.held_s else None
+        is_due = warm is not None and world.wanted and not world.held_s
+        shard = warm.take() if warm is not None and is_due else None
         is_lost = self._is_dead(world) or not world.wanted or world.silent_s > 2 * self._settings.owner_timeout_s
         if shard is None and not (world.owned and is_lost):
-            return  # a silent owner may yet wake, and there is none to take its place
+            return not is_due  # a silent owner may yet wake, and there is none to take its place
         if silent is not None:
             self._crashes.crashed(world.id, world.epoch, silent.name, time.monotonic() - world.silent_s)
             self._give_up_on(silent)
         if shard is None:
             await revoke_claim(self._database, world.id, world.epoch)
-        else:
-            self._open(shard, world, from_living=False)
+            return not is_due
+        log.info(OPENING_EVENT, world=world.id, shard=shard.name, cold=world.id in self._cold)
+        self._open(shard, world, from_living=False)
+        return True
 
     def _close_if_lingered(self, world: WorldRow) -> bool:
         owner = self._owner_of(world)

@@ -49,6 +49,8 @@ class RemoteShard:
     opening: str | None = None
     """The world that it has been asked to claim, until it has answered."""
     closing: bool = False
+    kept_open_s: float = float("-inf")
+    """When it last declined to close its world, as somebody was in it."""
     changed_s: float = field(default_factory=time.monotonic)
 
     @property
@@ -115,13 +117,26 @@ class ShardPool:
         self._spawn(self._open(shard, world, seen_epoch, from_living))
 
     def close_if_empty(self, shard: RemoteShard) -> None:
-        self._spawn(self.close(shard, only_if_empty=True))
+        shard.closing = True
+        self._spawn(self._close_if_empty(shard))
 
-    async def close(self, shard: RemoteShard, only_if_empty: bool = False) -> bool:
+    async def _close_if_empty(self, shard: RemoteShard) -> None:
+        try:
+            if await shard.actor.close.remote(True):
+                self._update(shard, await shard.actor.watch.remote(-1))  # so that no pass finds it neither way
+                return
+        except RayError:
+            pass
+        finally:
+            shard.closing = False
+        shard.kept_open_s = time.monotonic()
+        self._on_change()
+
+    async def close(self, shard: RemoteShard) -> bool:
         """Whether its world is now saved and given up."""
         shard.closing = True
         try:
-            return bool(await shard.actor.close.remote(only_if_empty))
+            return bool(await shard.actor.close.remote())
         except RayError:
             return False
         finally:

@@ -29,7 +29,7 @@ class WarmPool:
                 node.worlds += shard.world is not None
                 node.busy_cores += cores.get(shard.name, 0)
 
-    def _usable(self, shard: RemoteShard) -> bool:
+    def is_usable(self, shard: RemoteShard) -> bool:
         node = self.nodes.get(shard.node or "")
         if node is None or node.draining:
             return False
@@ -37,11 +37,11 @@ class WarmPool:
 
     def _idle(self) -> list[RemoteShard]:
         """Best first."""
-        idle = [shard for shard in self._pool.shards.values() if shard.is_idle and self._usable(shard)]
+        idle = [shard for shard in self._pool.shards.values() if shard.is_idle and self.is_usable(shard)]
         return sorted(idle, key=lambda shard: rank(self.nodes[shard.node or ""]))
 
     def _starting(self) -> list[RemoteShard]:
-        return [shard for shard in self._pool.shards.values() if shard.state is None and self._usable(shard)]
+        return [shard for shard in self._pool.shards.values() if shard.state is None and self.is_usable(shard)]
 
     @property
     def has_room(self) -> bool:

@@ -66,5 +66,12 @@ SABOTAGES = {
             "self._batches.put_nowait(batch)\n        self._inbox.committed = True",
         ),
     ],
+    "one-winner": [
+        Patch(
+            "shared/store/migrations/0005_between_worlds.sql",
+            "DELETE FROM postings WHERE id = closed;",
+            "DELETE FROM postings WHERE id = closed AND winner IS NULL;",
+        )
+    ],
 }
 """Each takes away one safeguard, to show that a fault run notices."""

@@ -17,6 +17,7 @@ from loadtest.own_cluster import STARSHARD
 _LONGEST_RUN_S = 3_600
 _AUDIT_S = 300
 _DEEDS = "craft", "crate", "stow", "loot", "death"
+_TRADERS_DEEDS = "stow", "post", "reward", "trade", "launch", "board"
 
 
 class _Fleet:
@@ -71,15 +72,28 @@ class Load:
             for fleet in self._fleets:
                 cleanup.callback(fleet.kill)
             wait_for(lambda: all(fleet.has_spawned() for fleet in self._fleets), "the bots to spawn", 240)
-            wait_for(lambda: len(self._rig.worlds()) >= scale.worlds, "every world to report its players")
-            self.probes = Probes(self._rig.cluster.urls, sorted(self._rig.worlds()), scale.patience_s)
+            self.probes = Probes(self._rig.cluster.urls, self._await_worlds(), scale.patience_s, bool(scale.traders))
             cleanup.callback(self.probes.close)
-            if scale.survivors:
+            self._rig.spaces = self.probes.spaces
+            if deeds := _DEEDS if scale.survivors else _TRADERS_DEEDS if scale.traders else ():
                 self.probes.make_immortal(self._rig.make_admin)
-                wait_for(lambda: self._fleets[0].has_done(_DEEDS), f"the survivors' first {', '.join(_DEEDS)}")
+                wait_for(lambda: self._fleets[0].has_done(deeds), f"the fleet's first {', '.join(deeds)}")
             time.sleep(1)  # so that there are edits to lose
             self._cleanup = cleanup.pop_all()
         return self
+
+    def _await_worlds(self) -> list[str]:
+        """Traders may never be in all of theirs at once."""
+        rig, seen = self._rig, set[str]()
+
+        def have_all_reported() -> bool:
+            if not rig.scale.traders:
+                seen.clear()
+            seen.update(rig.worlds())
+            return len(seen) >= rig.scale.busy_worlds
+
+        wait_for(have_all_reported, "every world to report its players")
+        return sorted(seen)
 
     def __exit__(self, *_: object) -> None:
         """Audits even after a fault has gone wrong, since what was lost is then of most interest."""

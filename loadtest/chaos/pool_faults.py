@@ -19,7 +19,7 @@ _POOL = "main"
 
 def _all_in(rig: Rig, pool: str) -> bool:
     worlds = rig.worlds().values()
-    return len(worlds) >= rig.scale.worlds and all(world["pool"] == pool for world in worlds)
+    return len(worlds) >= rig.scale.busy_worlds and all(world["pool"] == pool for world in worlds)
 
 
 def _stop_in_turn(pids: list[int]) -> None:
@@ -62,13 +62,13 @@ def upgrade(rig: Rig, load: Load) -> None:
 @contextmanager
 def _on_two_nodes(rig: Rig, load: Load) -> Iterator[tuple[TwoNodes, dict[str, int]]]:
     """Under load, with worlds on the worker, and room for all of them on the head. Gives those worlds' epochs."""
-    with TwoNodes(rig, head_shards=rig.scale.worlds + 2, worker_shards=rig.scale.worlds + 2) as nodes:
+    with TwoNodes(rig, head_shards=rig.scale.busy_worlds + 2, worker_shards=rig.scale.busy_worlds + 2) as nodes:
         rig.command("drain", _POOL)
         try:
             with load:
                 worker = nodes.nodes()[FAR]
                 rig.settle()
-                for world in sorted(rig.worlds())[: (rig.scale.worlds + 1) // 2]:
+                for world in sorted(rig.worlds())[: (rig.scale.busy_worlds + 1) // 2]:
                     rig.command("move", world, "--to", FAR)
                 rig.settle()
                 on_worker = {name: world["epoch"] for name, world in rig.worlds().items() if world["node"] == worker}

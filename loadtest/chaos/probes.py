@@ -22,7 +22,8 @@ _AT = (-300, 150)
 class Probes:
     """They run on a thread of their own. Having joined after the fleet, they are the last to enter a new shard."""
 
-    def __init__(self, urls: Sequence[str], worlds: Sequence[str], patience_s: float) -> None:
+    def __init__(self, urls: Sequence[str], worlds: Sequence[str], patience_s: float, with_voids: bool = False) -> None:
+        """with_voids: some of the worlds are space or stations, where nobody can start."""
         self._urls, self._patience_s = list(urls), patience_s
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -32,7 +33,7 @@ class Probes:
         """By world: when each intent was sent, and when it was answered."""
         self.clients: list[Client] = []
         self._tasks: list[asyncio.Task[NoReturn]] = []
-        self._run(self._join(worlds), "the probes to join")
+        self._run((self._join_by_travel if with_voids else self._join)(worlds), "the probes to join")
 
     def _run(self, work: Coroutine[Any, Any, T], what: str, timeout_s: float = _PATIENCE_S) -> T:
         try:
@@ -40,7 +41,7 @@ class Probes:
         except TimeoutError:
             raise FaultError(f"waited {timeout_s:g} s for {what}") from None
 
-    async def _connect(self, world: str) -> Client:
+    async def _connect(self, world: str | None) -> Client:
         self._urls.append(self._urls.pop(0))
         name, token = f"probe-{secrets.token_hex(5)}", secrets.token_hex(16)
         joining = connect(list(self._urls), name, token, radius=1, start_world=world, start_at=_AT)
@@ -51,6 +52,20 @@ class Probes:
         await self._connect(worlds[0])  # a witness of the first probe's moves and chat
         for world in worlds:
             self._tasks.append(asyncio.create_task(self._keep_asking(await self._connect(world))))
+
+    async def _join_by_travel(self, worlds: Sequence[str]) -> None:
+        witness = await self._connect(None)
+        bodies = [world for world in worlds if world in witness.catalogue.bodies]
+        await witness.travel(bodies[0], _AT)
+        for world in sorted(worlds, key=lambda world: world not in bodies):
+            client = await self._connect(world if world in bodies else bodies[0])
+            if client.world != world:
+                await client.travel(world, _AT)
+            self._tasks.append(asyncio.create_task(self._keep_asking(client)))
+
+    @property
+    def spaces(self) -> set[str]:
+        return {client.world for client in self.clients if client.catalogue.worlds[client.world].kind == "space"}
 
     async def _keep_asking(self, client: Client) -> NoReturn:
         while True:

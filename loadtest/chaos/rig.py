@@ -1,5 +1,6 @@
 """A running cluster as a fault sees it: its worlds, its processes, and ways to wait for things to happen."""
 
+import math
 import os
 import random
 import signal
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 import httpx
 import psutil
 
+from loadtest.fleet.routes import PORTS_PER_SYSTEM
 from loadtest.own_cluster import STARSHARD, LocalCluster
 from shared.errors import StarshardError
 
@@ -70,11 +72,23 @@ class Scale:
     patience_s: float = 120
     survivors: int = 0
     """With any, the galaxy is one of survival, in which there can be no builders or travellers."""
+    traders: int = 0
+    """Likewise."""
+
+    @property
+    def preset(self) -> str:
+        return "pvp" if self.survivors else "coop" if self.traders else "sandbox"
+
+    @property
+    def busy_worlds(self) -> int:
+        """Traders are also in the space and the station of each of their systems."""
+        return self.worlds + (2 * math.ceil(self.worlds / PORTS_PER_SYSTEM) if self.traders else 0)
 
     @property
     def fleets(self) -> dict[str, int]:
         """Bots by scenario."""
-        counts = {"builders": self.builders, "travellers": self.travellers, "survivors": self.survivors}
+        counts = {"builders": self.builders, "travellers": self.travellers}
+        counts |= {"survivors": self.survivors, "traders": self.traders}
         return {scenario: count for scenario, count in counts.items() if count}
 
 
@@ -82,6 +96,9 @@ class Rig:
     def __init__(self, cluster: LocalCluster, env: Mapping[str, str] | None, scale: Scale) -> None:
         self.cluster, self.env, self.scale = cluster, env, scale
         self.random = random.Random(scale.seed)
+        self.spaces: set[str] = set()
+        """The worlds of space that the load is in. Every other victim is one of them, beginning with the first."""
+        self._victims = 0
         self.admin_urls = list(cluster.admin_urls)
         self._http = httpx.Client(
             timeout=15, trust_env=False, headers={"Authorization": f"Bearer {cluster.admin_token}"}
@@ -118,14 +135,17 @@ class Rig:
             status = self.status()
             busy = [world for world in status["worlds"] if world["players"] and world["silent_s"] < 1.5]
             warm = [shard for shard in status["shards"] if shard["world"] is None and is_running(shard["pid"])]
-            return len(busy) >= self.scale.worlds and len(warm) >= 2
+            return len(busy) >= self.scale.busy_worlds and len(warm) >= 2
 
         wait_for(is_settled, "every world to run, with two warm shards")
 
     def pick_victim(self) -> tuple[str, int, int]:
         """A busy world, its epoch, and its shard's process."""
         self.settle()
-        world, epoch = self.random.choice(sorted(self.epochs().items()))
+        self._victims += 1
+        is_space_due = bool(self.spaces) and self._victims % 2 == 1
+        busy = [each for each in sorted(self.epochs().items()) if (each[0] in self.spaces) == is_space_due]
+        world, epoch = self.random.choice(busy)
         return world, epoch, wait_for(lambda: self.shard_pids(world), f"the shard of {world}")[0]
 
     def await_new_shard(self, world: str, epoch: int) -> None:

@@ -15,7 +15,8 @@ from loadtest.fleet.figures import total
 from loadtest.own_cluster import LocalCluster
 from shared.errors import StarshardError
 
-_LOSSES = ("edits_lost", "items_lost", "items_duplicated", "chunk_mismatches")
+_COUNTS = "edits_accepted", "disconnects", "resumes", "items_audited", "items_in_doubt", "missions_audited"
+_LOSSES = ("edits_lost", "items_lost", "items_duplicated", "chunk_mismatches", "missions_paid_twice")
 
 
 class Fault(NamedTuple):
@@ -70,6 +71,8 @@ class Outcome:
     items_lost: int | None = None
     items_duplicated: int | None = None
     chunk_mismatches: int | None = None
+    missions_paid_twice: int | None = None
+    missions_audited: int | None = None
     items_audited: int | None = None
     items_in_doubt: int | None = None
     deeds: dict[str, int] | None = None
@@ -78,12 +81,12 @@ class Outcome:
 def run_faults(names: Sequence[str], scale: Scale, folder: Path, sabotage: str | None = None) -> Iterator[Outcome]:
     """On one cluster, which is started afresh after any failure."""
     env = make_build(folder / "build", SABOTAGES[sabotage]) if sabotage else None
-    flags = f"--seed={scale.seed}", f"--preset={'pvp' if scale.survivors else 'sandbox'}", "--linger-s=5"
+    flags = f"--seed={scale.seed}", f"--preset={scale.preset}", "--linger-s=5"
     pending, starts = list(names), 0
     while pending:
         starts += 1
         with LocalCluster(folder / f"cluster-{starts}" / "data", *flags, gateways=2, env=env) as cluster:
-            if scale.survivors:  # to put probes and camps in each world, and keep the probes alive
+            if scale.survivors or scale.traders:  # to put probes and camps in each world, and keep the probes alive
                 Rig(cluster, env, scale).allow("free_travel", "cheats")
             while pending:
                 yield (outcome := _run(pending.pop(0), Rig(cluster, env, scale)))
@@ -103,16 +106,13 @@ def _run(name: str, rig: Rig) -> Outcome:
     if not load.reports:
         return Outcome(name, "FAILED", tuple(problems))
 
-    sums = {
-        key: sum(report[key] or 0 for report in load.reports)
-        for key in ("edits_accepted", "disconnects", "resumes", "items_audited", "items_in_doubt", *_LOSSES)
-    }
+    sums = {key: sum(report[key] or 0 for report in load.reports) for key in (*_COUNTS, *_LOSSES)}
     sums["disconnects"] += load.probe_disconnects
     problems += [f"{key}: {sums[key]}" for key in _LOSSES if sums[key]]
     if sums["disconnects"] and not fault.closes_sockets:
         problems.append("players were disconnected")
-    if not sums["edits_accepted"]:
-        problems.append("no edit was accepted, so the audit shows nothing")
+    if not (sums["edits_accepted"] or sums["missions_audited"]):
+        problems.append("no edit was accepted and no mission posted, so the audit shows nothing")
     if not problems:
         problems += [f"the fleet failed: {', '.join(each['failures'])}" for each in load.reports if not each["passed"]]
     return Outcome(

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from loadtest.client.errors import Refused
 from loadtest.client.walking import LONGEST_STEP_S, STEP_S
+from shared.cells import AIR
 from shared.geometry import Point
-from shared.protocol import limits, space
+from shared.protocol import intents, limits, space
 from shared.protocol.reasons import Reason
 
 if TYPE_CHECKING:
@@ -23,6 +24,24 @@ class Pilot:
         self._client, self._session = client, client.session
         self._ready_s = 0.0
 
+    async def go_aboard(self) -> None:
+        """From anywhere on a body: calls the ship down if need be, and is taken in. A station needs neither."""
+        client = self._client
+        if client.catalogue.worlds[client.world].kind == "station":
+            return
+        if client.survival.ship.at is None:
+            await client.do(intents.CallShip)
+        elif self._is_in_cabin():
+            return
+        await client.do(intents.Recall)
+
+    def _is_in_cabin(self) -> bool:
+        """Going by the ship's own place, which is told before it appears."""
+        ship, (x, y, z) = self._client.survival.ship, self._client.spot
+        assert ship.at is not None
+        dx, dz = self._session.terrain.torus.offset(ship.at[0], ship.at[2], x, z)
+        return self._client.catalogue.ships[ship.model].get((int(dx), y + 1 - ship.at[1], int(dz))) == AIR
+
     async def launch(self) -> None:
         """From aboard or from a station. Returns at the helm."""
         await self._client.depart(space.Launch)
@@ -32,10 +51,14 @@ class Pilot:
 
     async def land(self, world: str) -> None:
         """Flies to a body or a station of this system, and returns once the player has entered it."""
+        await self.approach(world)
+        await self._client.depart(space.Land, world)
+
+    async def approach(self, world: str) -> None:
+        """Until it is near enough to land."""
         body = self._client.catalogue.worlds[world]
         reach = limits.BOARDING_BLOCKS if body.kind == "station" else body.radius + limits.LANDING_BLOCKS
         await self.fly_to(body.at, reach - _MARGIN_BLOCKS)
-        await self._client.depart(space.Land, world)
 
     async def fly_to(self, place: Point, within: float = 0) -> None:
         """In a straight line, at the helm or on a spacewalk.

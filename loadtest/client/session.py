@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, Message, NumberedIntent, WorldIntent
 from shared.protocol.space import Hull, Jump, Land, Launch
 
+M = TypeVar("M", bound=Message)
 _LINES_KEPT = 1_000
 _STRAY_BLOCKS = 64
 """A saved position is no further than this from the client's own, unless the player has travelled."""
@@ -50,7 +51,7 @@ class Session:
         self.hello = hello
         self.cache = BlobCache() if cache is None else cache
         self.watch = watch
-        self._prefetch = prefetch and hello.terrain in ("mixed", "pulled")
+        self.prefetch = prefetch and hello.terrain in ("mixed", "pulled")
         self.welcome: state.Welcome | None = None
         self.rules = state.Rules(flight=False, free_travel=False)
         """As the world last gave them."""
@@ -90,6 +91,7 @@ class Session:
         self._outgoing = Outgoing()
         self._earlier_columns = 0
         self._now_s = 0.0
+        self._listeners: dict[type[Message], list[Callable[[Any], object]]] = {}
         self._reactions: dict[type[Message], Callable[[Any], object]] = {
             state.Welcome: self._on_welcome,
             state.Queued: self._on_queued,
@@ -130,6 +132,10 @@ class Session:
             return codec.encode(replace(self.hello, resume=0))
         return codec.encode(replace(self.hello, name=self.welcome.name, resume=self.welcome.login))
 
+    def listen(self, kind: type[M], listener: Callable[[M], object]) -> None:
+        """It is shown each message of that kind, before the session takes it in."""
+        self._listeners.setdefault(kind, []).append(listener)
+
     def on_lost(self) -> None:
         self.is_online = self.in_world = False
 
@@ -138,8 +144,10 @@ class Session:
         self._now_s = now_s
         if not self.is_online and any(type(message) is state.Welcome for message in messages):
             self.catalogue = catalogue_of(tuple(message for message in messages if isinstance(message, Entry)))
-        reactions = self._reactions
+        reactions, listeners = self._reactions, self._listeners
         for message in messages:
+            for listener in listeners.get(type(message), ()) if listeners else ():
+                listener(message)
             if (reaction := reactions.get(type(message))) is not None:
                 reaction(message)
 
@@ -251,7 +259,7 @@ class Session:
 
     def _clear_terrain(self, torus: Torus) -> None:
         inline = self.hello.terrain == "inline"
-        self.terrain = terrain = Terrain(torus, self.catalogue.passable, self.cache, inline, self._prefetch)
+        self.terrain = terrain = Terrain(torus, self.catalogue.passable, self.cache, inline, self.prefetch)
         self.ships = Ships(torus)
         self._reactions[Hull] = self.ships.on_hull
         self._reactions[state.Window] = terrain.on_window

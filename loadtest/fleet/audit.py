@@ -6,12 +6,14 @@ from contextlib import suppress
 
 from loadtest.client.client import Client
 from loadtest.fleet.bot import Bot
+from loadtest.fleet.cargo import CargoLedger
 from loadtest.fleet.figures import Audit, Stock
 from loadtest.fleet.inspection import AT_ONCE, compare_cells_in_view, fetch, log_in_afresh
 from loadtest.fleet.ledger import capsules_of, count_items, stacks_of
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.rounds import Rounds
 from loadtest.fleet.scenarios import scenario_of
+from loadtest.fleet.stocktaking import take_stock
 from loadtest.fleet.weathering import is_same_section
 from shared.cells import Cell
 from shared.errors import StarshardError
@@ -44,15 +46,18 @@ async def _audit_bot(plan: Plan, bot: Bot, audit: Audit, rounds: Rounds | None) 
     """rounds: of a run whose bots share their items and go on foot."""
     await bot.client.close()  # only now, so that its window has kept up with what others build
     async with log_in_afresh(plan, bot.index, audit) as fresh:
-        if rounds is None:
+        world = fresh.world
+        if isinstance(bot.ledger, CargoLedger):
+            await take_stock(fresh, bot.ledger, audit, plan.patience_s)
+        elif rounds is None:
             lost, duplicated, findings = _stock_of(fresh, bot).verdict(fresh.name)
             audit.items_lost, audit.items_duplicated = audit.items_lost + lost, audit.items_duplicated + duplicated
             audit.findings += findings
         else:
             _pool(fresh, bot, audit, rounds)
-        if fresh.world != bot.ledger.world:
+        if world != bot.ledger.world:
             audit.misplaced += 1
-            audit.findings.append(f"{fresh.name} is in {fresh.world}, not in {bot.ledger.world}")
+            audit.findings.append(f"{fresh.name} is in {world}, not in {bot.ledger.world}")
         # The window of a bot that dropped out has missed the edits since.
         elif bot.is_current:
             async with asyncio.timeout(plan.patience_s):

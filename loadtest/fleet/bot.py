@@ -13,15 +13,17 @@ from shared.geometry import Spot
 from shared.protocol.intents import Activate, Attack, Craft, Loot, Mine, Place, Stow, Travel
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import NumberedIntent
+from shared.protocol.social import Post
+from shared.protocol.space import Fire, Jump, Land, Launch, Tow
 
-_DEEDS = Activate, Attack, Craft, Loot, Stow
+_DEEDS = Activate, Attack, Craft, Fire, Jump, Land, Launch, Loot, Post, Stow, Tow
 
 
 class Bot:
-    def __init__(self, index: int, client: Client, figures: Figures) -> None:
+    def __init__(self, index: int, client: Client, figures: Figures, ledger: Ledger) -> None:
         """client: one that has just entered."""
         self.index, self.client, self.session, self.figures = index, client, client.session, figures
-        self.ledger = Ledger(client.session)
+        self.ledger = ledger
         self.asked_s: list[float] = []
         """When each intent that has no answer yet was submitted, oldest first."""
         self.promised: Counter[int] = Counter()
@@ -83,6 +85,6 @@ class Bot:
         enter()
         if type(intent) in _DEEDS:
             self.note_deed(intent.NAME)
-        if type(intent) is Travel:
+        if type(intent) in (Travel, Launch, Land, Jump):
             self._departed_s = asked_s
         figures.edits += type(intent) in (Mine, Place)

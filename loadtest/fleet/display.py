@@ -100,6 +100,7 @@ def summary(report: Report) -> str:
         "deeds": _by_reason(r.deeds),
         "stock": f"{r.items_audited:,} items with the bots and in {r.containers_audited:,} containers; "
         f"{r.items_in_doubt:,} in doubt",
+        "missions": f"{r.missions_audited:,} audited, {r.missions_paid_twice:,} paid twice",
         "fleet": f"used {n(r.fleet_cores, 2)} cores"
         + (f", and WAS THE LIMIT: {r.fleet_limit}" if r.fleet_limit else ""),
         "audit": f"{r.cells_audited:,} cells, {r.sections_audited:,} sections: {n(r.edits_lost)} edits lost, "
@@ -111,6 +112,8 @@ def summary(report: Report) -> str:
         del rows["transfers"]
     if not r.deeds:
         del rows["deeds"]
+    if not r.missions_audited:
+        del rows["missions"]
     if not r.items_audited:
         del rows["stock"]
     lines = [f"{label:<10}{text}" for label, text in rows.items()]

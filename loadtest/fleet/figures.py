@@ -103,6 +103,8 @@ class Audit:
     containers: int = 0
     stocks: dict[str, Stock] = field(default_factory=dict)
     """By world, of bots that share their items. They can be judged only once all processes' are added up."""
+    payouts: dict[str, int] = field(default_factory=dict)
+    """By the title of a trader's posting: how often its rewards were sent out, plus one if it is still open."""
 
     def pool(self, world: str, stock: Stock) -> None:
         self.stocks[world] = total([self.stocks.get(world, Stock()), stock])

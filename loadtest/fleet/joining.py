@@ -67,15 +67,17 @@ async def _join(
     routine = scenario.routine(part_of(plan, index, worlds))
     world, (x, z) = worlds[index % plan.worlds], routine.start_at
     hello = Hello(limits.VERSION, plan.name(index), plan.token(index), RADIUS, scenario.terrain, 0, world, (x, z))
-    session = Session(hello, BlobCache(_CACHED_BLOBS), watch=scenario.watch or is_watcher(index, plan.count))
+    watch = scenario.watch or (is_watcher(index, plan.count) and not scenario.spacefaring)
+    session = Session(hello, BlobCache(_CACHED_BLOBS), prefetch=not scenario.spacefaring, watch=watch)
     lag = Lag(plan.delay_ms / 1000, plan.jitter_ms / 1000) if plan.delay_ms or plan.jitter_ms else None
     client, started_s = Client(plan.urls_for(index), session, lag, plan.load_test_token), time.monotonic()
     await client.open(plan.patience_s, await_server=True)
     try:
         async with asyncio.timeout(plan.patience_s):
             await routine.take_place(client, world)
+            ledger = await routine.open_ledger(client)
     except BaseException:
         await client.close()
         raise
     figures.join_s.add(session.entered_s - started_s)
-    return Bot(index, client, figures), routine
+    return Bot(index, client, figures, ledger), routine

@@ -10,6 +10,7 @@ from shared.geometry import Spot
 from shared.protocol.ground import Species, Struck
 from shared.protocol.intents import Activate, Attack, Craft, Discard, Mine, Place, Restyle, Travel
 from shared.protocol.registry import NumberedIntent
+from shared.protocol.space import Jump, Land, Launch
 
 
 def stacks_of(session: Session) -> list[Stack]:
@@ -70,8 +71,10 @@ class Ledger:
                 return partial(self._placed, intent, spot, session.inventory[intent.slot])
             case Restyle():
                 return partial(self._restyled, intent, session.inventory[intent.slot])
-            case Travel():
+            case Travel() | Land() | Jump():
                 return partial(self._travelled, intent.to_world)
+            case Launch():
+                return partial(self._travelled, self._catalogue.worlds[intent.world].system)
             case Craft():
                 return partial(self._crafted, intent, stacks_of(session))
             case Activate():

@@ -11,7 +11,7 @@ from loadtest.fleet.plan import RunSettings
 _PROBLEMS_KEPT = 20
 _FAULTS = (
     "edits_lost", "items_lost", "items_duplicated", "chunk_mismatches", "misplaced", "unanswered", "unaudited",
-    "scenario_errors",
+    "scenario_errors", "missions_paid_twice",
 )  # fmt: skip
 _SLOWEST_STEP_S, _SLOWEST_STEP_P99_S = 0.1, 0.2
 _FULL_PROCESS_CORES = 0.85
@@ -57,12 +57,14 @@ class Report:
     containers_audited: int
     items_audited: int
     items_in_doubt: int
+    missions_audited: int
     cells_audited: int
     sections_audited: int
     sections_contested: int
     edits_lost: int | None
     items_lost: int | None
     items_duplicated: int | None
+    missions_paid_twice: int
     chunk_mismatches: int | None
     misplaced: int | None
     unanswered: int
@@ -104,7 +106,8 @@ def make_report(settings: RunSettings, figures: Figures) -> Report:
 
     # What a bot or a container that was not seen holds would count as lost.
     verdicts = [stock.verdict(f"the fleet on {world}") for world, stock in audit.stocks.items() if not audit.unaudited]
-    findings = [*(line for _, _, lines in verdicts for line in lines), *audit.findings]
+    paid_twice = [f"the mission {title!r} pays {times} times" for title, times in audit.payouts.items() if times > 1]
+    findings = [*(line for _, _, lines in verdicts for line in lines), *paid_twice, *audit.findings]
     stock = total([Stock(), *audit.stocks.values()])
 
     def rate(amount: float, among: float = 1) -> float | None:
@@ -150,12 +153,14 @@ def make_report(settings: RunSettings, figures: Figures) -> Report:
         containers_audited=audit.containers,
         items_audited=sum(stock.shown.values()),
         items_in_doubt=sum(stock.may_gain.values()) + sum(stock.may_lose.values()),
+        missions_audited=len(audit.payouts),
         cells_audited=audit.cells,
         sections_audited=audit.sections,
         sections_contested=audit.sections_contested,
         edits_lost=audited(audit.edits_lost),
         items_lost=audited(audit.items_lost + sum(lost for lost, _, _ in verdicts)),
         items_duplicated=audited(audit.items_duplicated + sum(duplicated for _, duplicated, _ in verdicts)),
+        missions_paid_twice=len(paid_twice),
         chunk_mismatches=audited(audit.chunk_mismatches),
         misplaced=audited(audit.misplaced),
         unanswered=figures.unanswered,

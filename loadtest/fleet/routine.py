@@ -9,6 +9,7 @@ from typing import NamedTuple
 from loadtest.client.client import Client
 from loadtest.client.errors import Disconnected
 from loadtest.fleet.bot import Bot
+from loadtest.fleet.ledger import Ledger
 from shared.protocol.intents import TerrainMode
 
 
@@ -22,6 +23,9 @@ class Routine:
         (x, z), here = self.start_at, client.position
         if client.world != world or client.session.terrain.torus.distance(here, (x, here[1], z)) > 1:
             await client.travel(world, self.start_at)
+
+    async def open_ledger(self, client: Client) -> Ledger:
+        return Ledger(client.session)
 
     def walk(self, bot: Bot, elapsed_s: float) -> None:
         """Send one move. It starts as soon as the bot is in."""
@@ -79,3 +83,5 @@ class Scenario(NamedTuple):
     """Every bot keeps track of the others, and not just the sample that measures them."""
     survival: bool = False
     """It needs a preset with harm, and no flight or free travel. Its bots' items are audited as one stock."""
+    spacefaring: bool = False
+    """It needs ships that launch, and no more. Its bots pull no terrain."""

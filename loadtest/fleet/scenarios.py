@@ -9,9 +9,11 @@ from loadtest.fleet.building import Builder, Traveller, lane_start
 from loadtest.fleet.camps import Camps
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.roaming import FLIGHT_SPEED, Roamer, helix, straight_on, waypoints
+from loadtest.fleet.routes import all_ports
 from loadtest.fleet.routine import Part, Scenario
 from loadtest.fleet.script import load_script
 from loadtest.fleet.survivors import Survivor
+from loadtest.fleet.traders import Trader
 from shared.errors import StarshardError
 from shared.protocol.state import Rules
 
@@ -21,6 +23,7 @@ SCENARIOS = {
     "flyers": Scenario("pulled", lambda p: Roamer(straight_on(p.dice), FLIGHT_SPEED)),
     "builders": Scenario("mixed", lambda p: Builder(lane_start(p.index_in_world, p.seed))),
     "travellers": Scenario("mixed", lambda p: Traveller(lane_start(p.index_in_run, p.seed), p.worlds, p.dice)),
+    "traders": Scenario("pulled", Trader, spacefaring=True),
 }
 
 
@@ -43,12 +46,17 @@ def part_of(plan: Plan, index: int, worlds: Sequence[str]) -> Part:
 
 def choose_worlds(plan: Plan, first: Session) -> list[str]:
     """The world that the first bot was put in, then the catalogue's other planets, and then its moons."""
-    survival, home = scenario_of(plan).survival, first.catalogue.bodies[first.world]
-    if lack := _lack(plan, survival, first.rules):
+    scenario = scenario_of(plan)
+    if lack := _lack(plan, scenario, first.rules):
         assert first.welcome is not None
         raise StarshardError(f"{plan.scenario} needs {lack}; this galaxy's preset is {first.welcome.preset}")
+    if scenario.spacefaring:
+        if plan.worlds > len(ports := all_ports(first.catalogue, first.world)):
+            raise StarshardError(f"{plan.worlds} worlds are wanted, but traders have {len(ports)} ports")
+        return ports[: plan.worlds]
+    home = first.catalogue.bodies[first.world]
     bodies = [body for body in first.catalogue.bodies.values() if body is not home]
-    if survival:  # newcomers' worlds first, as they have trees and dry land
+    if scenario.survival:  # newcomers' worlds first, as they have trees and dry land
         bodies.sort(key=lambda body: body.planet_type != home.planet_type)
     others = [body.id for kind in ("planet", "moon") for body in bodies if body.kind == kind]
     if plan.worlds > 1 + len(others):
@@ -56,8 +64,10 @@ def choose_worlds(plan: Plan, first: Session) -> list[str]:
     return [first.world, *others[: plan.worlds - 1]]
 
 
-def _lack(plan: Plan, survival: bool, rules: Rules) -> str | None:
-    if not survival:
+def _lack(plan: Plan, scenario: Scenario, rules: Rules) -> str | None:
+    if scenario.spacefaring:
+        return None if rules.free_flight else "ships that may launch, by the rule free_flight"
+    if not scenario.survival:
         return None if rules.flight and rules.free_travel else "flight and free travel, as in the sandbox preset"
     if not rules.harm or rules.creative:
         return "the rules of survival, as in the coop and pvp presets"

@@ -28,7 +28,8 @@ class Survey:
         figures = self._figures
         for bot in bots:
             session = bot.session
-            figures.window_filled.add(session.terrain.share_filled if session.in_world else 0.0)
+            if session.prefetch or session.hello.terrain != "pulled":
+                figures.window_filled.add(session.terrain.share_filled if session.in_world else 0.0)
             for other in session.others.values():
                 distance = session.terrain.torus.distance(session.position, other.position)
                 if distance <= FAR_BLOCKS and other.name.startswith(self._prefix):

@@ -10,9 +10,11 @@ import pytest
 from PIL import Image
 
 from cluster.bench.chart import draw_curve
+from cluster.bench.launches import Trip, figures_of, read_openings
 from cluster.bench.meter import read_usage
 from cluster.bench.peers import Peers
 from cluster.bench.result import Result
+from cluster.director.loop import OPENING_EVENT
 from cluster.local.data_folder import ProcessRecord, RunState
 from loadtest.own_cluster import STARSHARD
 
@@ -63,11 +65,25 @@ def test_an_aged_world_shows_its_deltas(tmp_path):
 
 @LONG
 @pytest.mark.parametrize(
-    "name", ["crowd", "surge", "build", "worlds", "flood", "gateways", "memory", "curve", "browser"]
+    "name", ["crowd", "surge", "build", "worlds", "launches", "flood", "gateways", "memory", "curve", "browser"]
 )
 def test_the_other_lines_run(tmp_path, name):
     code, result = bench(name, tmp_path)
     assert (code, result["failures"]) == (0, [])
+
+
+def test_a_trip_waits_for_a_cold_shard_if_its_world_was_opened_on_one_meanwhile():
+    lines = [("a", 11, True), ("station", 12, False), ("b", 30, True)]
+    events = [
+        {"world": world, "cold": cold, "event": OPENING_EVENT, "timestamp": f"1970-01-01T00:00:{second}.5Z"}
+        for world, second, cold in lines
+    ]
+    openings = read_openings("\n".join(["not JSON", *map(json.dumps, events)]))
+    trips = [("land", "a", 10, 14), ("land", "a", 20, 21), ("land", "station", 12, 13), ("launch", "b", 11, 12)]
+    figures = figures_of([Trip(*trip) for trip in trips], openings, lambda world: world == "station")
+    counts = "launches", "landings", "landings_on_closed_bodies", "landings_on_closed_stations", "waited_for_cold_shard"
+    assert [figures[key] for key in counts] == [1, 3, 1, 1, 1]
+    assert (figures["entered_ms_p50"], figures["entered_ms_max"]) == (1000, 4000)
 
 
 def test_the_meter_counts_a_process_that_has_ended():

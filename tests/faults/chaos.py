@@ -7,6 +7,7 @@ from loadtest.own_cluster import STARSHARD
 
 SHORT = ["--builders=6", "--travellers=6", "--worlds=2", "--repeats=1", "--outage-s=4"]
 SHORT_SURVIVAL = [*SHORT, "--survivors=16"]
+SHORT_TRADE = [*SHORT, "--traders=12"]
 
 
 def chaos(*arguments):

@@ -3,12 +3,13 @@
 import pytest
 
 from loadtest.chaos.runs import FAULTS
-from tests.faults.chaos import SHORT, SHORT_SURVIVAL, chaos
+from tests.faults.chaos import SHORT, SHORT_SURVIVAL, SHORT_TRADE, chaos
 from tests.faults.conftest import LONG
 
 pytestmark = pytest.mark.timeout(7200 if LONG else 900)
 STRIKING = [name for name in FAULTS if name != "nothing"]
 AMONG_SURVIVORS = STRIKING if LONG else ["kill-shard", "kill-gateway"]
+AMONG_TRADERS = STRIKING if LONG else ["kill-shard"]
 AMONG_BUILDERS = STRIKING if LONG else [name for name in STRIKING if name not in AMONG_SURVIVORS]
 
 
@@ -22,6 +23,11 @@ def survivors_outcomes():
     return chaos(*AMONG_SURVIVORS, *(["--survivors=200"] if LONG else SHORT_SURVIVAL))[1]
 
 
+@pytest.fixture(scope="module")
+def traders_outcomes():
+    return chaos(*AMONG_TRADERS, *(["--traders=200"] if LONG else SHORT_TRADE))[1]
+
+
 @pytest.mark.parametrize("fault", AMONG_BUILDERS)
 def test_a_fault_leaves_all_clean(outcomes, fault):
     assert_clean(outcomes[fault], fault)
@@ -31,6 +37,13 @@ def test_a_fault_leaves_all_clean(outcomes, fault):
 def test_a_fault_leaves_survivors_every_item(survivors_outcomes, fault):
     assert_clean(outcome := survivors_outcomes[fault], fault)
     assert outcome["deeds"].keys() >= {"craft", "stow", "loot", "attack", "death"}
+
+
+@pytest.mark.parametrize("fault", AMONG_TRADERS)
+def test_a_fault_leaves_traders_every_item(traders_outcomes, fault):
+    assert_clean(outcome := traders_outcomes[fault], fault)
+    assert outcome["deeds"].keys() >= {"stow", "post", "reward", "trade", "launch", "land"}
+    assert outcome["missions_audited"] >= outcome["deeds"]["reward"]
 
 
 def assert_clean(outcome, fault):
