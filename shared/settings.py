@@ -91,7 +91,7 @@ class Settings(BaseModel):
     shard_cpus: float = Field(
         0.25, ge=0, le=64, description="CPUs that a shard asks of Ray, whose autoscaler follows. 0 on `up`'s own Ray."
     )
-    linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
+    linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open, unless its shard is needed.")
     owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
     cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")
     history_days: float = Field(

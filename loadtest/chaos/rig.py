@@ -131,13 +131,22 @@ class Rig:
     def settle(self) -> None:
         """Wait until every world of the run has players and a fresh heartbeat, and warm shards wait."""
 
+        busy: list[Json] = []
+        warm: list[Json] = []
+
         def is_settled() -> bool:
+            nonlocal busy, warm
             status = self.status()
             busy = [world for world in status["worlds"] if world["players"] and world["silent_s"] < 1.5]
             warm = [shard for shard in status["shards"] if shard["world"] is None and is_running(shard["pid"])]
             return len(busy) >= self.scale.busy_worlds and len(warm) >= 2
 
-        wait_for(is_settled, "every world to run, with two warm shards")
+        try:
+            wait_for(is_settled, "every world to run, with two warm shards")
+        except FaultError as error:
+            raise FaultError(
+                f"{error}: {len(busy)} of {self.scale.busy_worlds} ran, and {len(warm)} were warm"
+            ) from None
 
     def pick_victim(self) -> tuple[str, int, int]:
         """A busy world, its epoch, and its shard's process."""

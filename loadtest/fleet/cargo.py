@@ -12,7 +12,7 @@ from shared.protocol.limits import TRACTOR_BLOCKS
 from shared.protocol.registry import NumberedIntent
 from shared.protocol.social import Mail
 from shared.protocol.space import Fire, ShipLost, Tow
-from shared.protocol.state import Answer, Entered, Slot, Vanish
+from shared.protocol.state import Answer, Appear, Entered, Slot, Vanish
 
 PAYOUTS = "reward", "withdrawn"
 """The subjects of the letters that bring a posting's rewards."""
@@ -40,6 +40,7 @@ class CargoLedger(Ledger):
         self._emptied: Counter[str] = Counter()
         self._in_capsules: Counter[str] = Counter()
         self._is_shot_down = False
+        self._aimed_at: Appear | None = None
         session.listen(Vanish, self._on_vanish)  # before the sights forget it
         self.sights = Sights(session)
         session.listen(Mail, partial(count_payout, self.payouts))
@@ -60,6 +61,7 @@ class CargoLedger(Ledger):
             if isinstance(intent, Fire) and sight.kind == "rock":
                 return partial(self._fired, sight.model, session.entries, session.survival.blow)
             if isinstance(intent, Tow) and sight.model in self._rock_of:
+                self._aimed_at = sight
                 return partial(self._towed, self._rock_of[sight.model])
         return super().entry_for(intent)
 
@@ -81,8 +83,9 @@ class CargoLedger(Ledger):
     def _on_vanish(self, vanish: Vanish) -> None:
         """The tractor draws in what is near, unasked, and that may be left from before the run."""
         sight = self.sights.get(vanish.entity)
-        is_salvage = sight is not None and sight.kind == "salvage" and sight.model in self._rock_of
-        if sight is not None and is_salvage and self.sights.blocks_to(sight) <= _DRAWN_BLOCKS:
+        if sight is None or sight is self._aimed_at or sight.kind != "salvage":
+            return
+        if sight.model in self._rock_of and self.sights.blocks_to(sight) <= _DRAWN_BLOCKS:
             self.may_gain.update(self._drops(self._rock_of[sight.model]))
 
     def _on_slot(self, slot: Slot) -> None:

@@ -49,8 +49,8 @@ class Trader(Player):
 
     async def play(self, bot: Bot) -> None:
         client, session = bot.client, bot.session
-        session.listen(social.Mail, lambda mail: mail.subject in _NEWS and bot.note_deed(mail.subject))
-        session.listen(social.TradeEnded, lambda ended: ended.swapped and bot.note_deed("trade"))
+        session.listen(social.Mail, lambda mail: bot.note_deed(mail.subject) if mail.subject in _NEWS else None)
+        session.listen(social.TradeEnded, lambda ended: bot.note_deed("trade") if ended.swapped else None)
         await asyncio.sleep(self._dice.uniform(0, _PAUSE_S))
         while True:
             await client.until(lambda: session.in_world and session.journey is None)
@@ -63,9 +63,8 @@ class Trader(Player):
     def _ports(self, client: Client) -> list[str]:
         worlds = client.catalogue.worlds
         system = worlds[client.world].system
-        return [port for port in self._part.worlds if worlds[port].system == system] or ports_of(
-            client.catalogue, system
-        )
+        chosen = [port for port in self._part.worlds if worlds[port].system == system]
+        return chosen or ports_of(client.catalogue, system)
 
     async def _lie_in_port(self, bot: Bot) -> None:
         client, self._is_bound_for_station = bot.client, True
@@ -77,21 +76,23 @@ class Trader(Player):
                 raise
             await client.travel(station)
             return
-        for chore in (bargains.shift_cargo, bargains.post, self._race):
+        for chore in (bargains.shift_cargo, bargains.post):
             with suppress(Refused):
                 await chore(client, self._dice)
+        await self._race(client)
         await client.pilot.launch()
 
-    async def _race(self, client: Client, *_: object) -> None:
+    async def _race(self, client: Client) -> None:
         breadth = 1 + self._part.count_in_world * len(self._part.worlds) // _BOTS_PER_PRIZE
-        await bargains.race(client, self._dice, self._fleet, breadth)
+        with suppress(Refused):
+            await bargains.race(client, self._dice, self._fleet, breadth)
 
     async def _fly(self, bot: Bot) -> None:
         client = bot.client
-        with suppress(Refused):
-            if self._dice.random() < _RACING_IN_FLIGHT:
-                await self._race(client)
-            if self._dice.random() < _PROSPECTING:
+        if self._dice.random() < _RACING_IN_FLIGHT:
+            await self._race(client)
+        if self._dice.random() < _PROSPECTING:
+            with suppress(Refused):
                 await self._prospect(client)
         if self._is_bound_for_station and (station := station_of(client.catalogue, client.world)):
             await client.pilot.land(station)
@@ -111,10 +112,8 @@ class Trader(Player):
         rock = self._dice.choice(rocks)
         place, unclaimed = (rock.x, rock.y, rock.z), ledger.unclaimed[rock.model]
         await client.pilot.fly_to(place, _FIRING_BLOCKS)
-        while sights.get(rock.entity) is rock:
+        while sights.get(rock.entity) is rock and ledger.unclaimed[rock.model] == unclaimed:
             await client.pilot.fire(rock.entity)
-            if ledger.unclaimed[rock.model] > unclaimed:
-                break
 
         def spoils() -> list[int]:
             return [each.entity for each in sights.near("salvage") if (each.x, each.y, each.z) == place]

@@ -29,7 +29,7 @@ def lost_and_duplicated(ledger, shown):
 def with_a_broken_rock(game):
     ada, ledger = with_ledger(game)
     assert ada.go(Launch) is None
-    rock, place, drops = by_a_rock(ada, 43)
+    rock, place, drops = by_a_rock(ada)
     shoot_apart(ada, rock)
     return ada, ledger, place, drops
 
