@@ -23,8 +23,10 @@ from loadtest.fleet.routes import ports_of
 from shared.protocol import space
 from shared.protocol.registry import NumberedIntent
 
-_PILOTS, _SYSTEMS = 48, 4
+_PILOTS, _SYSTEMS = 25, 5
 _MINUTE_S = 60.0
+_JOINING = 1.5
+"""Times the measured span. Meanwhile the pool grows from nothing, and its waits are counted apart."""
 _ON_THE_GROUND_S = 1.0, 3.0
 _CHOICES = 3
 """A pilot goes on to one of this many nearest worlds."""
@@ -53,21 +55,22 @@ class _Traffic:
 
 
 async def launches(setup: Setup) -> Result:
-    """48 pilots in 4 systems launch and land for a minute, on whichever world nearby was left alone longest."""
+    """25 pilots in 5 systems launch and land for a minute, on whichever world nearby was left alone longest."""
     seconds, traffic = setup.seconds(_MINUTE_S), _Traffic()
+    joining_s = _JOINING * seconds
     with own_stage(setup) as stage:
         async with stage.visitor() as scout:
             catalogue = scout.catalogue
         systems = list(dict.fromkeys(body.system for body in catalogue.bodies.values()))
         homes, count = [ports_of(catalogue, it)[0] for it in systems[: setup.scaled(_SYSTEMS)]], setup.scaled(_PILOTS)
         await stage.until_warm()
-        tell(f"{count} pilots join over {seconds:g} s, and then fly for as long")
+        tell(f"{count} pilots join over {joining_s:g} s, and then fly for {seconds:g} s")
         tours = [
-            asyncio.create_task(_tour(stage, homes[n % len(homes)], seconds * n / count, Random(SEED + n), traffic))
+            asyncio.create_task(_tour(stage, homes[n % len(homes)], joining_s * n / count, Random(SEED + n), traffic))
             for n in range(count)
         ]
         try:
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(joining_s)
             start, started_at = await asyncio.to_thread(stage.read_usage), time.time()
             await asyncio.sleep(seconds)
             ended_at, end = time.time(), await asyncio.to_thread(stage.read_usage)
