@@ -1,10 +1,11 @@
 /** How the player stands with each mission, judged as the server will. */
 
-import type { Missions, MissionType } from "../protocol/messages.gen";
+import type { Job, Missions, MissionType } from "../protocol/messages.gen";
 
 export interface Objective {
   kind: string;
-  item: string;
+  /** An item; for `travel`, a body. */
+  target: string;
   has: number;
   needs: number;
 }
@@ -18,6 +19,21 @@ export interface Standing {
 
 const ORDER = ["ready", "active", "open", "locked", "done"];
 
+export function isMet({ has, needs }: Objective): boolean {
+  return has >= needs;
+}
+
+/** counted: what is mined or visited of each. What is held counts towards one objective only. */
+export function objectivesOf(goals: Job["objectives"], counted: number[], count: (item: string) => number): Objective[] {
+  const used = new Map<string, number>();
+  return goals.map(([kind, target, needs], n) => {
+    if (kind === "mine" || kind === "travel") return { kind, target, needs, has: Math.min(counted[n] ?? 0, needs) };
+    const has = Math.min(count(target) - (used.get(target) ?? 0), needs);
+    used.set(target, has + (used.get(target) ?? 0));
+    return { kind, target, needs, has };
+  });
+}
+
 /** The most pressing first. count: how many of an item the player could hand over. */
 export function standingsOf(
   types: Iterable<MissionType>,
@@ -26,11 +42,9 @@ export function standingsOf(
 ): Standing[] {
   const standings = [...types].map((mission): Standing => {
     const mined = active.find(([key]) => key === mission.key)?.[1];
-    const objectives = mission.objectives.map(([kind, item, needs], n) => {
-      return { kind, item, needs, has: Math.min(kind === "mine" ? (mined?.[n] ?? 0) : count(item), needs) };
-    });
+    const objectives = objectivesOf(mission.objectives, mined ?? [], count);
     if (mined)
-      return { mission, objectives, state: objectives.every(({ has, needs }) => has >= needs) ? "ready" : "active" };
+      return { mission, objectives, state: objectives.every(isMet) ? "ready" : "active" };
     if (done.includes(mission.key) && !mission.repeats) return { mission, objectives, state: "done" };
     return { mission, objectives, state: mission.needs.every((key) => done.includes(key)) ? "open" : "locked" };
   });

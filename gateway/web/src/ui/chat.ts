@@ -1,13 +1,15 @@
 /** The chat log and its input. Lines of those whom the player has blocked never show. */
 
 import type { Session } from "../net/session";
-import { CHAT_CHARACTERS, CHAT_INTERVAL_S, type Chat as Line, WORLD_COMMANDS } from "../protocol/messages.gen";
+import { readWhisper, whisperTo } from "../play/whispers";
+import { CHAT_CHARACTERS, CHAT_INTERVAL_S, type Chat as Line, NAME_CHARACTERS, WORLD_COMMANDS } from "../protocol/messages.gen";
 import { hueOf } from "../render/avatars";
 import { loadList, save } from "../store/saved";
 import { el } from "./dom";
 import { nameOf, say } from "./words";
 
 const LINES_KEPT = 150;
+const LONGEST_LINE = CHAT_CHARACTERS + NAME_CHARACTERS + '/whisper "" '.length;
 
 export class Chat {
   readonly root: HTMLElement;
@@ -16,11 +18,14 @@ export class Chat {
   onHeard: () => void = () => {};
   onClose: () => void = () => {};
   private readonly log = el("ol.log", { role: "log" });
-  private readonly input = el("input", { type: "text", maxLength: CHAT_CHARACTERS, autocomplete: "off" });
+  private readonly input = el("input", { type: "text", maxLength: LONGEST_LINE, autocomplete: "off" });
   private saidMs = -Infinity;
+  /** To be put back in the input if it is refused. */
+  private said = "";
+  private whisperer = "";
 
   constructor(private readonly session: Session) {
-    this.input.placeholder = this.input.ariaLabel = say("ui.chat.prompt");
+    this.input.ariaLabel = say("ui.action.chat");
     this.root = el("section.chat", {}, this.log, this.input);
     session.dispatch.on("chat", (line) => this.hear(line));
     session.dispatch.on("announcement", ({ text }) => {
@@ -28,7 +33,14 @@ export class Chat {
       this.onHeard();
     });
     session.dispatch.on("complaint_filed", ({ name }) => this.note(say("ui.player.reported", { name })));
-    session.dispatch.on("notice", ({ reason }) => this.note(nameOf("reason", reason)));
+    session.dispatch.on("notice", ({ intent, reason }) => {
+      if (intent === "browse") return;
+      this.note(nameOf("reason", reason));
+      if (intent === "say" || intent === "whisper") this.input.value ||= this.said;
+    });
+    this.input.oninput = () => {
+      if (this.whisperer && /^\/r $/i.test(this.input.value)) this.input.value = whisperTo(this.whisperer);
+    };
     // A click on a name must not take the focus, which would close the chat under it.
     this.log.onmousedown = (event) => event.preventDefault();
     this.input.onblur = () => this.root.classList.remove("open");
@@ -48,8 +60,20 @@ export class Chat {
   open(): void {
     this.root.classList.add("open");
     this.input.focus();
+    this.input.select();
     this.log.scrollTop = this.log.scrollHeight;
     document.exitPointerLock();
+  }
+
+  beginWhisper(name: string): void {
+    this.open();
+    this.input.value = whisperTo(name);
+    this.input.setSelectionRange(this.input.value.length, this.input.value.length);
+  }
+
+  /** reach: as in a line; undefined with no radio. */
+  showReach(reach: string | undefined): void {
+    this.input.placeholder = say("ui.chat.prompt", { reach: nameOf("ui.reach", reach ?? "none") });
   }
 
   note(text: string): void {
@@ -70,20 +94,36 @@ export class Chat {
       this.note(this.session.isOnline ? nameOf("reason", "too_fast") : say("ui.notice.reconnecting"));
       return false;
     }
-    [this.input.value, this.saidMs] = ["", performance.now()];
-    if (text.startsWith("/")) this.add(el("li.dim", {}, text));
-    if (WORLD_COMMANDS.includes(/^\/(\S*)/.exec(text)?.[1].toLowerCase() ?? ""))
+    const whisper = readWhisper(text);
+    if (whisper && !whisper.text) {
+      this.note(say("ui.chat.whispering"));
+      return false;
+    }
+    const isCommand = !whisper && text.startsWith("/");
+    [this.input.value, this.said, this.saidMs] = ["", isCommand ? "" : text, performance.now()];
+    if (isCommand) this.add(el("li.dim", {}, text));
+    if (/^\/help$/i.test(text)) this.note(say("ui.chat.whispering"));
+    if (whisper) this.session.send({ type: "whisper", ...whisper });
+    else if (WORLD_COMMANDS.includes(/^\/(\S*)/.exec(text)?.[1].toLowerCase() ?? ""))
       this.session.submit({ type: "command", text }, (refusal) => refusal && this.note(nameOf("reason", refusal)));
     else this.session.send({ type: "say", text });
     return true;
   }
 
-  private hear({ name, text }: Line): void {
+  private hear({ name, text, reach, to }: Line): void {
     if (this.blocked.has(name)) return;
+    const tag = to === null ? reach !== "galaxy" && nameOf("ui.reach", reach) : say("ui.chat.whisper");
+    const parts = [tag && el("small.reach", {}, tag), this.speaker(name), ...(to === null ? [] : [" → ", this.speaker(to)])];
+    this.add(el(to === null ? "li" : "li.whisper", {}, ...parts, " ", el("bdi", {}, text))).dataset.name = name;
+    if (name === this.session.welcome?.name) return;
+    if (to !== null) this.whisperer = name;
+    this.onHeard();
+  }
+
+  private speaker(name: string): HTMLElement {
     const speaker = el("button.speaker", { type: "button", onclick: () => this.onName(name) }, el("bdi", {}, name));
     speaker.style.color = `hsl(${hueOf(name)} 85% 78%)`;
-    this.add(el("li", {}, speaker, " ", el("bdi", {}, text))).dataset.name = name;
-    if (name !== this.session.welcome?.name) this.onHeard();
+    return speaker;
   }
 
   private add(line: HTMLElement): HTMLElement {

@@ -21,7 +21,7 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
   const onAnswer = (refusal: string | null) => fill(status, refusal && nameOf("reason", refusal));
   const move = (type: "stow" | "loot", slot: number | null, amount: number | null = null) =>
     game.session.submit({ type, x, y, z, slot, amount }, onAnswer);
-  const size = block.slots || (game.catalogue.ships.get(game.ships.own?.model ?? "")?.hold ?? 0);
+  const size = block.slots || (game.ships.own?.hold.length ?? 0);
   const [inside, carried] = [new Slots(game, view, size, held), new Slots(game, view, INVENTORY_SLOTS)];
   for (const [type, slots, source] of [
     ["loot", inside, held],

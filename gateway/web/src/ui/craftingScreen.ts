@@ -132,6 +132,6 @@ export function recipeBook(
     ...(isShort ? [] : [search, el("label", {}, onlyPossible, say("ui.crafting.possible"))]),
     list,
   );
-  const pooled = game.isAboard && el("p.dim", {}, say("ui.container.hold"));
+  const pooled = game.isAtShip && el("p.dim", {}, say("ui.container.hold"));
   return { root: el("div.columns", {}, book, el("section.details", {}, pooled, needs, controls, status)), update };
 }

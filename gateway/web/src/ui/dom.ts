@@ -32,3 +32,18 @@ export function setText(element: Element, text: string): void {
 export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
 }
+
+export function enabledIf(isPossible: boolean, element: HTMLButtonElement): HTMLButtonElement {
+  return Object.assign(element, { disabled: !isPossible });
+}
+
+/** Returns a function to call every frame, which draws whenever what is read has changed. */
+export function whenChanged(read: () => unknown, draw: () => void): () => void {
+  let drawn: string | null = null;
+  return () => {
+    const state = JSON.stringify(read());
+    if (state === drawn) return;
+    drawn = state;
+    draw();
+  };
+}

@@ -1,88 +1,119 @@
-/** The missions: taking them on, how they stand, and handing them in. */
+/** The missions: the player's own, a board's contracts, those posted in the galaxy, and posting one. */
 
 import type { Game } from "../game";
-import { type Standing, standingsOf } from "../play/missions";
-import type { Mission } from "../protocol/messages.gen";
+import { standingsOf } from "../play/missions";
 import type { View } from "../render/view";
-import { button, type Child, el, fill } from "./dom";
-import { Outcome } from "./outcome";
-import { condition, Prices } from "./prices";
+import { Briefs } from "./briefs";
+import { Chooser } from "./chooser";
+import { button, el, setText, whenChanged } from "./dom";
+import { postingForm } from "./postingForm";
+import { Prices } from "./prices";
 import type { Screen } from "./screens";
-import { objectiveText } from "./tracker";
-import { listOf, nameOf, say } from "./words";
+import { type Pane, Tabs } from "./tabs";
+import { nameOf, say } from "./words";
+
+const FILTERS = ["all", "own", "galaxy"] as const;
+type Filter = (typeof FILTERS)[number];
 
 export function missionsScreen(game: Game, view: View): Screen {
-  const [prices, outcome, list, details] = [new Prices(game, view), new Outcome(game), el("div.book"), el("div")];
-  let chosen: string | undefined;
+  const [prices, { belongings, session }] = [new Prices(game, view), game];
+  let filter: Filter = "all";
 
-  function describe({ mission, objectives, state }: Standing): Child[] {
-    const [{ key, rewards, needs, repeats }, { board }] = [mission, prices.means];
-    const isAtBoard = game.isAboard || board !== null;
-    const act = (step: Mission["step"], isPossible: boolean) => {
-      const wish = { type: "mission", mission: key, step, at: game.isAboard ? null : board } as const;
-      const onDone = () => step === "finish" && say("ui.missions.paid", { items: listOf(rewards) });
-      const element = button(
-        say(`ui.missions.${step}`),
-        () => outcome.ask(wish, onDone),
-        step === "abandon" ? ".quiet" : ".main",
-      );
-      return Object.assign(element, { disabled: !isPossible });
+  function shelf(): [Chooser, Briefs] {
+    const chooser = new Chooser(game);
+    return [chooser, new Briefs(game, prices, chooser.outcome)];
+  }
+
+  function missions(): Pane {
+    const [chooser, briefs] = shelf();
+    const draw = () => {
+      const standings = standingsOf(game.catalogue.missions.values(), belongings.missions, (item) => prices.means.count(item));
+      const jobs = [...belongings.jobs.values()].map((job) => briefs.job(job));
+      chooser.show([...jobs, ...standings.map((standing) => briefs.mission(standing))]);
     };
-    const isTaken = state === "active" || state === "ready";
-    const aims = objectives.map((each) => {
-      const parts = [prices.icon(each.item), el("span.label", {}, objectiveText(each))];
-      return isTaken
-        ? condition(each.has >= each.needs, ...parts, `${each.has} / ${each.needs}`)
-        : el("div.row", {}, ...parts, `× ${each.needs}`);
-    });
-    return [
-      el("h3", {}, nameOf("mission", key)),
-      el("p.dim", {}, nameOf("mission_text", key)),
-      ...aims,
-      el("h4", {}, say(repeats ? "ui.missions.reward_each" : "ui.missions.reward")),
-      ...rewards.map(([item, count]) =>
-        el("div.row", {}, prices.icon(item), el("span.label", {}, prices.name(item)), `× ${count}`),
-      ),
-      state === "locked" &&
-        condition(false, say("ui.missions.needs", { names: needs.map((each) => nameOf("mission", each)).join(", ") })),
-      (state === "open" || state === "ready") && !isAtBoard && condition(false, nameOf("reason", "needs_board")),
-      state === "open" && act("accept", isAtBoard),
-      isTaken && el("div.row", {}, act("finish", isAtBoard && state === "ready"), act("abandon", true)),
-    ];
+    return { content: [chooser.root], update: whenChanged(() => prices.means.key, draw) };
   }
 
-  function draw(): void {
-    const standings = standingsOf(game.catalogue.missions.values(), game.belongings.missions, (item) =>
-      prices.means.count(item),
+  function contracts(): Pane {
+    const [chooser, briefs] = shelf();
+    const board = () => prices.means.standingBoards.at(0);
+    const read = whenChanged(
+      () => [board(), session.visit],
+      () => {
+        const at = board();
+        if (at) chooser.outcome.ask({ type: "read_board", at });
+      },
     );
-    chosen ??= standings.at(0)?.mission.key;
-    const entries = standings.map(({ mission: { key, objectives }, state }) => {
-      const words = el("span.label", {}, nameOf("mission", key), el("small.dim", {}, say(`ui.missions.${state}`)));
-      const element = el(
-        "button.choice",
-        { type: "button", ariaPressed: String(key === chosen) },
-        prices.icon(objectives[0][1]),
-        words,
-      );
-      element.classList.toggle("here", state === "ready" || state === "active");
-      element.classList.toggle("lacking", state === "locked" || state === "done");
-      element.onclick = () => {
-        chosen = key;
-        outcome.clear();
-        draw();
-        list.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
-      };
-      return element;
-    });
-    const standing = standings.find(({ mission }) => mission.key === chosen);
-    fill(list, ...entries);
-    fill(details, ...(standing ? describe(standing) : []));
+    const draw = whenChanged(
+      () => [prices.means.key, belongings.contracts],
+      () => {
+        const [at, told] = [board(), belongings.contracts];
+        const offers = at && String(told?.at) === String(at) ? told?.offers.map((each) => briefs.contract(at, each)) : [];
+        chooser.show(offers ?? [], at ? "…" : say("ui.jobs.no_board"));
+      },
+    );
+    const update = () => {
+      read();
+      draw();
+    };
+    return { content: [chooser.root], update };
   }
 
-  return {
-    name: "missions",
-    title: say("ui.action.missions"),
-    content: [el("div.columns", {}, list, el("section.details", {}, details, outcome.root))],
-    update: (elapsedS) => prices.update(elapsedS) && draw(),
+  function posted(): Pane {
+    const [chooser, briefs] = shelf();
+    /** Where each page so far begins. */
+    let starts = [0];
+    const choices = FILTERS.map((each) =>
+      button(say(`ui.jobs.filter.${each}`), () => {
+        [filter, starts] = [each, [0]];
+      }),
+    );
+    const newer = button(say("ui.jobs.newer"), () => starts.pop());
+    const older = button(say("ui.jobs.older"), () => starts.push(belongings.page?.before ?? 0));
+    const number = el("span.dim");
+    const browse = whenChanged(
+      () => [filter, starts, belongings.letters, session.visit],
+      () => {
+        const poster = { all: null, own: session.welcome?.name ?? null, galaxy: "" }[filter];
+        belongings.page = null;
+        session.send({ type: "browse", before: starts.at(-1) ?? 0, poster });
+      },
+    );
+    const draw = whenChanged(
+      () => [prices.means.key, belongings.page],
+      () => {
+        const { page } = belongings;
+        const empty = page?.refusal ? nameOf("reason", page.refusal) : say("ui.jobs.none");
+        // The last page stays while the next is on its way, and with it what is chosen.
+        if (page) chooser.show(page.postings.map((posting) => briefs.posting(posting)), empty);
+      },
+    );
+    const update = () => {
+      browse();
+      draw();
+      // One question at a time, since two could be answered in either order.
+      const { page } = belongings;
+      for (const [n, choice] of choices.entries())
+        Object.assign(choice, { disabled: !page, ariaPressed: String(FILTERS[n] === filter) });
+      [newer.disabled, older.disabled] = [!page || starts.length < 2, !page?.before];
+      setText(number, say("ui.jobs.page", { count: starts.length }));
+    };
+    return { content: [el("div.row.paging", {}, ...choices, el("span.label"), newer, number, older), chooser.root], update };
+  }
+
+  const post = () =>
+    postingForm(game, view, () => {
+      filter = "own";
+      tabs.show("posted");
+    });
+  const tabs: Tabs<"missions" | "contracts" | "posted" | "post"> = new Tabs(
+    { missions, contracts, posted, post },
+    (name) => say(`ui.tab.${name}`),
+    prices.means.standingBoards.length && !belongings.jobs.size && !belongings.missions.active.length ? "contracts" : "missions",
+  );
+  const update = (elapsedS: number) => {
+    prices.update(elapsedS);
+    tabs.update(elapsedS);
   };
+  return { name: "missions", title: say("ui.action.missions"), content: [tabs.root], update };
 }

@@ -1,11 +1,13 @@
 /** The lines that say what something takes, and whether the player has it. */
 
 import type { Game } from "../game";
+import type { Stack } from "../play/inventory";
 import { type Amounts, Means, plain } from "../play/means";
+import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { type Child, el } from "./dom";
-import { drawIcon } from "./icons";
-import { nameOf } from "./words";
+import { drawIcon, stackName } from "./icons";
+import { nameOf, say } from "./words";
 
 const LOOK_EVERY_S = 0.2;
 
@@ -38,7 +40,26 @@ export class Prices {
   icon(itemOrGroup: string): HTMLElement {
     const { catalogue } = this.game;
     const member = [...catalogue.items.values()].find(({ groups }) => groups.includes(itemOrGroup));
-    return el("span.badge", {}, drawIcon(plain(member?.key ?? itemOrGroup), catalogue, this.view.wardrobe));
+    return this.badge(plain(member?.key ?? itemOrGroup));
+  }
+
+  badge(stack: Stack): HTMLElement {
+    return el("span.badge", {}, drawIcon(stack, this.game.catalogue, this.view.wardrobe));
+  }
+
+  row(stack: Stack, amount: Child = `× ${stack.amount}`): HTMLElement {
+    return el("div.row", {}, this.badge(stack), el("span.label", {}, stackName(stack, SHAPES)), amount);
+  }
+
+  /** What a module or a ship takes. */
+  design({ blueprint, cost }: { blueprint: string | null; cost: Amounts }): Child[] {
+    if (this.game.session.rules.creative) return [];
+    return [
+      el("h4", {}, say("ui.research.cost")),
+      ...this.lines(cost),
+      blueprint &&
+        condition(this.means.knows(blueprint), say("ui.crafting.blueprint", { name: nameOf("blueprint", blueprint) })),
+    ];
   }
 
   lines(price: Amounts, times = 1): HTMLElement[] {

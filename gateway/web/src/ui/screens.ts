@@ -11,8 +11,14 @@ export interface Screen {
   content: Child[];
   /** Called every frame. */
   update?: (elapsedS: number) => void;
+  /** Called as it closes, or gives way to another. */
+  onLeave?: () => void;
   /** It stays until one of its own buttons is pressed. */
   isFinal?: boolean;
+}
+
+function takesLetters(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("input[type=text], textarea, select");
 }
 
 export class Screens {
@@ -26,18 +32,19 @@ export class Screens {
     // The right click that opens a screen would go on to open the browser's menu over it.
     this.dialog.addEventListener(
       "contextmenu",
-      (event) => event.target instanceof HTMLInputElement || event.preventDefault(),
+      (event) => event.target instanceof HTMLInputElement || takesLetters(event.target) || event.preventDefault(),
     );
     this.dialog.addEventListener("close", () => {
       if (this.dialog.open) return;
       if (this.shown?.isFinal) return this.dialog.showModal();
+      this.shown?.onLeave?.();
       this.shown = null;
       this.onClose();
     });
     // Not on the dialog, which loses the focus whenever a screen redraws the button that had it.
     addEventListener("keydown", (event) => {
       if (!this.isOpen) return;
-      const isTyping = event.target instanceof HTMLInputElement && event.target.type === "text";
+      const isTyping = takesLetters(event.target);
       if (event.defaultPrevented || event.repeat || isTyping || actionOf(settings, event.code) !== this.shown?.name)
         return;
       event.preventDefault();
@@ -49,8 +56,13 @@ export class Screens {
     return this.dialog.open;
   }
 
+  isShowing(screen: Screen | null): boolean {
+    return this.isOpen && screen === this.shown;
+  }
+
   open(screen: Screen): void {
     if (this.shown?.isFinal) return;
+    this.shown?.onLeave?.();
     this.shown = screen;
     const cross =
       !screen.isFinal &&

@@ -1,46 +1,101 @@
-/** What is the player's on this body: the ship, the vehicle and the companions. */
+/** What is the player's: the ship with its modules, the fleet, the vehicle and the companions. */
 
 import type { Game } from "../game";
 import type { Wish } from "../net/numbered";
-import { COMPANIONS_PER_WORLD, RECALL_ENERGY, VEHICLE_BLOCKS } from "../protocol/messages.gen";
+import type { Amounts } from "../play/means";
+import type { View } from "../render/view";
+import { COMPANIONS_PER_WORLD, PATCH_ITEM, PLATE_HULL, PLATE_ITEM, RECALL_ENERGY, VEHICLE_BLOCKS } from "../protocol/messages.gen";
 import { figureOf } from "../world/catalogue";
 import type { Point } from "../world/torus";
-import { button, type Child, el, fill } from "./dom";
+import { button, type Child, el, enabledIf, fill, whenChanged } from "./dom";
 import { wayTo } from "./markers";
 import { nameOfOther } from "./meeting";
 import { Outcome } from "./outcome";
 import type { Screen } from "./screens";
-import { nameOf, say } from "./words";
+import { condition, Prices } from "./prices";
+import { fleetPane, modulesPane } from "./shipyard";
+import { type Pane, Tabs } from "./tabs";
+import { listOf, nameOf, say } from "./words";
 
-export function shipScreen(game: Game, close: () => void): Screen {
-  const [outcome, body] = [new Outcome(game), el("div")];
+export function shipScreen(game: Game, view: View, close: () => void): Screen {
+  const prices = new Prices(game, view);
+  const panes = {
+    ship: () => overview(game, prices, close),
+    modules: () => modulesPane(game, prices),
+    fleet: () => fleetPane(game, prices),
+  };
+  const tabs = new Tabs(panes, (name) => say(`ui.tab.${name}`), "ship");
+  const update = (elapsedS: number) => {
+    prices.update(elapsedS);
+    tabs.update(elapsedS);
+  };
+  return { name: "ship", title: say("ui.action.ship"), content: [tabs.root], update };
+}
+
+function overview(game: Game, prices: Prices, close: () => void): Pane {
+  const [outcome, body] = [new Outcome(game), el("section.berth")];
   const offsetTo = (at: Point) => game.streaming.terrain.torus.offset(game.walker.body.position, at);
   const whereIs = (at: Point) => wayTo({ dx: offsetTo(at)[0], dz: offsetTo(at)[2] });
   const act = (label: string, isPossible: boolean, wish: Wish, onDone?: () => void) =>
-    Object.assign(
-      button(label, () => outcome.ask(wish, onDone)),
-      { disabled: !isPossible },
-    );
+    enabledIf(isPossible, button(label, () => outcome.ask(wish, onDone)));
 
   function ship(): Child[] {
-    const [{ own }, { isAboard }] = [game.ships, game];
+    const [{ own }, { isAboard, isAtShip }, { helm }] = [game.ships, game, game.voyage.flight];
     if (!own) return [];
-    const hold = say("ui.ship.hold", {
-      count: own.hold.filter(Boolean).length,
-      slots: game.catalogue.ships.get(own.model)?.hold ?? 0,
-    });
-    const where = isAboard ? say("ui.aboard") : own.at ? whereIs(own.at) : say("ui.ship.orbit");
+    const kind = game.catalogue.bodies.get(game.session.world)?.kind;
+    const hold = say("ui.ship.hold", { count: own.hold.filter(Boolean).length, slots: own.hold.length });
+    const away = kind === "station" ? say("ui.ship.hangar") : own.at ? whereIs(own.at) : say("ui.ship.orbit");
+    const where = helm ? say("ui.ship.at_helm") : isAboard ? say("ui.aboard") : away;
+    const recall = act(say("ui.ship.recall", { count: RECALL_ENERGY }), !isAboard && own.at !== null, { type: "recall" }, close);
+    const step = helm ? "leave" : "take";
+    const obstacle = !(game.session.rules.free_flight || kind === "station")
+      ? "ruled_out"
+      : game.voyage.fleet.ships[0]?.[2]
+        ? "ship_wrecked"
+        : !isAtShip && "not_aboard";
+    const launch = act(say("ui.ship.launch"), !obstacle, { type: "launch" }, close);
+    const steer = act(say(`ui.ship.helm_${step}`), isAboard, { type: "helm", step }, close);
+    const [first, isOnGround] = [kind === "space" ? steer : launch, kind !== "space" && kind !== "station"];
+    first.classList.add("main");
     return [
       el("h3", {}, nameOf("ship", own.model)),
       el("p", {}, `${where} · ${hold}`),
-      el("p.dim", {}, say("ui.ship.about")),
       el(
         "div.answers",
         {},
-        act(say("ui.ship.call"), !isAboard, { type: "call_ship" }, close),
-        act(say("ui.ship.recall", { count: RECALL_ENERGY }), !isAboard && own.at !== null, { type: "recall" }, close),
+        first,
+        isOnGround && act(say("ui.ship.call"), !isAboard, { type: "call_ship" }, close),
+        kind !== "station" && recall,
       ),
+      kind !== "space" && obstacle && el("p.dim", {}, say("ui.ship.no_launch", { reason: nameOf("reason", obstacle) })),
+      isOnGround && !isAboard && el("p.dim", {}, say("ui.ship.about")),
     ];
+  }
+
+  /** Each is an item, and how many the whole repair takes. */
+  function wants(): Amounts {
+    const { hull, most_hull } = game.voyage.flight;
+    const all: Amounts = [[PLATE_ITEM, Math.ceil((most_hull - hull) / PLATE_HULL)], [PATCH_ITEM, game.belongings.gaps]];
+    return all.filter(([, amount]) => amount > 0);
+  }
+
+  function repairs(): Child[] {
+    const [price, { means }, { gaps }, { creative }] = [wants(), prices, game.belongings, game.session.rules];
+    if (!price.length) return [el("p.dim", {}, say("ui.repair.whole"))];
+    const isPossible = means.isAtShip && (creative || price.some(([item]) => means.count(item) > 0));
+    return [
+      gaps > 0 && el("p.trouble", {}, say("ui.repair.gaps", { count: gaps })),
+      ...(creative ? [] : [...prices.lines(price), el("p.dim", {}, say("ui.repair.about", { count: PLATE_HULL }))]),
+      !means.isAtShip && condition(false, say("ui.ship.needs_ship")),
+      act(say("ui.repair.do"), isPossible, { type: "repair" }),
+    ];
+  }
+
+  function cargo(): Child[] {
+    const totals = new Map<string, number>();
+    for (const [item, amount] of game.ships.own?.hold.filter((stack) => stack !== null) ?? [])
+      totals.set(item, amount + (totals.get(item) ?? 0));
+    return totals.size ? [el("h3", {}, say("ui.ship.cargo")), el("p.dim", {}, listOf([...totals]))] : [];
   }
 
   function vehicle(): Child[] {
@@ -81,9 +136,24 @@ export function shipScreen(game: Game, close: () => void): Screen {
     ];
   }
 
-  const update = () => {
-    const fresh = el("div", {}, ...ship(), ...vehicle(), ...companions());
-    if (!fresh.isEqualNode(body)) fill(body, ...fresh.childNodes);
+  const [mending, gauges] = [el("div"), el("div")];
+  const drawGauges = () => {
+    const { hull, most_hull, shield, most_shield } = game.voyage.flight;
+    fill(gauges, gauge(say("ui.gauge.hull"), hull, most_hull), gauge(say("ui.ship.shield"), shield, most_shield));
   };
-  return { name: "ship", title: say("ui.action.ship"), content: [body, outcome.root], update };
+  const redraws = [
+    whenChanged(() => game.voyage.flight, drawGauges),
+    whenChanged(() => [wants(), prices.means.key, game.session.rules], () => fill(mending, ...repairs())),
+  ];
+  const update = () => {
+    const fresh = el("section.berth", {}, ...ship(), ...cargo(), ...vehicle(), ...companions());
+    if (!fresh.isEqualNode(body)) fill(body, ...fresh.childNodes);
+    for (const redraw of redraws) redraw();
+  };
+  const state = el("section.details", {}, el("h3", {}, say("ui.repair.title")), gauges, mending);
+  return { content: [el("div.columns", {}, body, state), outcome.root], update };
+}
+
+function gauge(label: string, value: number, max: number): HTMLElement {
+  return el("label.gauge", {}, label, el("span", {}, `${value} / ${max}`), el("progress", { max: max || 1, value }));
 }

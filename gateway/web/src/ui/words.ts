@@ -14,7 +14,7 @@ export async function loadWords(): Promise<void> {
 }
 
 export function say(key: TextKey, values: Record<string, string | number> = {}): string {
-  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+  return filled(texts[key] ?? key, values);
 }
 
 /** Of something that a later server may have more of. */
@@ -36,8 +36,9 @@ export function nameOf(
     | "hostile"
     | "rock"
     | "lesson"
+    | "story"
     | `ui.${"kind" | "air" | "objective" | "marker" | "hint" | "does" | "category" | "death"}`
-    | `ui.${"temper" | "habitat" | "active" | "mood"}`,
+    | `ui.${"temper" | "habitat" | "active" | "mood" | "reach" | "stage"}`,
   key: string,
 ): string {
   return texts[`${kind}.${key}`] ?? key.replaceAll("_", " ");
@@ -55,6 +56,10 @@ export function listOf(amounts: Array<[string, number]>, name = (item: string) =
 /** As it is compared in a search. */
 export function folded(text: string): string {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+
+export function filled(text: string, values: Record<string, string | number>): string {
+  return text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
 export function decimal(value: number, digits: number): string {
