@@ -1,7 +1,17 @@
 /** What the server has told of the player's learning and missions, what they are dealing with, and this world's landmarks. */
 
 import type { Dispatch } from "../net/dispatch";
-import type { Contents, Contracts, Greeting, Job, Landmark, Missions, Mood, Posting, Progress } from "../protocol/messages.gen";
+import type {
+  Contents,
+  Contracts,
+  Greeting,
+  Job,
+  Landmark,
+  Missions,
+  Mood,
+  Posting,
+  Progress,
+} from "../protocol/messages.gen";
 import { AIR } from "../world/chunk";
 
 /** Of the posted missions. */

@@ -27,7 +27,16 @@ const ABOARD: Point = [0, 0, 0];
 
 export type Surroundings = Pick<
   Game,
-  "session" | "catalogue" | "streaming" | "walker" | "inventory" | "belongings" | "ships" | "others" | "survey" | "voyage"
+  | "session"
+  | "catalogue"
+  | "streaming"
+  | "walker"
+  | "inventory"
+  | "belongings"
+  | "ships"
+  | "others"
+  | "survey"
+  | "voyage"
 >;
 
 export function plain(item: string, amount = 1): Stack {
@@ -66,7 +75,9 @@ export class Means {
     for (const { gap, block, spot } of blocks)
       if (block.station && gap <= STATION_BLOCKS && (block.station !== MARKET || this.isInOutpost(spot)))
         this.stations.set(block.station, spot);
-    const boards = blocks.flatMap(({ gap, block, spot }) => (block.use === "missions" && gap <= BOARD_BLOCKS ? [spot] : []));
+    const boards = blocks.flatMap(({ gap, block, spot }) =>
+      block.use === "missions" && gap <= BOARD_BLOCKS ? [spot] : [],
+    );
     this.board = boards.at(-1) ?? null;
     this.standingBoards = boards.filter((spot) => !streaming.terrain.isOverlaid(spot)).reverse();
     const blocksTo = (there: Point) => Math.hypot(...streaming.terrain.torus.offset(position, there));
@@ -103,7 +114,8 @@ export class Means {
 
   isAtStation({ key, station, vendor }: RecipeType): boolean {
     const spot = this.stations.get(station ?? "");
-    if (station === MARKET && !spot) return vendor ? this.vendors.includes(vendor) : this.isAboard || this.vendors.length > 0;
+    if (station === MARKET && !spot)
+      return vendor ? this.vendors.includes(vendor) : this.isAboard || this.vendors.length > 0;
     return (
       station === null ||
       (spot !== undefined && (station !== FACTORY || this.game.survey.recipesAt(spot).includes(key)))
@@ -163,7 +175,10 @@ export class Means {
           if (!block.station && !block.use) continue;
           const [gap, spot] = [Math.hypot(dx, dy, dz), terrain.torus.wrap([cx, cy, cz])];
           // Another's ship serves only its owner, and whoever is docked with it.
-          if (gap <= rangeBlocks && (!terrain.isOverlaid(spot) || this.game.ships.isOwn(spot) || this.game.voyage.dockedWith))
+          if (
+            gap <= rangeBlocks &&
+            (!terrain.isOverlaid(spot) || this.game.ships.isOwn(spot) || this.game.voyage.dockedWith)
+          )
             found.push({ gap, block, spot });
         }
     return found.sort((a, b) => b.gap - a.gap);

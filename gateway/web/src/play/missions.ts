@@ -24,7 +24,11 @@ export function isMet({ has, needs }: Objective): boolean {
 }
 
 /** counted: what is mined or visited of each. What is held counts towards one objective only. */
-export function objectivesOf(goals: Job["objectives"], counted: number[], count: (item: string) => number): Objective[] {
+export function objectivesOf(
+  goals: Job["objectives"],
+  counted: number[],
+  count: (item: string) => number,
+): Objective[] {
   const used = new Map<string, number>();
   return goals.map(([kind, target, needs], n) => {
     if (kind === "mine" || kind === "travel") return { kind, target, needs, has: Math.min(counted[n] ?? 0, needs) };
@@ -43,8 +47,7 @@ export function standingsOf(
   const standings = [...types].map((mission): Standing => {
     const mined = active.find(([key]) => key === mission.key)?.[1];
     const objectives = objectivesOf(mission.objectives, mined ?? [], count);
-    if (mined)
-      return { mission, objectives, state: objectives.every(isMet) ? "ready" : "active" };
+    if (mined) return { mission, objectives, state: objectives.every(isMet) ? "ready" : "active" };
     if (done.includes(mission.key) && !mission.repeats) return { mission, objectives, state: "done" };
     return { mission, objectives, state: mission.needs.every((key) => done.includes(key)) ? "open" : "locked" };
   });

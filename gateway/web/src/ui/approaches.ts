@@ -25,7 +25,9 @@ export class Approaches {
     return others
       .ofKind("player")
       .filter(({ name }) => name !== session.welcome?.name)
-      .filter(({ position }) => Math.hypot(...streaming.terrain.torus.offset(walker.body.position, position)) <= TRADE_BLOCKS);
+      .filter(
+        ({ position }) => Math.hypot(...streaming.terrain.torus.offset(walker.body.position, position)) <= TRADE_BLOCKS,
+      );
   }
 
   /** Empty if it is not known. */
@@ -44,7 +46,10 @@ export class Approaches {
       if (entity !== undefined)
         this.outcome.ask({ type: "ask_trade", seen_in, entity }, () => say("ui.trade.sent", { name }));
     };
-    return enabledIf(Boolean(find()), isAsked ? button(say("ui.trade.accept"), ask, ".main") : button(say("ui.trade.ask"), ask));
+    return enabledIf(
+      Boolean(find()),
+      isAsked ? button(say("ui.trade.accept"), ask, ".main") : button(say("ui.trade.ask"), ask),
+    );
   }
 
   alliance(name: string): HTMLElement[] {

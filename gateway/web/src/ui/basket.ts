@@ -28,7 +28,8 @@ export class Basket {
     [this.staging, this.prices] = [staging, new Prices(game, view)];
     this.slots = new Slots(game, view, INVENTORY_SLOTS, staging);
     for (const [slot, element] of this.slots.buttons.entries()) {
-      const add = (amount: number) => staging.at(slot) && this.set(slot, amount + (staging.stacks.get(slot)?.amount ?? 0));
+      const add = (amount: number) =>
+        staging.at(slot) && this.set(slot, amount + (staging.stacks.get(slot)?.amount ?? 0));
       element.onclick = () => add(Infinity);
       element.oncontextmenu = () => void add(1);
     }

@@ -37,7 +37,14 @@ export class Briefs {
       isTaken && this.ending(wish, this.isAtBoard && state === "ready", paid(rewards)),
     ];
     const tone = isTaken ? "here" : state !== "open" && "lacking";
-    return { key, title: nameOf("mission", key), note: say(`ui.missions.${state}`), icon: this.icon(objectives[0]), tone, describe };
+    return {
+      key,
+      title: nameOf("mission", key),
+      note: say(`ui.missions.${state}`),
+      icon: this.icon(objectives[0]),
+      tone,
+      describe,
+    };
   }
 
   job(job: Job): Entry {

@@ -2,7 +2,13 @@
 
 import type { Session } from "../net/session";
 import { readWhisper, whisperTo } from "../play/whispers";
-import { CHAT_CHARACTERS, CHAT_INTERVAL_S, type Chat as Line, NAME_CHARACTERS, WORLD_COMMANDS } from "../protocol/messages.gen";
+import {
+  CHAT_CHARACTERS,
+  CHAT_INTERVAL_S,
+  type Chat as Line,
+  NAME_CHARACTERS,
+  WORLD_COMMANDS,
+} from "../protocol/messages.gen";
 import { hueOf } from "../render/avatars";
 import { loadList, save } from "../store/saved";
 import { el } from "./dom";
@@ -113,7 +119,11 @@ export class Chat {
   private hear({ name, text, reach, to }: Line): void {
     if (this.blocked.has(name)) return;
     const tag = to === null ? reach !== "galaxy" && nameOf("ui.reach", reach) : say("ui.chat.whisper");
-    const parts = [tag && el("small.reach", {}, tag), this.speaker(name), ...(to === null ? [] : [" → ", this.speaker(to)])];
+    const parts = [
+      tag && el("small.reach", {}, tag),
+      this.speaker(name),
+      ...(to === null ? [] : [" → ", this.speaker(to)]),
+    ];
     this.add(el(to === null ? "li" : "li.whisper", {}, ...parts, " ", el("bdi", {}, text))).dataset.name = name;
     if (name === this.session.welcome?.name) return;
     if (to !== null) this.whisperer = name;

@@ -28,7 +28,10 @@ export class Chooser {
 
   /** empty: what to say if there are none. */
   show(entries: Entry[], empty = ""): void {
-    const [chosen, hadFocus] = [entries.find(({ key }) => key === this.chosen) ?? entries.at(0), this.list.matches(":focus-within")];
+    const [chosen, hadFocus] = [
+      entries.find(({ key }) => key === this.chosen) ?? entries.at(0),
+      this.list.matches(":focus-within"),
+    ];
     this.chosen = chosen?.key;
     const choices = entries.map(({ key, title, note, icon, tone }) => {
       const onclick = () => {

@@ -29,7 +29,8 @@ export function coreScreen(game: Game, entity: number, close: () => void): Scree
   function argue(story: Story, round: number, answer: number): void {
     setText(status, "");
     session.submit({ type: "argue", round, answer }, (refusal) => {
-      if (refusal === "wrong_answer") setText(status, `${storyText(story, `rebuttal.${round}`)} ${nameOf("reason", refusal)}`);
+      if (refusal === "wrong_answer")
+        setText(status, `${storyText(story, `rebuttal.${round}`)} ${nameOf("reason", refusal)}`);
       else if (refusal && refusal !== "no_need") setText(status, nameOf("reason", refusal));
     });
   }
@@ -45,14 +46,24 @@ export function coreScreen(game: Game, entity: number, close: () => void): Scree
     if (hacked < hack_steps)
       return [
         el("p.dim", {}, say("ui.core.about")),
-        el("label.gauge", {}, say("ui.core.locks"), el("span", {}, `${hacked} / ${hack_steps}`), el("progress", { max: hack_steps, value: hacked })),
+        el(
+          "label.gauge",
+          {},
+          say("ui.core.locks"),
+          el("span", {}, `${hacked} / ${hack_steps}`),
+          el("progress", { max: hack_steps, value: hacked }),
+        ),
         enabledIf(!isHacking, button(say("ui.core.hack"), hack, ".main")),
       ];
     if (round >= rounds) return [el("blockquote", {}, "…")];
     return [
       el("p.dim", {}, say("ui.core.round", { number: round + 1, rounds })),
       el("blockquote", {}, storyText(story, `claim.${round}`)),
-      el("div.stacked", {}, ...ANSWERS.map((n) => button(storyText(story, `answer.${round}.${n}`), () => argue(story, round, n)))),
+      el(
+        "div.stacked",
+        {},
+        ...ANSWERS.map((n) => button(storyText(story, `answer.${round}.${n}`), () => argue(story, round, n))),
+      ),
     ];
   }
 

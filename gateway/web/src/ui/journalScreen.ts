@@ -25,7 +25,10 @@ export function journalScreen(game: Game, settings: Settings, first: Chapter): S
   function pane(describe: () => Child[], ...footer: Child[]): Pane {
     const root = el("div.reading");
     const draw = () => fill(root, ...describe());
-    return { content: [root, ...footer], update: whenChanged(() => [voyage.story, voyage.journal, voyage.lesson], draw) };
+    return {
+      content: [root, ...footer],
+      update: whenChanged(() => [voyage.story, voyage.journal, voyage.lesson], draw),
+    };
   }
 
   const chapter = (describe: (story: Story) => Child[]) => () =>
@@ -36,10 +39,17 @@ export function journalScreen(game: Game, settings: Settings, first: Chapter): S
     const hidden = [...catalogue.systems.values()].find((system) => system.hidden)?.name ?? "";
     const next = next_score !== null && stage === "search";
     const earlier = passages(story, "beat", beats).reverse();
-    for (const [n, passage] of earlier.entries()) passage.prepend(el("small.dim", {}, String(beats - n)));
+    for (const [n, passage] of earlier.entries()) passage.prepend(el("small.dim.beat", {}, String(beats - n)));
     return [
       el("h3", {}, storyText(story, "title")),
-      next && el("label.gauge", {}, say("ui.story.next"), el("span", {}, `${score} / ${next_score}`), el("progress", { max: next_score, value: score })),
+      next &&
+        el(
+          "label.gauge",
+          {},
+          say("ui.story.next"),
+          el("span", {}, `${score} / ${next_score}`),
+          el("progress", { max: next_score, value: score }),
+        ),
       el("p.dim", {}, filled(nameOf("ui.stage", stage), { name: hidden })),
       stage === "won" && el("blockquote.ending", {}, storyText(story, "ending")),
       ...earlier,
@@ -66,12 +76,20 @@ export function journalScreen(game: Game, settings: Settings, first: Chapter): S
     const step = (step: Tutor["step"]) => button(say(`ui.lesson.${step}`), () => outcome.ask({ type: "tutor", step }));
     const describe = () =>
       voyage.lesson?.key
-        ? [el("blockquote", {}, ...lessonParts(voyage.lesson, settings)), el("div.answers", {}, step("skip"), step("end"), step("restart"))]
+        ? [
+            el("blockquote", {}, ...lessonParts(voyage.lesson, settings)),
+            el("div.answers", {}, step("skip"), step("end"), step("restart")),
+          ]
         : [el("p.dim", {}, say("ui.lesson.over")), step("restart")];
     return pane(describe, outcome.root);
   }
 
   const panes = { story: chapter(told), fragments: chapter(fragments), memories: chapter(memories), tutorial };
   const tabs = new Tabs(panes, (name) => say(`ui.tab.${name}`), first);
-  return { name: "journal", title: say("ui.action.journal"), content: [tabs.root], update: (elapsedS) => tabs.update(elapsedS) };
+  return {
+    name: "journal",
+    title: say("ui.action.journal"),
+    content: [tabs.root],
+    update: (elapsedS) => tabs.update(elapsedS),
+  };
 }

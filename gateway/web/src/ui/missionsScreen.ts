@@ -27,7 +27,9 @@ export function missionsScreen(game: Game, view: View): Screen {
   function missions(): Pane {
     const [chooser, briefs] = shelf();
     const draw = () => {
-      const standings = standingsOf(game.catalogue.missions.values(), belongings.missions, (item) => prices.means.count(item));
+      const standings = standingsOf(game.catalogue.missions.values(), belongings.missions, (item) =>
+        prices.means.count(item),
+      );
       const jobs = [...belongings.jobs.values()].map((job) => briefs.job(job));
       chooser.show([...jobs, ...standings.map((standing) => briefs.mission(standing))]);
     };
@@ -48,7 +50,8 @@ export function missionsScreen(game: Game, view: View): Screen {
       () => [prices.means.key, belongings.contracts],
       () => {
         const [at, told] = [board(), belongings.contracts];
-        const offers = at && String(told?.at) === String(at) ? told?.offers.map((each) => briefs.contract(at, each)) : [];
+        const offers =
+          at && String(told?.at) === String(at) ? told?.offers.map((each) => briefs.contract(at, each)) : [];
         chooser.show(offers ?? [], at ? "…" : say("ui.jobs.no_board"));
       },
     );
@@ -85,7 +88,11 @@ export function missionsScreen(game: Game, view: View): Screen {
         const { page } = belongings;
         const empty = page?.refusal ? nameOf("reason", page.refusal) : say("ui.jobs.none");
         // The last page stays while the next is on its way, and with it what is chosen.
-        if (page) chooser.show(page.postings.map((posting) => briefs.posting(posting)), empty);
+        if (page)
+          chooser.show(
+            page.postings.map((posting) => briefs.posting(posting)),
+            empty,
+          );
       },
     );
     const update = () => {
@@ -98,7 +105,10 @@ export function missionsScreen(game: Game, view: View): Screen {
       [newer.disabled, older.disabled] = [!page || starts.length < 2, !page?.before];
       setText(number, say("ui.jobs.page", { count: starts.length }));
     };
-    return { content: [el("div.row.paging", {}, ...choices, el("span.label"), newer, number, older), chooser.root], update };
+    return {
+      content: [el("div.row.paging", {}, ...choices, el("span.label"), newer, number, older), chooser.root],
+      update,
+    };
   }
 
   const post = () =>
@@ -109,7 +119,9 @@ export function missionsScreen(game: Game, view: View): Screen {
   const tabs: Tabs<"missions" | "contracts" | "posted" | "post"> = new Tabs(
     { missions, contracts, posted, post },
     (name) => say(`ui.tab.${name}`),
-    prices.means.standingBoards.length && !belongings.jobs.size && !belongings.missions.active.length ? "contracts" : "missions",
+    prices.means.standingBoards.length && !belongings.jobs.size && !belongings.missions.active.length
+      ? "contracts"
+      : "missions",
   );
   const update = (elapsedS: number) => {
     prices.update(elapsedS);

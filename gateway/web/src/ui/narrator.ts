@@ -66,8 +66,13 @@ export class Narrator {
     for (const [n, world] of story.fragments.entries())
       if (world === null && before?.fragments[n]) this.read(storyText(story, `fragment.${n}`), before.fragments[n]);
     // Kept in the browser, so that one who comes back hears of what was told meanwhile, and only once.
-    const [key, part] = [`story.${this.game.session.welcome?.name}`, story.stage === "won" ? "ending" : `beat.${story.beats - 1}`];
-    const isNews = before ? before.beats < story.beats || (part === "ending" && before.stage !== "won") : load(key) !== `${story.key}.${part}`;
+    const [key, part] = [
+      `story.${this.game.session.welcome?.name}`,
+      story.stage === "won" ? "ending" : `beat.${story.beats - 1}`,
+    ];
+    const isNews = before
+      ? before.beats < story.beats || (part === "ending" && before.stage !== "won")
+      : load(key) !== `${story.key}.${part}`;
     if (!isNews) return;
     save(key, `${story.key}.${part}`);
     if (!this.screens.isShowing(this.core)) this.tell("story", storyText(story, "title"), storyText(story, part));

@@ -33,7 +33,11 @@ export function peopleScreen(
     const [tied, online, heading] = [el("section.ties"), el("div.book"), el("h3")];
     const search = el("input", { type: "text", maxLength: NAME_CHARACTERS, autocomplete: "off" });
     search.placeholder = search.ariaLabel = say("ui.galaxy.find");
-    const near = () => approaches.near.map(({ name }) => name).filter((name) => !dealings.askers.has(name)).slice(0, NEAR_SHOWN);
+    const near = () =>
+      approaches.near
+        .map(({ name }) => name)
+        .filter((name) => !dealings.askers.has(name))
+        .slice(0, NEAR_SHOWN);
     const group = (title: string, rows: HTMLElement[]) => (rows.length ? [el("h3", {}, title), ...rows] : []);
 
     function drawTies(): void {
@@ -45,9 +49,14 @@ export function peopleScreen(
           ...asking.map((name) => row(name, say("ui.people.wants_alliance"), ...approaches.alliance(name))),
           ...asked.map((name) => row(name, say("ui.people.asked"), ...approaches.alliance(name))),
         ]),
-        ...group(say("ui.people.near"), near().map((name) => row(name, "", approaches.trade(name)))),
+        ...group(
+          say("ui.people.near"),
+          near().map((name) => row(name, "", approaches.trade(name))),
+        ),
         el("h3", {}, say("ui.people.allies", { count: allies.length })),
-        ...allies.map((name) => row(name, approaches.placeOf(name), approaches.whisper(name), ...approaches.alliance(name))),
+        ...allies.map((name) =>
+          row(name, approaches.placeOf(name), approaches.whisper(name), ...approaches.alliance(name)),
+        ),
         !allies.length && el("p.dim", {}, say("ui.people.no_allies")),
       );
     }
@@ -67,7 +76,10 @@ export function peopleScreen(
 
     const places = () => dealings.ties.allies.map((name) => approaches.placeOf(name));
     const redraws = [
-      whenChanged(() => [dealings.ties, [...dealings.askers.keys()], approaches.near.map(({ name }) => name), places()], drawTies),
+      whenChanged(
+        () => [dealings.ties, [...dealings.askers.keys()], approaches.near.map(({ name }) => name), places()],
+        drawTies,
+      ),
       whenChanged(() => [[...dealings.places], dealings.online, search.value], drawOnline),
     ];
     const update = () => {
@@ -81,10 +93,19 @@ export function peopleScreen(
   function mail(): Pane {
     const list = el("div.reading");
     const draw = () =>
-      fill(list, el("p.dim", {}, say("ui.people.about_mail")), ...dealings.mail.map((each) => el("blockquote", {}, ...letter(each, prices))));
+      fill(
+        list,
+        el("p.dim", {}, say("ui.people.about_mail")),
+        ...dealings.mail.map((each) => el("blockquote", {}, ...letter(each, prices))),
+      );
     return { content: [list], update: whenChanged(() => dealings.mail, draw) };
   }
 
   const tabs = new Tabs({ people, mail }, (name) => say(`ui.tab.${name}`), "people");
-  return { name: "people", title: say("ui.action.people"), content: [tabs.root], update: (elapsedS) => tabs.update(elapsedS) };
+  return {
+    name: "people",
+    title: say("ui.action.people"),
+    content: [tabs.root],
+    update: (elapsedS) => tabs.update(elapsedS),
+  };
 }

@@ -82,12 +82,15 @@ class Draft {
     this.refusal = this.isSent ? "" : say("ui.post.incomplete");
     if (!this.isSent) return;
     this.game.walker.report();
-    this.game.session.submit({ type: "post", title, text, objectives, rewards, at: isAboard ? null : board }, (refusal) => {
-      [this.isSent, this.refusal] = [false, refusal ? nameOf("reason", refusal) : ""];
-      if (refusal) return;
-      drafts.delete(this.game);
-      if (this.form.isConnected) this.onPosted();
-    });
+    this.game.session.submit(
+      { type: "post", title, text, objectives, rewards, at: isAboard ? null : board },
+      (refusal) => {
+        [this.isSent, this.refusal] = [false, refusal ? nameOf("reason", refusal) : ""];
+        if (refusal) return;
+        drafts.delete(this.game);
+        if (this.form.isConnected) this.onPosted();
+      },
+    );
   }
 
   private addGoal(): void {

@@ -3,16 +3,23 @@
 import type { Game } from "../game";
 import type { Wish } from "../net/numbered";
 import type { Amounts } from "../play/means";
+import {
+  COMPANIONS_PER_WORLD,
+  PATCH_ITEM,
+  PLATE_HULL,
+  PLATE_ITEM,
+  RECALL_ENERGY,
+  VEHICLE_BLOCKS,
+} from "../protocol/messages.gen";
 import type { View } from "../render/view";
-import { COMPANIONS_PER_WORLD, PATCH_ITEM, PLATE_HULL, PLATE_ITEM, RECALL_ENERGY, VEHICLE_BLOCKS } from "../protocol/messages.gen";
 import { figureOf } from "../world/catalogue";
 import type { Point } from "../world/torus";
 import { button, type Child, el, enabledIf, fill, whenChanged } from "./dom";
 import { wayTo } from "./markers";
 import { nameOfOther } from "./meeting";
 import { Outcome } from "./outcome";
-import type { Screen } from "./screens";
 import { condition, Prices } from "./prices";
+import type { Screen } from "./screens";
 import { fleetPane, modulesPane } from "./shipyard";
 import { type Pane, Tabs } from "./tabs";
 import { listOf, nameOf, say } from "./words";
@@ -37,7 +44,10 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
   const offsetTo = (at: Point) => game.streaming.terrain.torus.offset(game.walker.body.position, at);
   const whereIs = (at: Point) => wayTo({ dx: offsetTo(at)[0], dz: offsetTo(at)[2] });
   const act = (label: string, isPossible: boolean, wish: Wish, onDone?: () => void) =>
-    enabledIf(isPossible, button(label, () => outcome.ask(wish, onDone)));
+    enabledIf(
+      isPossible,
+      button(label, () => outcome.ask(wish, onDone)),
+    );
 
   function ship(): Child[] {
     const [{ own }, { isAboard, isAtShip }, { helm }] = [game.ships, game, game.voyage.flight];
@@ -46,7 +56,12 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
     const hold = say("ui.ship.hold", { count: own.hold.filter(Boolean).length, slots: own.hold.length });
     const away = kind === "station" ? say("ui.ship.hangar") : own.at ? whereIs(own.at) : say("ui.ship.orbit");
     const where = helm ? say("ui.ship.at_helm") : isAboard ? say("ui.aboard") : away;
-    const recall = act(say("ui.ship.recall", { count: RECALL_ENERGY }), !isAboard && own.at !== null, { type: "recall" }, close);
+    const recall = act(
+      say("ui.ship.recall", { count: RECALL_ENERGY }),
+      !isAboard && own.at !== null,
+      { type: "recall" },
+      close,
+    );
     const step = helm ? "leave" : "take";
     const obstacle = !(game.session.rules.free_flight || kind === "station")
       ? "ruled_out"
@@ -75,7 +90,10 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
   /** Each is an item, and how many the whole repair takes. */
   function wants(): Amounts {
     const { hull, most_hull } = game.voyage.flight;
-    const all: Amounts = [[PLATE_ITEM, Math.ceil((most_hull - hull) / PLATE_HULL)], [PATCH_ITEM, game.belongings.gaps]];
+    const all: Amounts = [
+      [PLATE_ITEM, Math.ceil((most_hull - hull) / PLATE_HULL)],
+      [PATCH_ITEM, game.belongings.gaps],
+    ];
     return all.filter(([, amount]) => amount > 0);
   }
 
@@ -143,7 +161,10 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
   };
   const redraws = [
     whenChanged(() => game.voyage.flight, drawGauges),
-    whenChanged(() => [wants(), prices.means.key, game.session.rules], () => fill(mending, ...repairs())),
+    whenChanged(
+      () => [wants(), prices.means.key, game.session.rules],
+      () => fill(mending, ...repairs()),
+    ),
   ];
   const update = () => {
     const fresh = el("section.berth", {}, ...ship(), ...cargo(), ...vehicle(), ...companions());

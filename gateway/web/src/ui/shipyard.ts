@@ -2,7 +2,14 @@
 
 import type { Game } from "../game";
 import type { Wish } from "../net/numbered";
-import { type Fleet, MAX_HOLD_SLOTS, type ModuleType, SHIP_SPEED, SHIPS_PER_PLAYER, type ShipType } from "../protocol/messages.gen";
+import {
+  type Fleet,
+  MAX_HOLD_SLOTS,
+  type ModuleType,
+  SHIP_SPEED,
+  SHIPS_PER_PLAYER,
+  type ShipType,
+} from "../protocol/messages.gen";
 import { figureOf } from "../world/catalogue";
 import { Chooser, type Entry } from "./chooser";
 import { button, type Child, el, enabledIf, whenChanged } from "./dom";
@@ -43,7 +50,11 @@ export function modulesPane(game: Game, prices: Prices): Pane {
 
   function entry(module: ModuleType): Entry & { rank: number } {
     const [{ key, mandatory }, { means }] = [module, prices];
-    const [isFitted, isPossible, title] = [game.voyage.modules.includes(key), means.mayBuild(module), nameOf("module", key)];
+    const [isFitted, isPossible, title] = [
+      game.voyage.modules.includes(key),
+      means.mayBuild(module),
+      nameOf("module", key),
+    ];
     const ask = (step: "fit" | "remove") => () =>
       chooser.outcome.ask({ type: "refit", module: key, step }, () => say(`ui.module.${step}_done`, { name: title }));
     const fitting = () => [
@@ -62,16 +73,28 @@ export function modulesPane(game: Game, prices: Prices): Pane {
     const describe = () => [el("p", {}, factsOf(game, module)), ...(isFitted ? removing() : fitting())];
     const state = isFitted ? (mandatory ? "built_in" : "fitted") : isPossible ? "possible" : "not_fitted";
     const rank = ["possible", "fitted", "not_fitted", "built_in"].indexOf(state);
-    return { key, title, note: say(`ui.module.${state}`), tone: isFitted ? "here" : !isPossible && "lacking", describe, rank };
+    return {
+      key,
+      title,
+      note: say(`ui.module.${state}`),
+      tone: isFitted ? "here" : !isPossible && "lacking",
+      describe,
+      rank,
+    };
   }
 
-  return paneOf(game, prices, chooser, () => [...game.catalogue.modules.values()].map(entry).sort((a, b) => a.rank - b.rank));
+  return paneOf(game, prices, chooser, () =>
+    [...game.catalogue.modules.values()].map(entry).sort((a, b) => a.rank - b.rank),
+  );
 }
 
 export function fleetPane(game: Game, prices: Prices): Pane {
   const [chooser, { catalogue, voyage }] = [new Chooser(game), game];
   const act = (label: string, isPossible: boolean, wish: Wish, done: string) =>
-    enabledIf(isPossible, button(label, () => chooser.outcome.ask(wish, () => done), ".main"));
+    enabledIf(
+      isPossible,
+      button(label, () => chooser.outcome.ask(wish, () => done), ".main"),
+    );
 
   function figures(type: ShipType | undefined, modules: string[]): Child[] {
     if (!type) return [];
@@ -88,11 +111,18 @@ export function fleetPane(game: Game, prices: Prices): Pane {
   function owned([model, modules, isWrecked]: Fleet["ships"][0], number: number): Entry {
     const [title, { stored }] = [nameOf("ship", model), voyage.fleet];
     const isInSpace = catalogue.bodies.get(game.session.world)?.kind === "space";
-    const obstacle = isInSpace ? say("ui.fleet.not_in_space") : game.ships.own?.at && !game.isAboard && nameOf("reason", "not_aboard");
+    const obstacle = isInSpace
+      ? say("ui.fleet.not_in_space")
+      : game.ships.own?.at && !game.isAboard && nameOf("reason", "not_aboard");
     const switching = () => [
       el("p.dim", {}, stored.length ? say("ui.fleet.stored", { items: listOf(stored) }) : say("ui.fleet.about_holds")),
       obstacle && condition(false, obstacle),
-      act(say("ui.fleet.switch"), !obstacle, { type: "switch_ship", number }, say("ui.fleet.switched", { name: title })),
+      act(
+        say("ui.fleet.switch"),
+        !obstacle,
+        { type: "switch_ship", number },
+        say("ui.fleet.switched", { name: title }),
+      ),
     ];
     const describe = () => [...figures(catalogue.ships.get(model), modules), ...(number ? switching() : [])];
     const note = [say(number ? "ui.fleet.in_hangar" : "ui.fleet.in_use"), isWrecked && say("ui.fleet.wrecked")];
@@ -106,7 +136,12 @@ export function fleetPane(game: Game, prices: Prices): Pane {
       ...figures(type, type.modules),
       ...prices.design(type),
       hasRoom ? lacksShip(prices) : condition(false, nameOf("reason", "too_many_ships")),
-      act(say("ui.fleet.build"), isPossible, { type: "build_ship", model: type.key }, say("ui.fleet.built", { name: title })),
+      act(
+        say("ui.fleet.build"),
+        isPossible,
+        { type: "build_ship", model: type.key },
+        say("ui.fleet.built", { name: title }),
+      ),
     ];
     return { key: `new.${type.key}`, title, note: say("ui.fleet.design"), tone: !isPossible && "lacking", describe };
   }

@@ -22,7 +22,10 @@ export class Tabs<Name extends string> {
     first: NoInfer<Name>,
   ) {
     for (const name of Object.keys(panes) as Name[])
-      this.buttons.set(name, el("button", { type: "button", role: "tab", onclick: () => this.show(name) }, label(name)));
+      this.buttons.set(
+        name,
+        el("button", { type: "button", role: "tab", onclick: () => this.show(name) }, label(name)),
+      );
     fill(this.bar, ...this.buttons.values());
     this.show(first);
   }

@@ -83,7 +83,9 @@ export class Tracker {
     const { catalogue, session, voyage } = this.game;
     const kind = catalogue.bodies.get(session.world)?.kind;
     const next = kind === "space" || kind === "station" ? null : adviceFor(this.game, means, standings);
-    return next && !(voyage.lesson?.key && TAUGHT.includes(next)) ? say(`ui.tracker.${next}`, keyNames(this.settings)) : null;
+    return next && !(voyage.lesson?.key && TAUGHT.includes(next))
+      ? say(`ui.tracker.${next}`, keyNames(this.settings))
+      : null;
   }
 
   private card(title: string, objectives: Objective[], where: string): HTMLElement {
@@ -91,6 +93,12 @@ export class Tracker {
     const lines = pressing
       .slice(0, LINES_SHOWN)
       .map((each) => el("div.row", {}, objectiveText(this.game, each), el("span", {}, `${each.has} / ${each.needs}`)));
-    return el("section", {}, el("strong", { dir: "auto" }, title), ...lines, objectives.every(isMet) && el("div.ready", {}, where));
+    return el(
+      "section",
+      {},
+      el("strong", { dir: "auto" }, title),
+      ...lines,
+      objectives.every(isMet) && el("div.ready", {}, where),
+    );
   }
 }

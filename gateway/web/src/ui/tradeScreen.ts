@@ -16,7 +16,11 @@ import { say } from "./words";
 const PAUSE_MS = 1_500;
 
 export function tradeScreen(game: Game, view: View, dealings: Dealings, opened: Trade, close: () => void): Screen {
-  const [basket, prices, outcome] = [new Basket(game, view, INVENTORY_SLOTS), new Prices(game, view), new Outcome(game)];
+  const [basket, prices, outcome] = [
+    new Basket(game, view, INVENTORY_SLOTS),
+    new Prices(game, view),
+    new Outcome(game),
+  ];
   const [theirs, alert, name] = [el("div.picked"), el("p.altered", { role: "alert" }), opened.partner];
   const [ownMark, theirMark] = [el("p.mark"), el("p.mark")];
   const own = game.belongings.progress.knowledge;
@@ -54,7 +58,10 @@ export function tradeScreen(game: Game, view: View, dealings: Dealings, opened: 
   const drawMarks = whenChanged(
     () => [shown.confirmed, shown.partner_confirmed],
     () => {
-      for (const [mark, isConfirmed] of [[ownMark, shown.confirmed], [theirMark, shown.partner_confirmed]] as const) {
+      for (const [mark, isConfirmed] of [
+        [ownMark, shown.confirmed],
+        [theirMark, shown.partner_confirmed],
+      ] as const) {
         setText(mark, say(isConfirmed ? "ui.trade.confirmed" : "ui.trade.unconfirmed"));
         mark.parentElement?.classList.toggle("agreed", isConfirmed);
       }

@@ -1,0 +1,90 @@
+"""A player in the browser deals with a scripted one."""
+
+import asyncio
+
+from playwright.async_api import expect
+
+from loadtest import connect
+from shared.cells import Stack
+from shared.protocol import intents, social
+from tests.browser.test_crafting import picture, shut
+from tests.wire import TOKEN, equipped
+
+MARKET = 900, 200
+TITLE = "<img src=x onerror=alert(1)> & {name}"
+
+
+async def soon(player, condition):
+    async with asyncio.timeout(60):
+        await player.until(condition)
+
+
+async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_mission(cluster, join):
+    ada = await join(MARKET, {"gold_ingot": 9, "glass": 5})
+    page, notices = ada.page, ada.page.locator(".tidings")
+
+    async def press(name):
+        await page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
+    async with connect(cluster.url, await equipped(cluster, {"cable": 10}, "s1p1", MARKET), TOKEN) as ben:
+        told = ben.session.dealings
+        await soon(ben, lambda: ben.others.named(ada.name))
+        await ben.do(social.AskTrade, ben.session.visit, *ben.encounters.near("player", within=8))
+        await expect(notices).to_contain_text(f"{ben.name} wants to trade.")
+        await page.keyboard.press("KeyP")
+        await press("Trade")
+        await press("Glass × 5")
+        await page.get_by_label("How many").fill("3")
+        await page.keyboard.press("Tab")
+        await soon(ben, lambda: told.trade and told.trade.gets == (Stack("glass", 3),))
+        await ben.do(social.Offer, (Stack("cable", 6),))
+        await expect(page.locator(".theirs")).to_contain_text("Cable× 6")
+        await press("Confirm")
+        await expect(page.locator(".agreed")).to_contain_text("You give")
+        await expect(page.locator(".altered")).to_be_empty()
+
+        await ben.do(social.Offer, (Stack("cable", 2),))
+        await expect(page.locator(".altered")).to_contain_text("has changed their offer")
+        await expect(page.locator(".theirs .new")).to_have_text("Cable× 2")
+        await expect(page.locator(".agreed")).to_have_count(0)
+        await ben.do(social.ConfirmTrade, told.trade.revision)
+        await picture(ada, "trade")
+        await press("Confirm")
+        await ada.until("game.inventory.totals.get('cable') === 2 && document.pointerLockElement")
+        await soon(ben, lambda: ben.items == {"cable": 8, "glass": 3})
+
+        await ben.do(social.Ally, ada.name, "ask")
+        await page.keyboard.press("KeyP")
+        await press("Accept")
+        await soon(ben, lambda: told.ties.allies == (ada.name,))
+        await page.locator(".ties").get_by_role("button", name="Whisper").click()
+        await page.keyboard.insert_text("psst")
+        await page.keyboard.press("Enter")
+        await soon(
+            ben, lambda: [(line.to, line.text) for line in ben.chat if line.name == ada.name] == [(ben.name, "psst")]
+        )
+
+        for deed in ("Call it here", "Beam aboard (10 energy)"):
+            await page.keyboard.press("KeyK")
+            await press(deed)
+            await ada.until("document.pointerLockElement")
+        await page.keyboard.press("KeyJ")
+        await page.get_by_role("tab", name="Post one").click()
+        await page.get_by_label("Title").fill(TITLE)
+        await page.get_by_label("Item or body").select_option("cable")
+        await page.get_by_label("How many").fill("4")
+        await press("Gold ingot × 9")
+        await press("Post it")
+        await expect(page.locator(".chooser h3")).to_have_text(TITLE)
+        await shut(ada)
+
+        await ben.do(intents.CallShip)
+        await ben.do(intents.Recall)
+        ben.session.send(social.Browse(0, ada.name))
+        await soon(ben, lambda: told.postings)
+        await ben.do(social.TakeJob, told.postings[0].id)
+        await ben.do(social.EndJob, f"posted.{told.postings[0].id}", "finish")
+        await expect(notices).to_contain_text(f"Your mission “{TITLE}” has been done.Cable× 4")
+        await soon(ben, lambda: ben.items == {"cable": 4, "glass": 3, "gold_ingot": 9})
+    assert await ada.read("Object.fromEntries(game.inventory.totals)") == {"glass": 2, "cable": 6}
+    assert await page.locator("img").count() == 0
