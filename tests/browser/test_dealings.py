@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from loadtest import connect
 from shared.cells import Stack
-from shared.protocol import intents, social
+from shared.protocol import social
 from tests.browser.test_crafting import picture, shut
 from tests.wire import TOKEN, equipped
 
@@ -26,9 +26,10 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
     async def press(name):
         await page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
-    async with connect(cluster.url, await equipped(cluster, {"cable": 10}, "s1p1", MARKET), TOKEN) as ben:
+    name = await equipped(cluster, {"cable": 10, "mission_board": 1}, "s1p1", MARKET)
+    async with connect(cluster.url, name, TOKEN, radius=2) as ben:
         told = ben.session.dealings
-        await soon(ben, lambda: ben.others.named(ada.name))
+        await soon(ben, lambda: ben.encounters.near("player", within=8))
         await ben.do(social.AskTrade, ben.session.visit, *ben.encounters.near("player", within=8))
         await expect(notices).to_contain_text(f"{ben.name} wants to trade.")
         await page.keyboard.press("KeyP")
@@ -51,7 +52,7 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
         await picture(ada, "trade")
         await press("Confirm")
         await ada.until("game.inventory.totals.get('cable') === 2 && document.pointerLockElement")
-        await soon(ben, lambda: ben.items == {"cable": 8, "glass": 3})
+        await soon(ben, lambda: ben.items == {"cable": 8, "glass": 3, "mission_board": 1})
 
         await ben.do(social.Ally, ada.name, "ask")
         await page.keyboard.press("KeyP")
@@ -64,10 +65,8 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
             ben, lambda: [(line.to, line.text) for line in ben.chat if line.name == ada.name] == [(ben.name, "psst")]
         )
 
-        for deed in ("Call it here", "Beam aboard (10 energy)"):
-            await page.keyboard.press("KeyK")
-            await press(deed)
-            await ada.until("document.pointerLockElement")
+        x, y, z = ben.spot
+        await ben.place(board := (x, y + 3, z), "mission_board")
         await page.keyboard.press("KeyJ")
         await page.get_by_role("tab", name="Post one").click()
         await page.get_by_label("Title").fill(TITLE)
@@ -78,12 +77,10 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
         await expect(page.locator(".chooser h3")).to_have_text(TITLE)
         await shut(ada)
 
-        await ben.do(intents.CallShip)
-        await ben.do(intents.Recall)
         ben.session.send(social.Browse(0, ada.name))
         await soon(ben, lambda: told.postings)
-        await ben.do(social.TakeJob, told.postings[0].id)
-        await ben.do(social.EndJob, f"posted.{told.postings[0].id}", "finish")
+        await ben.do(social.TakeJob, told.postings[0].id, board)
+        await ben.do(social.EndJob, f"posted.{told.postings[0].id}", "finish", board)
         await expect(notices).to_contain_text(f"Your mission “{TITLE}” has been done.Cable× 4")
         await soon(ben, lambda: ben.items == {"cable": 4, "glass": 3, "gold_ingot": 9})
     assert await ada.read("Object.fromEntries(game.inventory.totals)") == {"glass": 2, "cable": 6}

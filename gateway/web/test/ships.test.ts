@@ -62,6 +62,10 @@ test("aboard, the hold adds to the inventory, and the workshop serves the whole 
   const times = () => [RECIPE, barter, { ...barter, vendor: "miners" }].map((each) => new Means(scene).timesFor(each));
   scene.hear(BARGE, ship([8, GROUND, 8]));
   scene.give(0, "dirt", 3);
+  scene.hear(
+    { type: "module_type", key: "shop", mandatory: true, blueprint: null, cost: [], station: "workshop", figures: [] },
+    { type: "fleet", ships: [["barge", ["shop"], false]], stored: [] },
+  );
   expect(times()).toEqual([4, 4, 0]);
   scene.position[2] += 1;
   expect(times()).toEqual([0, 0, 0]);

@@ -1,7 +1,6 @@
 /** The inventory to pick stacks from, and the list of those picked. */
 
 import type { Game } from "../game";
-import { HOTBAR_SLOTS } from "../play/inventory";
 import { Staging } from "../play/staging";
 import { INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
@@ -33,8 +32,7 @@ export class Basket {
       element.onclick = () => add(Infinity);
       element.oncontextmenu = () => void add(1);
     }
-    const { buttons } = this.slots;
-    const slots = el("div.slots", {}, ...buttons.slice(HOTBAR_SLOTS), ...buttons.slice(0, HOTBAR_SLOTS));
+    const slots = el("div.slots", {}, ...this.slots.buttons);
     this.grid = el("section.basket", {}, el("h3", {}, say("ui.action.inventory")), slots, this.hint);
     this.draw();
   }

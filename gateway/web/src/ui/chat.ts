@@ -49,7 +49,10 @@ export class Chat {
     };
     // A click on a name must not take the focus, which would close the chat under it.
     this.log.onmousedown = (event) => event.preventDefault();
-    this.input.onblur = () => this.root.classList.remove("open");
+    this.input.onblur = () => {
+      this.root.classList.remove("open");
+      this.log.scrollTop = this.log.scrollHeight;
+    };
     this.input.onkeydown = (event) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
       event.preventDefault();

@@ -9,8 +9,9 @@ import type { Action, Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
 import { Approaches } from "./approaches";
 import type { Chat } from "./chat";
-import { el, whenChanged } from "./dom";
+import { type Child, el, whenChanged } from "./dom";
 import { keyNames } from "./keyNames";
+import { meetingWith } from "./meeting";
 import { Narrator } from "./narrator";
 import { letter, peopleScreen } from "./peopleScreen";
 import { playerScreen } from "./playerScreen";
@@ -52,18 +53,19 @@ export class Desk {
     dispatch.on("mail", (mail) => this.deliver(mail));
     dispatch.on("trade_asked", ({ name }) => {
       if (chat.blocked.has(name)) this.dealings.askers.delete(name);
-      else this.tidings.post(say("ui.trade.asked", { name }), this.howToAnswer());
+      else this.request(say("ui.trade.asked", { name }));
     });
     dispatch.on("trade", (trade) => this.trading ?? this.beginTrade(trade));
     dispatch.on("trade_ended", ({ swapped }) => this.endTrade(say(swapped ? "ui.trade.done" : "ui.trade.off")));
     dispatch.on("entered", () => this.trading && this.endTrade(nameOf("reason", "not_trading")));
   }
 
-  /** The player has used an entity. Returns whether it is one for the desk: another player, or a relic. */
+  /** The player has used an entity. Returns whether anything has come of it. */
   meet(entity: number): boolean {
     const other = this.game.others.all.get(entity);
-    if (other?.kind === "player") this.openPlayer(other.name);
-    else if (other?.kind === "relic") this.narrator.examine(other);
+    const meeting = other && meetingWith(this.game, { other });
+    if (other && meeting === "deal") this.openPlayer(other.name);
+    else if (other && meeting === "examine") this.narrator.examine(other);
     else return false;
     return true;
   }
@@ -93,21 +95,24 @@ export class Desk {
   }
 
   private openPeople(): void {
+    this.tidings.dismiss("request");
     const [own, prices] = [this.game.session.welcome?.name ?? "", new Prices(this.game, this.view)];
     this.screens.open(peopleScreen(own, this.dealings, this.approaches(), prices, (name) => this.openPlayer(name)));
   }
 
-  private howToAnswer(): HTMLElement {
-    return el("small.dim", {}, say("ui.people.answer", keyNames(this.settings)));
+  private request(...content: Child[]): void {
+    this.tidings.post(...content, el("small.dim.request", {}, say("ui.people.answer", keyNames(this.settings))));
   }
 
   private deliver(mail: Mail): void {
-    const isRequest = mail.subject === "ally_asked";
-    if (!(mail.subject.startsWith("ally_") && this.chat.blocked.has(mail.about)))
-      this.tidings.post(...letter(mail, new Prices(this.game, this.view)), isRequest && this.howToAnswer());
+    if (mail.subject.startsWith("ally_") && this.chat.blocked.has(mail.about)) return;
+    const content = letter(mail, new Prices(this.game, this.view));
+    if (mail.subject === "ally_asked") this.request(...content);
+    else this.tidings.post(...content);
   }
 
   private beginTrade(trade: Trade): void {
+    this.tidings.dismiss("request");
     this.trading = tradeScreen(this.game, this.view, this.dealings, trade, this.close);
     this.screens.open(this.trading);
   }

@@ -1,17 +1,25 @@
-/** What can be done with a creature, a person or a vehicle, and the words for it. */
+/** What can be done with a creature, a person, a vehicle or a relic, and the words for it. */
 
 import type { Game } from "../game";
 import type { Encounter } from "../play/encounters";
-import { SCAN_BLOCKS, type Species, TAMING_BLOCKS, VEHICLE_BLOCKS, VENDOR_BLOCKS } from "../protocol/messages.gen";
+import {
+  RELIC_BLOCKS,
+  SCAN_BLOCKS,
+  type Species,
+  TAMING_BLOCKS,
+  TRADE_BLOCKS,
+  VEHICLE_BLOCKS,
+  VENDOR_BLOCKS,
+} from "../protocol/messages.gen";
 import type { Other } from "../world/others";
 import { listOf, nameOf, say, textOf } from "./words";
 
-export type Meeting = "scan" | "talk" | "tame" | "companion" | "mount";
+export type Meeting = "scan" | "talk" | "tame" | "companion" | "mount" | "deal" | "examine";
 
 /** Habitats that an animal could not leave to follow anybody. */
 const UNTAMEABLE = ["water", "lava"];
 
-export function meetingWith(game: Game, { other }: Encounter): Meeting | null {
+export function meetingWith(game: Game, { other }: Pick<Encounter, "other">): Meeting | null {
   const { hands, suit, session, streaming, walker, survey, belongings } = game;
   const blocks = Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position));
   const [{ kind }, isOwn] = [other, other.name === session.welcome?.name];
@@ -25,6 +33,8 @@ export function meetingWith(game: Game, { other }: Encounter): Meeting | null {
   const mayScan = hands.selectedItem?.scan && survey.species.has(other.model) && blocks <= SCAN_BLOCKS;
   if (mayScan && !(mayTame && belongings.progress.scanned.includes(other.model))) return "scan";
   if (kind === "settler" || kind === "vendor") return blocks <= VENDOR_BLOCKS ? "talk" : null;
+  if (kind === "player") return blocks <= TRADE_BLOCKS && hands.selectedItem?.block == null ? "deal" : null;
+  if (kind === "relic") return blocks <= RELIC_BLOCKS ? "examine" : null;
   if (kind === "vehicle") return isOwn && blocks <= VEHICLE_BLOCKS ? "mount" : null;
   if (kind === "companion")
     return isOwn && blocks <= TAMING_BLOCKS && hands.selectedItem?.block == null ? "companion" : null;

@@ -39,6 +39,7 @@ export class Narrator {
   openJournal(): void {
     const chapter = this.unread ?? (this.game.voyage.lesson?.key ? "tutorial" : "story");
     this.unread = null;
+    this.tidings.dismiss("more");
     this.screens.open(journalScreen(this.game, this.settings, chapter));
   }
 
@@ -90,7 +91,7 @@ export class Narrator {
 
   private tell(chapter: Chapter, title: string, text: string): void {
     this.unread = chapter;
-    const more = el("small.dim", {}, say("ui.story.more", keyNames(this.settings)));
+    const more = el("small.dim.more", {}, say("ui.story.more", keyNames(this.settings)));
     this.tidings.post(el("strong", {}, title), el("div", {}, text), more);
   }
 }

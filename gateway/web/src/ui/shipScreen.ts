@@ -49,10 +49,16 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
       button(label, () => outcome.ask(wish, onDone)),
     );
 
+  function takeOff(): void {
+    const { walker, body, hands } = game;
+    if (body && walker.destination === null) walker.travel(body.system, hands.onRefusal, { type: "launch" });
+    close();
+  }
+
   function ship(): Child[] {
     const [{ own }, { isAboard, isAtShip }, { helm }] = [game.ships, game, game.voyage.flight];
     if (!own) return [];
-    const kind = game.catalogue.bodies.get(game.session.world)?.kind;
+    const kind = game.body?.kind;
     const hold = say("ui.ship.hold", { count: own.hold.filter(Boolean).length, slots: own.hold.length });
     const away = kind === "station" ? say("ui.ship.hangar") : own.at ? whereIs(own.at) : say("ui.ship.orbit");
     const where = helm ? say("ui.ship.at_helm") : isAboard ? say("ui.aboard") : away;
@@ -68,7 +74,7 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
       : game.voyage.fleet.ships[0]?.[2]
         ? "ship_wrecked"
         : !isAtShip && "not_aboard";
-    const launch = act(say("ui.ship.launch"), !obstacle, { type: "launch" }, close);
+    const launch = enabledIf(!obstacle, button(say("ui.ship.launch"), takeOff));
     const steer = act(say(`ui.ship.helm_${step}`), isAboard, { type: "helm", step }, close);
     const [first, isOnGround] = [kind === "space" ? steer : launch, kind !== "space" && kind !== "station"];
     first.classList.add("main");

@@ -110,8 +110,7 @@ export function fleetPane(game: Game, prices: Prices): Pane {
 
   function owned([model, modules, isWrecked]: Fleet["ships"][0], number: number): Entry {
     const [title, { stored }] = [nameOf("ship", model), voyage.fleet];
-    const isInSpace = catalogue.bodies.get(game.session.world)?.kind === "space";
-    const obstacle = isInSpace
+    const obstacle = game.isInSpace
       ? say("ui.fleet.not_in_space")
       : game.ships.own?.at && !game.isAboard && nameOf("reason", "not_aboard");
     const switching = () => [

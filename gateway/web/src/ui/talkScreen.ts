@@ -1,4 +1,4 @@
-/** A word with a settler, and the offers of a vendor or a trader ship. */
+/** A word with a settler, and a vendor's offers. */
 
 import type { Game } from "../game";
 import { MARKET } from "../play/means";
@@ -18,10 +18,9 @@ export function talkScreen(game: Game, view: View, other: Other): Screen {
   const offers = [...game.catalogue.recipes.values()].filter(
     ({ station, vendor }) => station === MARKET && (vendor === null || vendor === other.model),
   );
-  const book = other.kind === "settler" ? null : recipeBook(game, view, offers);
+  const book = other.kind === "vendor" ? recipeBook(game, view, offers) : null;
   game.belongings.greeting = null;
-  if (other.kind === "trader") setText(words, say("ui.greeting.vendor"));
-  else outcome.ask({ type: "talk", seen_in: game.session.visit, entity: other.entity });
+  outcome.ask({ type: "talk", seen_in: game.session.visit, entity: other.entity });
   const update = (elapsedS: number) => {
     const { greeting } = game.belongings;
     book?.update(elapsedS);

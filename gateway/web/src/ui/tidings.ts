@@ -7,6 +7,11 @@ const SHOWN = 3;
 export class Tidings {
   readonly root = el("div.tidings", { role: "log", popover: "manual" });
 
+  /** Those that point to a screen, by the class of their pointer. */
+  dismiss(pointer: "request" | "more"): void {
+    for (const notice of this.root.querySelectorAll(`section:has(.${pointer})`)) notice.remove();
+  }
+
   /** For as long as it takes to read. */
   post(...content: Child[]): void {
     const notice = el("section", {}, ...content);

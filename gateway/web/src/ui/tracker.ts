@@ -80,9 +80,7 @@ export class Tracker {
   }
 
   private advice(means: Means, standings: Standing[]): string | null {
-    const { catalogue, session, voyage } = this.game;
-    const kind = catalogue.bodies.get(session.world)?.kind;
-    const next = kind === "space" || kind === "station" ? null : adviceFor(this.game, means, standings);
+    const [{ voyage }, next] = [this.game, adviceFor(this.game, means, standings)];
     return next && !(voyage.lesson?.key && TAUGHT.includes(next))
       ? say(`ui.tracker.${next}`, keyNames(this.settings))
       : null;
