@@ -14,6 +14,8 @@ from tests.content.editing import edit
 
 CONTENT = load_content()
 MEADOW = "data/planet_types/meadow.json"
+TRANSLATED = ("de", "es", "fr", "it")
+WHOLE = ("de",)  # the others may still lack keys
 
 
 def problem(folder: Path) -> str:
@@ -106,17 +108,26 @@ def test_german_falls_back_to_english(folder: Path) -> None:
     assert (german["block.dirt"], german["block.stone"]) == ("Dirt", "Stein")
 
 
-def test_the_packaged_text_is_whole_in_both_languages() -> None:
-    def keys(language: str) -> set[str]:
-        files = (PACKAGED / "locales" / language).glob("*.json")
-        return {key for file in files for key in json.loads(file.read_text(encoding="utf-8"))}
-
-    assert keys("de") == keys("en") >= {f"shape.{shape}" for shape in SHAPES}
+def test_the_game_speaks_five_languages() -> None:
+    assert set(CONTENT.locales) == {"en", *TRANSLATED}
+    assert set(CONTENT.locales["en"]) >= {f"shape.{shape}" for shape in SHAPES}
 
 
-def test_both_languages_fill_in_the_same_names() -> None:
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_translation_has_the_english_keys(language: str) -> None:
+    # From the files, because loading fills the gaps with English.
+    files = (PACKAGED / "locales" / language).glob("*.json")
+    keys = {key for file in files for key in json.loads(file.read_bytes())}
+    assert keys <= set(CONTENT.locales["en"])
+    if language in WHOLE:
+        assert keys == set(CONTENT.locales["en"])
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_translation_has_the_english_blanks(language: str) -> None:
     for key, english in CONTENT.locales["en"].items():
-        assert set(re.findall(r"{\w+}", CONTENT.locales["de"][key])) == set(re.findall(r"{\w+}", english)), key
+        translated = CONTENT.locales[language][key]
+        assert sorted(re.findall(r"{\w+}", translated)) == sorted(re.findall(r"{\w+}", english)), key
 
 
 def test_the_packaged_planet_types_keep_to_the_rules() -> None:
