@@ -15,15 +15,20 @@ const MODULES = { laser: { damage: 14, range: 45, cooldown_s: 0.6 }, mind: { aut
 /** A deck of 3 by 3 with a cabin over it. */
 const RAFT = {
   ...{ type: "ship_type", key: "raft", handling: 1 },
-  cells: Array.from({ length: 27 }, (_, n) => [(n % 3) - 1, Math.floor(n / 9), (Math.floor(n / 3) % 3) - 1])
-    .map(([x, y, z]) => [x, y, z, y ? AIR.block : STONE.block, 0, 0, -1]),
+  cells: Array.from({ length: 36 }, (_, n) => [(n % 3) - 1, Math.floor(n / 9), (Math.floor(n / 3) % 3) - 1]).map(
+    ([x, y, z]) => [x, y, z, y ? AIR.block : STONE.block, 0, 0, -1],
+  ),
 } as ShipType;
 
 function inSpace(helm = true, modules = ["laser"]): Scene {
   const scene = new Scene();
   const body = (id: string, kind: string, at: Point, radius: number) =>
     ({ type: "body", id, name: id, kind, system: "s", at, radius, width: 4096, depth: 4096, gravity: 1 }) as Body;
-  scene.hear(body("s", "space", [2048, 0, 0], 50), body("moon", "moon", MOON, 20), body("port", "station", [500, 2, 300], 12));
+  scene.hear(
+    body("s", "space", [2048, 0, 0], 50),
+    body("moon", "moon", MOON, 20),
+    body("port", "station", [500, 2, 300], 12),
+  );
   for (const [key, figures] of Object.entries(MODULES))
     scene.hear({ type: "module_type", key, figures: Object.entries(figures) } as ModuleType);
   scene.hear(RAFT, { type: "craft_type", kind: "rock", key: "iron", size: 10, colour: 0, drops: [] });
@@ -42,22 +47,27 @@ function inSpace(helm = true, modules = ["laser"]): Scene {
 /** In blocks a second, over the moves that were sent, which are 8 steps apart. */
 function topSpeedOf(scene: Scene): number {
   const moves = scene.sentOf("move");
-  return Math.max(...moves.slice(1).map(({ x, y, z }, n) => 15 * Math.hypot(x - moves[n].x, y - moves[n].y, z - moves[n].z)));
+  return Math.max(
+    ...moves.slice(1).map(({ x, y, z }, n) => 15 * Math.hypot(x - moves[n].x, y - moves[n].y, z - moves[n].z)),
+  );
 }
 
 function blocksTo(scene: Scene, place: Point): number {
   return Math.hypot(...along(place, scene.position, -1));
 }
 
-test.each([1 / 60, 1 / 3])("at %d s a frame a ship nears its speed, keeps within it whichever way, and coasts", (frameS) => {
-  const scene = inSpace();
-  scene.play(4, { x: -0.707, z: 0.707, up: true }, frameS);
-  expect(topSpeedOf(scene)).toBeCloseTo(14, 0);
-  expect(topSpeedOf(scene)).toBeLessThanOrEqual(14);
-  const released: Point = [...scene.position];
-  scene.play(1, {}, frameS);
-  expect(blocksTo(scene, released)).toBeGreaterThan(10);
-});
+test.each([1 / 60, 1 / 3])(
+  "at %d s a frame a ship nears its speed, keeps within it whichever way, and coasts",
+  (frameS) => {
+    const scene = inSpace();
+    scene.play(4, { x: -0.6, z: 0.8, up: true }, frameS);
+    expect(topSpeedOf(scene)).toBeCloseTo(14, 0);
+    expect(topSpeedOf(scene)).toBeLessThanOrEqual(14);
+    const released: Point = [...scene.position];
+    scene.play(1, {}, frameS);
+    expect(blocksTo(scene, released)).toBeGreaterThan(10);
+  },
+);
 
 test("a ship turns after the view at its own pace, banks into the turn, and keeps its way through a failover", () => {
   const scene = inSpace();
@@ -75,7 +85,9 @@ test("a ship is kept out of a moon, a rock and a wall", () => {
   rock.meet(5, "rock", [500.5, 2, 30], "iron");
   wall.streaming.terrain.edit([503, 4, 30], STONE);
   for (const scene of [moon, rock, wall]) scene.play(scene === moon ? 7 : 5, { z: 1 });
-  expect([blocksTo(moon, MOON), blocksTo(rock, [500.5, 2, 30]), 30 - wall.position[2]]).toEqual([28, 7.5, 4].map((blocks) => expect.closeTo(blocks, -0.3)));
+  expect([blocksTo(moon, MOON), blocksTo(rock, [500.5, 2, 30]), 30 - wall.position[2]]).toEqual(
+    [28, 7.5, 4].map((blocks) => expect.closeTo(blocks, -0.3)),
+  );
 });
 
 test("the autopilot goes round a moon to its target, stops in reach of it, and gives way to a key", () => {
@@ -100,8 +112,15 @@ test("a gun hits what is roughly ahead and in range, at its own pace, and a pilo
     scene.play(1.5, { mine: true });
     return scene.sentOf("fire").map(({ entity }) => entity);
   };
-  expect([shotsAt("rock", [10, 0, 40]), shotsAt("craft", [0, 0, 30], true)]).toEqual([[5, 5, 5], [5, 5, 5]]);
-  expect([shotsAt("rock", [0, 0, 55]), shotsAt("rock", [40, 0, 0]), shotsAt("craft", [0, 0, 30])]).toEqual([[], [], []]);
+  expect([shotsAt("rock", [10, 0, 40]), shotsAt("craft", [0, 0, 30], true)]).toEqual([
+    [5, 5, 5],
+    [5, 5, 5],
+  ]);
+  expect([shotsAt("rock", [0, 0, 55]), shotsAt("rock", [40, 0, 0]), shotsAt("craft", [0, 0, 30])]).toEqual([
+    [],
+    [],
+    [],
+  ]);
 });
 
 test("the key for docking asks, accepts and crosses in turn, and a pilot is not shown on foot", () => {

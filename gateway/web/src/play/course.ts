@@ -61,10 +61,28 @@ export class Course {
   update(): void {
     const { session, catalogue, streaming, walker, belongings } = this.game;
     if (catalogue.bodies.get(session.world)?.kind !== "space") return;
-    const place = (id: string, kind: string, name: string, at: Point, radius: number, reach: number, owner = ""): Place => {
+    const place = (
+      id: string,
+      kind: string,
+      name: string,
+      at: Point,
+      radius: number,
+      reach: number,
+      owner = "",
+    ): Place => {
       const way = streaming.terrain.torus.offset(walker.body.position, at);
       const blocks = Math.hypot(...way);
-      return { id, kind, name, owner, at, radius, way, blocks: Math.max(blocks - radius, 0), isInReach: blocks <= reach };
+      return {
+        id,
+        kind,
+        name,
+        owner,
+        at,
+        radius,
+        way,
+        blocks: Math.max(blocks - radius, 0),
+        isInReach: blocks <= reach,
+      };
     };
     const bodies = catalogue.bodiesOf(session.world).map(({ id, kind, name, at, radius }) => {
       const reach = kind === "station" ? BOARDING_BLOCKS : radius + LANDING_BLOCKS;

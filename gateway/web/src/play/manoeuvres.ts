@@ -9,7 +9,19 @@ import { wreckAt } from "./wrecks";
 
 export interface Manoeuvre {
   key: "launch" | "helm" | "dock" | "undock";
-  deed: "launch" | "land" | "board" | "moor" | "moor_by" | "claim" | "take" | "leave" | "ask" | "accept" | "cross" | "end";
+  deed:
+    | "launch"
+    | "land"
+    | "board"
+    | "moor"
+    | "moor_by"
+    | "claim"
+    | "take"
+    | "leave"
+    | "ask"
+    | "accept"
+    | "cross"
+    | "end";
   /** Of the place or the pilot. */
   name: string;
   wish: Wish;
@@ -44,7 +56,8 @@ function landing({ course, voyage }: Surroundings): Manoeuvre[] {
   if (!place) return [];
   const { id, kind, name, at } = place;
   const offer = { key: "launch", name, isOffered: true } as const;
-  if (kind === "outpost") return [{ ...offer, deed: name ? "moor" : "moor_by", name: name || place.owner, wish: { type: "moor", at } }];
+  if (kind === "outpost")
+    return [{ ...offer, deed: name ? "moor" : "moor_by", name: name || place.owner, wish: { type: "moor", at } }];
   return [{ ...offer, deed: kind === "station" ? "board" : "land", wish: { type: "land", to_world: id }, to: id }];
 }
 

@@ -62,7 +62,9 @@ export class Bridge {
     const [before, cargo] = [this.cargo, new Map<string, number>()];
     for (const stack of hold) if (stack) cargo.set(stack[0], stack[1] + (cargo.get(stack[0]) ?? 0));
     this.cargo = cargo;
-    const gains = [...cargo].map(([item, amount]): [string, number] => [item, amount - (before?.get(item) ?? 0)]).filter(([, amount]) => amount > 0);
+    const gains = [...cargo]
+      .map(([item, amount]): [string, number] => [item, amount - (before?.get(item) ?? 0)])
+      .filter(([, amount]) => amount > 0);
     if (before && gains.length && this.game.walker.vessel) this.tell(say("ui.flight.cargo", { items: listOf(gains) }));
   }
 
