@@ -9,6 +9,7 @@ from shared.protocol import state
 from shared.protocol.intents import CallShip, Craft, Loot, Recall, Travel, Use
 from shared.protocol.reasons import Reason
 from shared.protocol.space import Dock, Helm, Jump, Land, Launch
+from shared.records import Landmark, Place
 from tests.sim.flat import CHART, CONTENT, FAR, FAR_SPACE, GROUND, MOON, PAD, ROCK, SPACE, STATION, cell
 from tests.sim.game import Game
 from tests.sim.pilots import OPEN_SPACE, fitted, land, pilot
@@ -199,3 +200,43 @@ def test_a_trader_flies_in_barters_and_takes_a_pad_but_never_the_last(coop):
     coop.now_s += STAY_S
     coop.wait(2)
     assert -1 not in coop.world.ships.by_owner
+
+
+def relocate(game, person, world):
+    """As an operator would."""
+    row = game.store.players[person.key[0]]
+    game.store.players[person.key[0]] = row._replace(place=Place(world), present=False)
+    game.crash_and_restart_world(row.place.world)
+    game.until(lambda: person.session.world == world)
+    game.wait(1)
+
+
+def test_a_wrecked_ship_may_leave_a_station_where_nothing_can_be_mined_to_mend_it(coop):
+    ada = coop.join("ada", at=())
+    ada.endow(ship=fitted(is_wrecked=True))
+    relocate(coop, ada, STATION)
+    assert [ada.go(Launch), land(ada, "alpha"), ada.go(Launch)] == [None, None, Reason.SHIP_WRECKED]
+
+
+def test_the_way_home_from_the_hidden_system_needs_no_jump_drive(coop):
+    ada = coop.join("ada", at=())
+    relocate(coop, ada, HIDDEN_SYSTEM)
+    assert [ada.go(Travel, FAR), ada.go(Travel, "alpha")] == [Reason.TRAVEL_FORBIDDEN, None]
+
+
+def test_with_room_for_only_one_of_two_ships_docking_parks_neither():
+    game, (x, y, z) = Game("coop", rules={"docking": "free"}), OPEN_SPACE
+    ada, ben = pilot(game, "ada", "docking_port", at=(x + 100, y, z)), pilot(game, "ben", at=(x + 65, y, z))
+    for dx in (0, 60):
+        game.shard(SPACE).world.landmarks.put((x + dx, y, z), Landmark("core", 0, 99, "cy", ""))
+    assert ada.do(Dock, "ask", "ben") == Reason.NO_LANDING_SITE
+    assert (ada.voyage.flight.helm, ben.voyage.flight.helm) == (True, True)
+
+
+def test_a_search_for_room_to_park_that_fails_is_not_made_again_at_once(coop):
+    ada = pilot(coop, "ada", at=OPEN_SPACE)
+    coop.shard(SPACE).world.landmarks.put(OPEN_SPACE, Landmark("core", 0, 99, "cy", ""))
+    for _ in range(16):
+        ada.submit(Helm, "leave")
+    coop.wait(1)
+    assert ada.refusals in ([Reason.NO_LANDING_SITE] * n for n in (1, 2, 3))

@@ -3,10 +3,13 @@
 from itertools import product
 
 from shared.cells import AIR, Stack
+from shared.geometry import MAX_Y
 from shared.protocol import state
-from shared.protocol.intents import Craft, Place, Travel
+from shared.protocol.intents import CallShip, Craft, Place, Travel
 from shared.protocol.reasons import Reason
+from shared.protocol.social import Ally
 from shared.protocol.space import BuildShip, ClaimWreck, Helm, Launch, Moor, Refit, Repair, SwitchShip
+from shared.records import Vessel
 from tests.sim.flat import CHART, CONTENT, GROUND, PAD, SPACE, cell
 from tests.sim.game import Game
 from tests.sim.pilots import OPEN_SPACE, fitted, land, pilot
@@ -155,3 +158,46 @@ def test_a_core_needs_open_space_and_a_spacewalk(coop):
     assert ben.do(Helm, "leave") is None
     ben.put(x + 12, y + 100, z)
     assert ben.place("station_core", (x + 14, y + 100, z)) == Reason.NO_ROOM_FOR_STATION
+
+
+def test_a_ship_that_is_moored_at_an_allys_station_is_still_there_after_a_failover(coop):
+    ada = pilot(coop, "ada", at=OPEN_SPACE, carrying={"station_core": 1, "wall": 99, "sliding_door": 1})
+    x, y, z = core = outpost(coop, ada)
+    ben = pilot(coop, "ben", at=(x, y, z + 30))
+    assert ada.place("sliding_door", (x + 2, y + 2, z)) is None
+    assert [ada.do(Ally, "ben", "ask"), ben.do(Ally, "ada", "ask"), ben.do(Moor, core)] == [None] * 3
+    berth = ben.session.survival.ship.at
+    coop.crash_and_restart_world(SPACE)
+    coop.wait(1)
+    assert (ben.voyage.flight.helm, ben.session.survival.ship.at) == (False, berth)
+
+
+def test_a_ship_that_has_grown_does_not_return_to_a_berth_under_the_top_of_the_world(coop):
+    ada, mast = pilot(coop, "ada"), tuple((0, y, 0, *cell("wall")) for y in range(5, 15))
+    ada.endow(ship=fitted(edits=mast), visited=(("alpha", (40, MAX_Y - 8, 40)),))
+    assert (ada.go(Travel, "alpha"), ada.session.survival.ship.at) == (None, (PAD.x, GROUND, PAD.z))
+
+
+def test_what_the_owner_has_built_in_comes_out_by_hand_even_from_a_fixed_cell(coop):
+    """Or they could wall themselves in. Edits come to lie on fixed cells when the content changes a ship's type."""
+    ada, plan = coop.join("ada", at=(), carrying={"wall": 1}), coop.world.rules.shipyard.model(fitted()).plan
+    hold = next(at for at, found in plan.cells.items() if found.block == cell("hold").block)
+    ada.endow(ship=Vessel("withdrawn", edits=((*hold, *cell("lamp")),)))
+    coop.crash_and_restart_world()
+    coop.wait(1)
+    hold = PAD.x + hold[0], GROUND + hold[1], PAD.z + hold[2]
+    assert ada.place("wall", IN_THE_CABIN) is None
+    assert [ada.mine(spot, for_s=4) for spot in (IN_THE_CABIN, hold)] == [None, None]
+    assert (ada.do(Repair), ada.inventory, ada.session.ships.cell(hold)) == (None, {"lamp": 1}, cell("hold"))
+
+
+def test_asking_after_a_wreck_without_end_leaves_others_their_turns():
+    site = Site("wreck", "", (38, GROUND - 2, 42), (6, 6, 6), (), "scout", (((40, GROUND, 44), "hull"),))
+    game = Game("coop", sites=[site])
+    ada, ben = game.join("ada"), game.join("ben", at=(PAD.x + 20.5, GROUND, PAD.z + 0.5))
+    for _ in range(60):
+        ada.submit(ClaimWreck)
+    game.tick()
+    ben.submit(CallShip)
+    game.tick(15)
+    assert (ben.answers, set(ada.answers)) == ([None], {Reason.HULL_BREACHED})

@@ -2,6 +2,7 @@
 
 from shared.cells import INVENTORY_SLOTS
 from shared.link import Admitted, Dismissed
+from shared.names import name_key
 from shared.protocol import codec, state
 from shared.protocol.intents import Travel
 from shared.protocol.limits import TRAVEL_INTERVAL_S
@@ -110,7 +111,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
         player.hands.unseen_s = world.now_s - min(row.idle_s, LONGEST_ABSENCE_S), world.now_s + _CATCH_UP_S
     elif place.y is None and seq:
         player.hands.travel_s = saved_s + TRAVEL_INTERVAL_S
-    world.players[slot] = world.players_by_id[player.id] = player
+    world.players[slot] = world.players_by_id[player.id] = world.players_by_name[name_key(row.name)] = player
     # Stores that this login has been here, and where it landed.
     world.unsaved.players[player.id] = player
     world.unsaved.numbers[player] = seq

@@ -50,7 +50,7 @@ def command(world: World, player: Player, intent: Command) -> Verdict:
     usage, pattern, run = _COMMANDS[name]
     if (parts := re.fullmatch(pattern, rest, re.IGNORECASE)) is None:
         reply = Reply("reply.usage", (usage,))
-    elif (other := _find(world, whom) if (whom := parts.groupdict().get("whom")) else player) is None:
+    elif (other := world.player_called(whom) if (whom := parts.groupdict().get("whom")) else player) is None:
         reply = Reply("reply.not_here", (parts["whom"],))
     elif isinstance(outcome := run(world, player, _Line(name, parts, other)), Later):
         return LATER
@@ -59,11 +59,6 @@ def command(world: World, player: Player, intent: Command) -> Verdict:
         world.unsaved.cheats.append(Cheat(f"/{name}", f"{player.name}: /{name} {rest}".strip(), about))
     world.tell_once_stored(player, reply)
     return None
-
-
-def _find(world: World, name: str) -> Player | None:
-    key, here = name_key(name), (player for player in world.players.values() if player.final_place is None)
-    return next((player for player in here if name_key(player.name) == key), None)
 
 
 def _give(world: World, player: Player, line: _Line) -> Reply:

@@ -1,6 +1,7 @@
 """Ends visits: when a player leaves, their gateway is lost, or the world has no more use for them."""
 
 from shared.link import Dismissed
+from shared.names import name_key
 from shared.protocol.reasons import Reason
 from shared.records import Place
 from world_shard.sim.boxes import Inbox, Outbox
@@ -47,5 +48,5 @@ def remove(world: World, player: Player, willing: bool) -> None:
             world.entities.remove(slot)
     world.dying.pop(player, None)
     world.riders.pop(player.slot, None)
-    del world.players[player.slot], world.players_by_id[player.id]
+    del world.players[player.slot], world.players_by_id[player.id], world.players_by_name[name_key(player.name)]
     world.acting.pop(player.slot, None)

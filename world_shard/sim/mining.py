@@ -44,7 +44,8 @@ def mine(world: World, player: Player, intent: Mine) -> Verdict:
         return refusal
     if (block := world.rules.blocks.get(cell.block)) is None or not block.mineable:
         return Reason.UNBREAKABLE
-    if not (is_creative or _suits(tool, block)):
+    is_own = ship is not None and rebuilding.is_added(world, ship, spot)  # nobody can wall themselves in
+    if not (is_creative or is_own or _suits(tool, block)):
         return Reason.WRONG_TOOL
     if tool and not has_energy(world, player, tool.energy):
         return Reason.NO_ENERGY

@@ -33,7 +33,8 @@ def check_destination(world: World, to: str) -> Reason | None:
 def check_ship(world: World, player: Player) -> Reason | None:
     if not is_at_ship(world, player):
         return Reason.NOT_ABOARD
-    return Reason.SHIP_WRECKED if player.progress.ship.is_wrecked else None
+    # In a station there may be nothing to mend it with.
+    return Reason.SHIP_WRECKED if player.progress.ship.is_wrecked and world.facts.kind != "station" else None
 
 
 def _check_map_travel(world: World, player: Player, intent: Travel) -> Reason | None:
@@ -46,7 +47,8 @@ def _check_map_travel(world: World, player: Player, intent: Travel) -> Reason | 
         return refusal
     if body.kind == "space" and not world.preset.free_flight:
         return Reason.RULED_OUT
-    if body.system != world.facts.system and not world.outfit_of(player).jump:
+    # The hidden system may lack what a jump drive is made of.
+    if world.facts.system not in (body.system, HIDDEN_SYSTEM) and not world.outfit_of(player).jump:
         return Reason.NEEDS_MODULE
     return Reason.UNDER_FIRE if world.now_s < player.hands.under_fire_s else None
 

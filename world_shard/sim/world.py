@@ -12,6 +12,7 @@ from shared.content import Block
 from shared.geometry import ColumnKey, Point, Spot, Torus, column_of
 from shared.letters import Errand
 from shared.link import SLOT_MASK
+from shared.names import name_key
 from shared.protocol import codec
 from shared.protocol.registry import State
 from shared.protocol.space import Hull
@@ -124,6 +125,8 @@ class World:
         self.players: dict[int, Player] = {}
         """By slot."""
         self.players_by_id: dict[int, Player] = {}
+        self.players_by_name: dict[str, Player] = {}
+        """By `name_key`."""
         self.entries: dict[int, Entry] = {}
         """By player id, oldest first."""
         self.acting: dict[int, Player] = {}
@@ -156,6 +159,10 @@ class World:
         """The player whose visit this is, unless it has ended or they are on their way out."""
         player = self.players.get(handle & SLOT_MASK)
         return player if player is not None and player.handle == handle and player.final_place is None else None
+
+    def player_called(self, typed: str) -> Player | None:
+        player = self.players_by_name.get(name_key(typed))
+        return player if player is not None and player.final_place is None else None
 
     @property
     def clock_s(self) -> float:

@@ -68,9 +68,11 @@ def claim_wreck(world: World, player: Player, intent: ClaimWreck) -> Verdict:
     if refusal := _check_room(player):
         return refusal
     (x, y, z), (width, _, depth) = site.corner, site.size
-    if not (world.turns.are_left(world.tick) and world.terrain.ensure_box(site.corner, (x + width, y, z + depth))):
+    has_turn = is_ready(world, player, ClaimWreck.NAME) and world.turns.are_left(world.tick)
+    if not (has_turn and world.terrain.ensure_box(site.corner, (x + width, y, z + depth))):
         return LATER
     world.turns.take(world.tick)
+    cool_down(world, player, ClaimWreck.NAME, _PAUSE_S)  # or one player could take all the turns
     if breaches := _breaches(world, site):
         world.tell_once_stored(player, Breaches(site.model, breaches))
         return Reason.HULL_BREACHED

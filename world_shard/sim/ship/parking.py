@@ -1,9 +1,11 @@
 """Sets ships down and takes them away. A ship is in a world only while its owner is."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from shared.content.ships import MAX_SIDE
-from shared.geometry import Point, Spot
+from shared.geometry import MAX_Y, Point, Spot
 from shared.protocol import codec
 from shared.protocol.space import Hull
 from shared.records import Address
@@ -20,6 +22,8 @@ from worldgen.pads import Pad
 GANGWAY = 2
 """Blocks that are kept clear round a ship."""
 LARGEST_RADIUS = MAX_SIDE // 2
+APART_BLOCKS = 1.5 * MAX_SIDE
+"""Between ships that are parked in space, since both may yet be built out."""
 
 
 def berth_on(pad: Pad) -> Spot:
@@ -31,17 +35,19 @@ def is_berth_loaded(world: World, berth: Berth) -> bool:
     return all(loaded)
 
 
-def is_berth_free(world: World, berth: Berth) -> bool:
-    """Its owner is not in the way: they are to wake in it, or have been thought of."""
+def is_berth_free(world: World, berth: Berth, allies: Container[int] = ()) -> bool:
+    """Its owner is not in the way: they are to wake in it, or have been thought of. allies: of one who is arriving."""
+    if berth.spot[1] + berth.model.high[1] >= MAX_Y:
+        return False
     claims = world.landmarks.bases_near(berth.spot, berth.model.radius)
-    is_claimed = any(not is_shared(world, berth.owner, base.owner) for _, base in claims)
+    is_claimed = any(not (base.owner in allies or is_shared(world, berth.owner, base.owner)) for _, base in claims)
     if is_claimed and berth.spot not in map(berth_on, world.facts.pads):
         return False
     if not is_clear(world.terrain.occupancy.cells, _spots(world, berth)):
         return False
     entities, torus, owner = world.entities, world.torus, world.players_by_id.get(berth.owner)
-    if world.is_space and entities.within(entities.slots_of(SHIP), torus, berth.spot, 1.5 * MAX_SIDE):
-        return False  # both may yet be built out
+    if world.is_space and entities.within(entities.slots_of(SHIP), torus, berth.spot, APART_BLOCKS):
+        return False
     near = entities.within(entities.slots_of(PLAYER), torus, berth.spot, MAX_SIDE + GANGWAY)
     others = (entities.position(slot) for slot in near if owner is None or slot != owner.slot)
     return not any(world.ships.would_trap(berth, feet) for feet in others)

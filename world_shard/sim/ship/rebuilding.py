@@ -31,9 +31,11 @@ def ship_to_build_on(world: World, player: Player, spot: Spot) -> Berth | None:
 
 
 def check_removal(world: World, berth: Berth, spot: Spot) -> Reason | None:
-    if (at := world.ships.offset(berth, spot)) in berth.model.plan.fixed:
+    if is_added(world, berth, spot):  # on a fixed cell too, where a change of the content may have put it
+        return None
+    if world.ships.offset(berth, spot) in berth.model.plan.fixed:
         return Reason.FIXED_PART
-    return None if world.is_space or at in berth.model.changed else Reason.NEEDS_SPACEWALK
+    return None if world.is_space else Reason.NEEDS_SPACEWALK
 
 
 def is_added(world: World, berth: Berth, spot: Spot) -> bool:

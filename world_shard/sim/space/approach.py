@@ -27,18 +27,23 @@ def plan_approach(world: World, player_id: int, row: PlayerRow) -> Arrival | Non
             berth = Berth(player_id, address.spot, world.rules.shipyard.model(row.progress.ship))
             if not is_berth_loaded(world, berth):
                 return None
-            arrival = arrival._replace(berth=berth) if is_berth_free(world, berth) else arrival._replace(is_moved=True)
+            is_free = is_berth_free(world, berth, _allies_of(row))
+            arrival = arrival._replace(berth=berth) if is_free else arrival._replace(is_moved=True)
     x, y, z = arrival.position
     if arrival.berth is None and world.ships.at((math.floor(x), math.floor(y), math.floor(z))) is not None:
         arrival = arrival._replace(position=(x, y + _CLEARANCE_BLOCKS, z), is_moved=True)
     return arrival if world.terrain.ensure(column_of(x, z)) else None
 
 
+def _allies_of(row: PlayerRow) -> list[int]:
+    return [tie.player for tie in row.ties if tie.state == "allied"]
+
+
 def _way_in(world: World, player_id: int, row: PlayerRow) -> tuple[Point, float]:
     """With the yaw. It is beside the station that they asked for, or the world that they come from, or the first."""
     x, z = row.place.x, row.place.z
     if x is not None and z is not None:
-        for owner in (player_id, *(tie.player for tie in row.ties if tie.state == "allied")):
+        for owner in (player_id, *_allies_of(row)):
             for core in world.landmarks.owned(owner, "station"):
                 if core[::2] == (math.floor(x), math.floor(z)):
                     return aside(world, core, math.pi, _OFF_CORE_BLOCKS), 0.0

@@ -42,8 +42,8 @@ def _hit(world: World, player: Player, gun: Gun, slot: int) -> float | Reason:
     if gun.rocks_only and not rock:
         return Reason.WRONG_TOOL
     if (target := rock or foe) is None:
-        victim = next((each for each in world.players.values() if ship_slot(world, each) == slot), None)
-        if victim is None or not _is_fair_game(world, player, victim):
+        victim = world.player_called(world.entities.labels[slot][0])  # a ship bears its owner's name
+        if victim is None or ship_slot(world, victim) != slot or not _is_fair_game(world, player, victim):
             return Reason.INVULNERABLE
         return strike(world, victim, gun.damage, player.name)
     health = world.entities.records["health"]

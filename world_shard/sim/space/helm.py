@@ -1,6 +1,7 @@
 """Flying a ship. A pilot's moves are the ship's, and a `craft` follows them for others to see."""
 
 import math
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from world_shard.sim.entities import CRAFT
 from world_shard.sim.movement import set_pace, teleport
 from world_shard.sim.player import Player
 from world_shard.sim.ship.berths import Berth
-from world_shard.sim.ship.parking import add_ship, bring_ship, is_berth_free, is_berth_loaded
+from world_shard.sim.ship.parking import APART_BLOCKS, add_ship, bring_ship, is_berth_free, is_berth_loaded
 from world_shard.sim.space.bearings import LAG_SLACK_BLOCKS, middle_of
 from world_shard.sim.suit.beaming import has_headroom
 from world_shard.sim.suit.gauges import cool_down, is_ready
@@ -22,6 +23,7 @@ from world_shard.sim.supplies import is_aboard
 from world_shard.sim.world import World
 
 _PAUSE_S = 0.5
+_SEARCH = "search"
 _NUDGES = (0, 0, 0), (0, 24, 0), (0, -24, 0), (24, 0, 0), (-24, 0, 0), (0, 0, 24), (0, 0, -24)
 _ROUND_THE_CORE = sorted(np.ndindex(5, 3, 5), key=lambda at: math.dist(at, (2, 0.4, 2)))
 _EDGE_BLOCKS = 48
@@ -76,14 +78,33 @@ def take_helm(world: World, player: Player) -> None:
 
 
 def park(world: World, player: Player) -> Verdict:
+    if isinstance(berths := find_room(world, player, [player]), Reason | Later):
+        return berths
+    park_at(world, player, berths[player])
+    return None
+
+
+def find_room(world: World, asker: Player, pilots: Iterable[Player]) -> dict[Player, Berth] | Reason | Later:
+    """For all of them, or none."""
+    if not is_ready(world, asker, _SEARCH):
+        return LATER
+    berths: dict[Player, Berth] = {}
+    for pilot in pilots:
+        if isinstance(berth := _berth_near(world, pilot, berths.values()), Later):
+            return LATER
+        if berth is None:
+            cool_down(world, asker, _SEARCH, _PAUSE_S)
+            return Reason.NO_LANDING_SITE
+        berths[pilot] = berth
+    return berths
+
+
+def park_at(world: World, player: Player, berth: Berth) -> None:
     """A pilot wakes in their cabin."""
-    if not isinstance(berth := _find_room(world, player), Berth):
-        return berth
     drop_craft(world, player)
     bring_ship(world, player, berth)
     teleport(world, player, world.ships.waking_place(berth))
     _note_helm(world, player)
-    return None
 
 
 def drop_craft(world: World, player: Player) -> None:
@@ -120,13 +141,14 @@ def _note_helm(world: World, player: Player) -> None:
     set_pace(world, player)
 
 
-def _find_room(world: World, player: Player) -> Berth | Reason | Later:
+def _berth_near(world: World, player: Player, promised: Collection[Berth]) -> Berth | Later | None:
     (x, y, z), model = map(math.floor, world.entities.position(player.slot)), world.model_of(player)
     y = min(max(y - HELM_HEIGHT, MIN_Y + _EDGE_BLOCKS), MAX_Y - _EDGE_BLOCKS)
     for dx, dy, dz in _NUDGES:
         berth = Berth(player.id, world.torus.wrap_spot(x + dx, y + dy, z + dz), model)
         if not is_berth_loaded(world, berth):
             return LATER
-        if is_berth_free(world, berth):
+        is_apart = all(world.torus.distance(berth.spot, other.spot) > APART_BLOCKS for other in promised)
+        if is_apart and is_berth_free(world, berth):
             return berth
-    return Reason.NO_LANDING_SITE
+    return None
