@@ -14,6 +14,7 @@ from shared.protocol.social import EndJob, Post, ReadBoard, TakeContract, TakeJo
 from tests.sim.flat import CONTENT, GROUND, WORLDS, cell
 from tests.sim.game import Game
 from world_shard.sim.elements.stirring import alter
+from world_shard.sim.social import mail
 
 BOARD = 42, GROUND, 40
 ORE, GOLD = Goal("deliver", "iron_ore", 120), Stack("gold_ingot", 5)
@@ -199,3 +200,15 @@ def test_no_order_of_postings_travel_and_crashes_makes_or_loses_an_item(seed):
             stored[stack.item] += stack.amount
         assert stored == {"cable": 120, "glass": 120}
     assert any(change.intent == EndJob.NAME for change in game.store.items)
+
+
+def test_mail_for_a_crowd_is_spread_over_ticks(game, monkeypatch):
+    monkeypatch.setattr(mail, "SERVED_PER_TICK", 1)
+    people, served = [game.join(name) for name in ("ada", "ben", "cy")], []
+    for person in people:
+        game.store.errands.send(person.key[0], "reward", "Wanted", None, [GOLD])
+    for _ in range(mail.ENQUIRY_TICKS + 5):
+        waiting = len(game.store.errands.mail)
+        game.tick()
+        served.append(waiting - len(game.store.errands.mail))
+    assert (max(served), [person.inventory for person in people]) == (1, [{"gold_ingot": 5}] * 3)

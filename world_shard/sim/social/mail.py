@@ -14,6 +14,8 @@ from world_shard.sim.social.alliances import take_ties
 from world_shard.sim.world import World
 
 ENQUIRY_TICKS = 10
+SERVED_PER_TICK = 50
+"""Players who take letters. The others' stay in the store, and are asked for again at once."""
 
 
 def ask_for_mail(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -28,15 +30,19 @@ def deliver_mail(world: World, inbox: Inbox, outbox: Outbox) -> None:
     world.post_office.postings = {}
     if (tidings := inbox.tidings) is None:
         return
-    addressees = world.post_office.hear(tidings.postings)
+    addressees, room = world.post_office.hear(tidings.postings), SERVED_PER_TICK
     for player_id, letters in tidings.letters.items():
         # In a later visit they may have taken these very letters, in another world.
         if (player := addressees[player_id]).final_place is None and player not in world.dying:
             take_ties(world, player, tidings.ties[player_id])
-            _deliver(world, player, letters)
+            if room:
+                room -= _deliver(world, player, letters)
+            else:
+                world.post_office.is_due = True
 
 
-def _deliver(world: World, player: Player, letters: tuple[Letter, ...]) -> None:
+def _deliver(world: World, player: Player, letters: tuple[Letter, ...]) -> bool:
+    """Returns whether any was taken."""
     inventory, taken = player.inventory, []
     for letter in letters:
         if (filled := give_all(inventory, filter(None, [letter.stack]), world.rules)) is not None:
@@ -46,7 +52,7 @@ def _deliver(world: World, player: Player, letters: tuple[Letter, ...]) -> None:
         world.tell(player, Reply("reply.mail_waits"))
     player.has_mail_waiting = len(taken) < len(letters)
     if not taken:
-        return
+        return False
     closed = {posted_key(letter.posting) for letter in taken if letter.subject == "closed" and letter.posting}
     with changing(world, player, Mail.NAME):
         player.inventory = inventory
@@ -57,3 +63,4 @@ def _deliver(world: World, player: Player, letters: tuple[Letter, ...]) -> None:
     for (subject, about), alike in groupby(taken, lambda letter: (letter.subject, letter.about)):
         stacks: tuple[Stack, ...] = tuple(letter.stack for letter in alike if letter.stack)
         world.tell_once_stored(player, Mail(subject, about, stacks))
+    return True
