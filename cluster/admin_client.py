@@ -26,6 +26,10 @@ AdminUrl = Annotated[
 ]
 
 
+class RefusedError(StarshardError):
+    """The API has said why it will not do this."""
+
+
 @dataclass(frozen=True)
 class AdminClient:
     urls: list[str]  # of gateways that serve the same galaxy
@@ -73,7 +77,7 @@ def _require_success(response: "httpx.Response", url: str) -> None:
         if response.status_code == 422:
             raise BadSettingError("; ".join(map(_describe, response.json()["detail"])))
         if (detail := response.json()["detail"]) != response.reason_phrase:
-            raise StarshardError(str(detail))
+            raise (RefusedError if response.is_client_error else StarshardError)(str(detail))
     raise StarshardError(f"{url}{response.url.path} answered {response.status_code}: {response.text[:200]}")
 
 

@@ -108,7 +108,7 @@ def render() -> str:
         **{"global": _OBJECT},  # Helm adds it to a chart that is another's dependency
         image=_closed(repository=_IMAGE, tag=_TAG, pullPolicy=pulling, pullSecrets=_list(_NAME)),
         settings=_settings(),
-        secrets=_closed(existingSecret=_NAME, loadTestToken=_SWITCH, serverPassword=_SWITCH),
+        secrets=_closed(existingSecret=_NAME, loadTestToken=_SWITCH, serverPassword=_SWITCH, llmKeySecret=_NAME),
         postgres=_closed(**_STORE, pooler=_SWITCH, directUrlKey=_KEY, bundled=postgres)
         | _implies("pooler", True, "existingSecret"),
         redis=_closed(**_STORE, bundled=_closed(image=_IMAGE, resources=_RESOURCES)),

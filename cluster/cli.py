@@ -15,6 +15,7 @@ from cluster.commands.content import content
 from cluster.commands.deploying import migrate, node, prepare
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
+from cluster.commands.missions import missions
 from cluster.commands.placement import drain, move
 from cluster.commands.profile import profile
 from cluster.commands.reports import reports
@@ -40,6 +41,7 @@ for command in (check, node, migrate, prepare):
 app.add_typer(admin, name="admin")
 app.add_typer(content, name="content")
 app.command("map")(map_body)
+app.add_typer(missions, name="missions")
 app.add_typer(reports, name="reports")
 
 

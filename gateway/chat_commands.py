@@ -1,6 +1,7 @@
-"""The chat commands that need no world: rules and discipline. They are admins', and go into the audit log."""
+"""The chat commands that need no world: rules, discipline and missions. They are admins', and are audited."""
 
 import asyncio
+import re
 import uuid
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 
 from gateway.admin.policy import RULE_CHOICES, RuleChanges
 from gateway.guest import Guest
+from gateway.missions.author import Author
 from gateway.moderation import Moderation
 from shared.durations import duration_s
 from shared.names import clean_name, is_printable, name_key
@@ -20,6 +22,7 @@ from shared.store.admin_acts import Attempt, note_attempt, note_status
 from shared.store.bans import add_ban, lift_ban, list_bans
 from shared.store.database import Database, StoreAwayError
 from shared.store.history import find_accounts
+from shared.store.own_postings import MissionsClashError, publish_posting
 from shared.store.policy import change_policy
 from shared.store.standing import mute
 
@@ -30,6 +33,7 @@ _USAGES = {
     "unmute": "/unmute player",
     "ban": "/ban player [7d][: note]",
     "unban": "/unban player",
+    "mission": "/mission [wish]",
 }
 _HELP = Reply("reply.commands", (" · ".join([*_USAGES.values(), *(f"/{name}" for name in limits.WORLD_COMMANDS)]),))
 _DONE = Reply("reply.done")
@@ -45,8 +49,8 @@ class _Target(NamedTuple):
 
 
 class ChatCommands:
-    def __init__(self, database: Database, moderation: Moderation) -> None:
-        self._database, self._moderation = database, moderation
+    def __init__(self, database: Database, moderation: Moderation, author: Author) -> None:
+        self._database, self._moderation, self._author = database, moderation, author
         self._running: set[asyncio.Task[None]] = set()
         self._in_order = asyncio.Lock()
         self._penalties: dict[str, Callable[[_Target], Awaitable[object]]] = {
@@ -75,11 +79,14 @@ class ChatCommands:
 
     async def _answer(self, guest: Guest, command: str, rest: str) -> None:
         try:
-            async with self._in_order:
-                if command == "rule":
-                    reply = await self._change_rule(guest, rest)
-                else:
-                    reply = await self._discipline(guest, command, rest)
+            if command == "mission":  # out of turn, so that no kick waits for the model
+                reply = await self._mission(guest, rest)
+            else:
+                async with self._in_order:
+                    if command == "rule":
+                        reply = await self._change_rule(guest, rest)
+                    else:
+                        reply = await self._discipline(guest, command, rest)
         except StoreAwayError:
             reply = Reply("reply.store_away")
         guest.connection.send(reply)
@@ -106,6 +113,30 @@ class ChatCommands:
         await self._moderation.announce_change()
         await note_status(self._database, attempt, 200)
         return self._rules()
+
+    async def _mission(self, guest: Guest, rest: str) -> Reply:
+        is_publishing = rest.lower().split()[:1] == ["publish"]
+        if is_publishing and not re.fullmatch(r"\S+ [0-9]{1,18}", rest):
+            return Reply("reply.usage", ("/mission publish id",))
+        attempt = await self._note(guest, "mission", rest)
+        reply, status = await (self._publish(int(rest.split()[1])) if is_publishing else self._generate(guest, rest))
+        await note_status(self._database, attempt, status)
+        return reply
+
+    async def _publish(self, posting: int) -> tuple[Reply, int]:
+        is_there = await publish_posting(self._database, posting)
+        return (_DONE, 200) if is_there else (Reply("reply.unknown_mission", (str(posting),)), 404)
+
+    async def _generate(self, guest: Guest, wish: str) -> tuple[Reply, int]:
+        try:
+            posting, brief, why = await self._author.write(wish)
+        except MissionsClashError as error:
+            return Reply("reply.mission_refused", (str(error),)), 409
+        guest.connection.send(Reply("reply.mission_by_template", (why,)) if why else Reply("reply.mission_by_model"))
+        goals = ", ".join(f"{kind} {amount} {target}" for kind, target, amount in brief.objectives)
+        terms = f"{goals} → " + ", ".join(f"{stack.amount} {stack.item}" for stack in brief.rewards)
+        key = "reply.mission_draft" if brief.is_draft else "reply.mission_published"
+        return Reply(key, (str(posting), brief.title, terms)), 200
 
     async def _discipline(self, guest: Guest, command: str, rest: str) -> Reply:
         whom, _, note = map(str.strip, rest.partition(":"))

@@ -1,5 +1,7 @@
 """Every metric of one gateway. No label holds a player or a chunk."""
 
+from itertools import product
+
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from shared.protocol.reasons import FAREWELLS
@@ -24,8 +26,26 @@ STALLS = Histogram(
     buckets=(0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 60),
 )
 STORES_UP = Gauge("starshard_gateway_store_up", "1 while this gateway reaches `postgres` or `redis`.", ["store"])
+MODEL_REQUESTS = Counter(
+    "starshard_gateway_llm_requests",
+    "To the language model, for a `mission` or `flavour`: `ok`, `busy`, `timeout`, `failed` or `invalid`.",
+    ["purpose", "outcome"],
+)
+MODEL_TIME = Histogram(
+    "starshard_gateway_llm_seconds", "Of requests to the language model.", buckets=(0.25, 0.5, 1, 2, 4, 8, 16, 60)
+)
+MISSIONS_WRITTEN = Counter("starshard_gateway_generated_missions", "By the `model` or from a `template`.", ["source"])
+FLAVOUR_LINES = Counter("starshard_gateway_flavour_lines", "Sent to players, from the `model` or `script`.", ["source"])
 
 # A series that starts at 1 shows no increase.
-for _metric, _values in ((LOGINS, ("new", "resume")), (STALLS, ("failover", "move")), (GOODBYES, FAREWELLS)):
+for _metric, _values in (
+    (LOGINS, ("new", "resume")),
+    (STALLS, ("failover", "move")),
+    (GOODBYES, FAREWELLS),
+    (MISSIONS_WRITTEN, ("model", "template")),
+    (FLAVOUR_LINES, ("model", "script")),
+):
     for _value in _values:
         _metric.labels(_value)
+for _labels in product(("mission", "flavour"), ("ok", "busy", "timeout", "failed", "invalid")):
+    MODEL_REQUESTS.labels(*_labels)

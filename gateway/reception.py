@@ -15,10 +15,12 @@ from gateway.complaints import Complaints
 from gateway.connection import Connection
 from gateway.guest import Guest
 from gateway.login import Doorkeeper
+from gateway.missions.flavour import FlavourLines
 from gateway.moderation import Moderation
 from gateway.roster import Roster
 from gateway.routing import Router
 from shared.protocol import codec, limits, state
+from shared.protocol.flavour import AskFlavour
 from shared.protocol.intents import Complain, Escape, Hello, Move, Ping, Say, Who
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
@@ -38,12 +40,13 @@ class Reception:
         commands: ChatCommands,
         complaints: Complaints,
         bulletin: Bulletin,
+        flavour: FlavourLines,
         moderation: Moderation,
         catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
         self._complaints, self._moderation, self._catalogue = complaints, moderation, catalogue
-        self._commands, self._bulletin, self._links = commands, bulletin, router.links
+        self._commands, self._bulletin, self._flavour, self._links = commands, bulletin, flavour, router.links
         self._logins: set[asyncio.Task[None]] = set()
 
     def greet(self, connection: Connection) -> None:
@@ -112,6 +115,8 @@ class Reception:
             self._chat.say(guest, intent)
         elif isinstance(intent, Browse | AskClaims):
             self._bulletin.take(guest, intent)
+        elif isinstance(intent, AskFlavour):
+            self._flavour.take(guest, intent)
         elif isinstance(intent, Ping):
             guest.connection.send(state.Pong(intent.nonce))
         elif isinstance(intent, Who):

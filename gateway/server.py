@@ -14,6 +14,7 @@ from fastapi import APIRouter
 from gateway.admin.app import build_app
 from gateway.admin.discipline import discipline_routes
 from gateway.admin.history import history_routes
+from gateway.admin.missions import mission_routes
 from gateway.admin.overview import overview_routes
 from gateway.admin.placement import placement_routes
 from gateway.admin.players import player_routes
@@ -30,6 +31,9 @@ from gateway.edge import Edge
 from gateway.frames import assemble
 from gateway.login import Doorkeeper
 from gateway.login_queue import LoginQueue
+from gateway.missions.author import Author
+from gateway.missions.flavour import FlavourLines
+from gateway.missions.model import LanguageModel
 from gateway.moderation import Moderation
 from gateway.napping import nap_between_rounds
 from gateway.pages import public_pages
@@ -88,9 +92,11 @@ async def run_gateway(
         lambda world: router.guests_in(world) + roster.players_elsewhere(world),
     )
     catalogue = encode_catalogue(content, row.block_ids, chart)
-    commands, complaints = ChatCommands(database, moderation), Complaints(database, chat)
+    model = LanguageModel(settings)
+    author, flavour = Author(settings, database, chart, model), FlavourLines(settings, chart, model)
+    commands, complaints = ChatCommands(database, moderation, author), Complaints(database, chat)
     reception = Reception(
-        doorkeeper, router, roster, chat, commands, complaints, Bulletin(database), moderation, catalogue
+        doorkeeper, router, roster, chat, commands, complaints, Bulletin(database), flavour, moderation, catalogue
     )
     edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
     routes = [
@@ -102,6 +108,7 @@ async def run_gateway(
         token_routes(database),
         placement_routes(database, presence),
         history_routes(database, presence, chart),
+        mission_routes(database, chart, author),
         *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
@@ -150,6 +157,8 @@ async def run_gateway(
         for chore in chores:
             chore.cancel()
         admin.should_exit = True
+    flavour.stop()
+    await model.close()
     await roster.withdraw()
     await presence.close()
     await database.close()

@@ -1,10 +1,11 @@
 """Every setting of a cluster. Each is also a flag, a `STARSHARD_*` variable and a line in a TOML file."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr, model_validator
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyNetwork, SecretStr, field_validator, model_validator
 
 Port = Annotated[int, Field(ge=1, le=65535)]
 WEB_ADDRESS = r"^https?://\S+$"
@@ -85,6 +86,20 @@ class Settings(BaseModel):
         description="Lets a fleet past every limit on logins, and marks the accounts that it makes.",
     )
 
+    llm_level: Literal["off", "text", "suggest", "auto"] = Field(
+        "off", description="What a language model writes: `text` for flavour, also drafts of missions, or posted ones."
+    )
+    llm_url: str | None = Field(
+        None, pattern=WEB_ADDRESS, description="Its OpenAI-compatible address, such as `http://127.0.0.1:11434/v1`."
+    )
+    llm_model: str | None = Field(None, min_length=1, description="Its name there.")
+    llm_api_key: SecretStr | None = Field(None, max_length=4_096, description="Sent to it as a bearer token.")
+    llm_timeout_s: float = Field(8, gt=0, le=120, description="Seconds that it may take over a whole reply.")
+    llm_lines_per_hour: int = Field(
+        120, ge=0, le=100_000, description="Requests for flavour that players may cause, at each gateway."
+    )
+    mission_language: Literal["en", "de", "fr", "es", "it"] = Field("en", description="Of generated missions.")
+
     pool: str = Field("main", pattern=r"^[a-z0-9][a-z0-9-]{0,39}$", description="Name of this director's pool.")
     warm_shards: int = Field(2, ge=0, le=64, description="Idle shards kept ready for the next world.")
     max_shards: int = Field(64, ge=1, description="Shards in this pool, warm ones included.")
@@ -109,3 +124,19 @@ class Settings(BaseModel):
         if any((*needed, self.jwt_required, self.sign_in_url)) and not all(needed):
             raise ValueError("signing in needs all of jwks_url, jwt_issuer and jwt_audience")
         return self
+
+    @model_validator(mode="after")
+    def _describes_whole_model(self) -> Self:
+        if self.llm_level != "off" and not (self.llm_url and self.llm_model):
+            raise ValueError(f"llm_level {self.llm_level} needs llm_url and llm_model")
+        return self
+
+    @field_validator("llm_api_key")
+    @classmethod
+    def _suits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        """A Secret that was made from a file ends in a line break."""
+        if key is None:
+            return None
+        if not re.fullmatch(r"[!-~]*", text := key.get_secret_value().strip()):
+            raise ValueError("a key holds only plain letters, digits and signs")
+        return SecretStr(text)

@@ -17,6 +17,7 @@ from shared.store.database import Database, StoreAwayError
 
 _WAIT_S = 2.0
 _TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export)")
+_UPLOADS = "/api/restore", "/api/missions/pack"
 _NAME_IN_PATH = re.compile(r"/api/(?:players|allowed)/([^/]+)")
 log = structlog.get_logger()
 
@@ -42,7 +43,7 @@ class Auditing:
         if "caller" not in scope or (scope["method"] == "GET" and not _TELLING_READS.fullmatch(scope["path"])):
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
-        body = None if scope["path"] == "/api/restore" else await request.body()
+        body = None if scope["path"] in _UPLOADS else await request.body()
         attempt, status, unread = _attempt_of(request, body or b""), 500, body
 
         async def replay() -> Message:

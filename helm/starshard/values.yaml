@@ -19,6 +19,8 @@ secrets:
   loadTestToken: false
   # Whether players must give the password. The chart's own Secret gets a random one.
   serverPassword: false
+  # A Secret with the key api-key, for the language model at settings.llm_url. Only gateways get it.
+  llmKeySecret: ""
 
 postgres:
   # A Secret with a postgresql:// URL. Unset, the bundled Postgres runs, which has no standby.

@@ -8,7 +8,7 @@ import msgpack
 import msgspec
 from msgspec.structs import asdict, astuple
 
-from shared.protocol import ground, intents, limits, social, space, state, story  # noqa: F401  # each fills the registry
+from shared.protocol import flavour, ground, intents, limits, social, space, state, story  # noqa: F401  # to register
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import BY_NAME, BY_TAG, INTENT_TAGS, NUMBERED_TAGS, Intent, Message
 

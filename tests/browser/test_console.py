@@ -70,6 +70,7 @@ async def test_an_operator_watches_moves_and_drains(cluster, console):
         await expect(console.page.get_by_role("row").filter(has_text="s1p2").first).to_contain_text("open")
         await console.page.locator("a[href='#galaxy/s2']").click()
         await expect(console.page.get_by_text("s2p1", exact=True)).to_be_visible()
+        await expect(console.page.get_by_role("cell", name="station", exact=True).first).to_be_visible()
         await console.open("logs")
         await console.submit("Logs, latest first", "Filter", containing="moving world")
         await expect(console.card("Logs, latest first").locator("tbody tr").first).to_contain_text("director")
@@ -143,6 +144,34 @@ async def test_what_is_set_for_all_shows_in_the_game(cluster, console, join):
         admin(cluster, "PATCH", "/api/policy", json={"maintenance": "off", "rules": {"flight": True}})
 
 
+async def test_missions_are_written_published_exported_removed_and_imported(console, tmp_path):
+    page, own = console.page, "The galaxy's own"
+    await console.open("missions")
+    await console.press("New mission", "Another objective")
+    aims = {"target0": "iron ore", "wanted0": "9", "kind1": "travel", "target1": "s1t1"}
+    await console.submit("New mission", "Add", title=MARKUP, item0="cable", draft=True, **aims)
+    await expect(console.card(own)).to_contain_text("deliver 9 × iron_oretravel to s1t1")  # noqa: RUF001
+    await console.press(own, "Publish", row=MARKUP)
+    await expect(console.card(own).get_by_text("open", exact=True)).to_be_visible()
+    async with page.expect_download() as saving:
+        await console.press("Packs", "Export")
+    pack = await (await saving.value).path()
+    await console.press(own, "Remove", row=MARKUP)
+    await expect(console.card(own)).to_contain_text("There are none.")
+    (tmp_path / "bad.json").write_text(pack.read_text().replace("cable", "cabel"))
+    await page.locator("[name=pack]").set_input_files(tmp_path / "bad.json")
+    await console.submit("Packs", "Import")
+    await expect(console.card("Packs")).to_contain_text('did you mean "cable"?')
+    await page.locator("[name=pack]").set_input_files(pack)
+    await console.submit("Packs", "Import")
+    await console.says("1 added")
+    await console.submit("Generate", "Generate", wish="glass")
+    await console.says("is a draft. It is from a template: llm_level is off.")
+    for row in ("draft", MARKUP):
+        await console.press(own, "Remove", row=row)
+    await expect(console.card(own)).to_contain_text("There are none.")
+
+
 async def test_a_token_sees_only_its_scopes_and_is_shown_out_when_revoked(cluster, console):
     page = console.page
     await console.open("tokens")
@@ -156,7 +185,7 @@ async def test_a_token_sees_only_its_scopes_and_is_shown_out_when_revoked(cluste
     await console.sign_in(secret)
     await page.get_by_role("navigation").wait_for()
     await page.reload()
-    await expect(page.locator("nav a")).to_have_text(["overview", "galaxy", "players", "server", "backups"])
+    await expect(page.locator("nav a")).to_have_text(["overview", "galaxy", "players", "missions", "server", "backups"])
     await expect(console.card("Pools and nodes").get_by_role("button")).to_have_count(0)
     admin(cluster, "DELETE", "/api/tokens/onlooker").raise_for_status()
     await expect(page.get_by_label("Admin token")).to_be_visible()

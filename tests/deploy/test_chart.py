@@ -15,7 +15,7 @@ from tests.wire import eventually
 
 EVERYTHING = [
     "--set=backup.enabled=true,bots.enabled=true,secrets.serverPassword=true,gateway.service.type=LoadBalancer",
-    "--set=image.pullSecrets={pull},pool.worker.nodeSelector.kind=game,gateway.podAnnotations.a=b",
+    "--set=image.pullSecrets={pull},pool.worker.nodeSelector.kind=game,gateway.podAnnotations.a=b,secrets.llmKeySecret=llm",
 ]
 VALUES = {"default": [], "production": [PRODUCTION], "everything": EVERYTHING}
 
@@ -167,6 +167,14 @@ def test_settings_reach_the_pods_as_they_were_written(tmp_path):
     given = {each["name"]: each.get("value") for each in gateway["spec"]["template"]["spec"]["containers"][0]["env"]}
     values = [given[f"STARSHARD_{name}"] for name in ("MAX_PLAYERS", "SEED", "JWT_ISSUER")]
     assert values == ["2000000", "9007199254740991", "$$(HOME)"]
+
+
+def test_only_gateways_get_the_key_of_the_language_model():
+    manifests = render("--set=secrets.llmKeySecret=llm,settings.llm_level=auto,settings.llm_url=http://llm/v1")
+    assert [kind for (kind, _), each in manifests.items() if "STARSHARD_LLM_API_KEY" in str(each)] == ["Deployment"]
+    given = manifests["Deployment", "galaxy-starshard-gateway"]["spec"]["template"]["spec"]["containers"][0]["env"]
+    assert {"name": "STARSHARD_LLM_API_KEY", "valueFrom": {"secretKeyRef": {"name": "llm", "key": "api-key"}}} in given
+    assert {"name": "STARSHARD_LLM_LEVEL", "value": "auto"} in given
 
 
 def test_the_autoscaler_is_started_again_and_ends_on_sigterm(tmp_path):

@@ -8,7 +8,20 @@ import pytest
 from shared.cells import AIR, Cell, Stack
 from shared.letters import Goal
 from shared.protocol.reasons import Reason
-from shared.records import Address, Batch, Change, Delta, Holdings, Job, Landmark, Place, PlayerSave, Progress, Vehicle
+from shared.records import (
+    Address,
+    Batch,
+    Change,
+    Delta,
+    Holdings,
+    Job,
+    Landmark,
+    Place,
+    PlayerSave,
+    Progress,
+    Vehicle,
+    Vessel,
+)
 from shared.store import accounts, ownership
 from shared.store.accounts import Newcomer
 from shared.store.database import StoreRejectedError
@@ -177,7 +190,11 @@ async def test_vitals_and_every_field_of_progress_come_back_as_they_were_saved(s
     progress = Progress(
         3, ("ice",), ("optics",), KIT, *places, *jobs, ("a",), ("b",), (rover,), ("fly",), (job,), (0, 2, 1)
     )
-    assert all(value != default for value, default in zip(progress, Progress(), strict=True))
+    ship = Vessel("scout", ("cockpit",), ((1, -2, 3, *GLOWING),), 2.5, 7.0, True, KIT)
+    visited, tallies = (("w", (1, 2, 3)), ("s1", None)), (("lesson", 4),)
+    progress = progress._replace(ship=ship, hangar=(Vessel(), ship), helm=True, visited=visited, tallies=tallies)
+    for full, empty in ((progress, Progress()), (ship, Vessel())):
+        assert all(value != default for value, default in zip(full, empty, strict=True))
     vitals = 50.5, 0.0, 100.0, 7.25
     await store.commit(owner, 1, Batch(players=[PlayerSave(ada.player, Place("w"), True, None, progress, vitals)]))
     row = (await store.load_players(owner, [ada.player]))[ada.player]

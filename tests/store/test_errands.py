@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import random
 
 import pytest
@@ -10,9 +11,15 @@ from shared.cells import Stack
 from shared.letters import Enquiry, Errand, Goal, Tie
 from shared.records import Batch, Place, PlayerSave
 from shared.store.accounts import Newcomer
-from shared.store.database import StoreRejectedError
+from shared.store.database import Database, StoreRejectedError
+from shared.store.dossiers import export_player
+from shared.store.galaxy import found_galaxy
 from shared.store.interventions import erase_some
+from shared.store.own_postings import close_posting
 from shared.store.postings import page_of_postings
+from shared.store.schema import migrate
+from tests.faults.test_backup import starshard
+from tests.stack import fresh_database
 from tests.store.test_contract import OnModel, OnPostgres, claim
 
 GOLD, ORE = Stack("gold_ingot", 5, 1, 0xFF), Stack("iron_ore", 9)
@@ -126,6 +133,43 @@ async def test_an_erased_player_leaves_no_name_alliance_or_mission_and_those_con
         pass
     assert await ben.take_mail() == [("ally_asked", "", None), ("ally_gone", "", None), ("closed", "Ore", None)]
     assert (await ben.ties(), await page_of_postings(database, 0, None, 9)) == ((), [])
+
+
+async def test_a_players_export_has_their_alliances_missions_and_mail(database):
+    ada, ben = await shards(OnPostgres(database), "ada", "ben")
+    await ben.post()
+    await ada.post()
+    await ada.ally("ben")
+    await ada.run("take", posting=1, title="Ore")
+    found = json.loads("".join([piece async for piece in export_player(database, ada.id)]))
+    assert [each["with"] for each in found["alliances"]] == ["ben"]
+    assert [each["rewards"] for each in found["missions_posted"]] == [[list(GOLD)] * 2]
+    assert found["missions_taken"] == [{"id": 1, "title": "Ore"}]
+    assert [each["subject"] for each in found["mail"]] == ["posted", "ally_sent"]
+
+
+@pytest.fixture
+def other_url(postgres_server):
+    with fresh_database(postgres_server) as url:
+        yield url
+
+
+async def test_a_backup_restores_all_that_is_between_worlds(database, postgres_url, other_url, tmp_path):
+    await found_galaxy(database, "{}", "sandbox")
+    ada, ben = await shards(OnPostgres(database), "ada", "ben")
+    await ada.post()
+    await ada.ally("ben")
+    await ben.run("take", posting=1, title="Ore")
+    await ben.run("mark", key="tale/kills", by=3, most=40)
+    await migrate(restored := Database(other_url, size=1))  # as any start leaves it
+    await asyncio.to_thread(starshard, "backup", tmp_path / "galaxy", "--postgres-url", postgres_url)
+    await asyncio.to_thread(starshard, "restore", tmp_path / "galaxy", "--postgres-url", other_url)
+    for table in ("alliances", "postings", "takers", "mail", "story_marks"):
+        rows = [await each.fetch(f"SELECT t::text FROM {table} t ORDER BY 1") for each in (database, restored)]
+        assert rows[0] == rows[1] != [], table
+    assert await close_posting(restored, 1)
+    assert await restored.value("SELECT count(stack) FROM mail WHERE subject = 'withdrawn'") == 2
+    await restored.close()
 
 
 async def test_postings_come_by_the_page_and_by_poster(database):

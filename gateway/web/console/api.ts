@@ -29,12 +29,15 @@ export function may(scope: string): boolean {
 
 async function request(method: string, path: string, body?: object): Promise<Response> {
   const headers = { Authorization: `Bearer ${session.token}`, "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const sent = body instanceof Blob ? body : JSON.stringify(body);
+  const response = await fetch(`api/${path}`, { method, headers, body: sent }).catch(() => {
     throw new ApiError("The gateway does not answer.", 0);
   });
   if (response.ok) return response;
   if (response.status === 401) session.onRefused();
-  const { detail = response.statusText } = await response.json().catch(() => ({}));
+  const { detail = response.status === 413 ? "It is too large." : response.statusText } = await response
+    .json()
+    .catch(() => ({}));
   const describe = ({ loc, msg }: { loc: string[]; msg: string }) =>
     [...loc.slice(1, 2), msg.replace("Value error, ", "")].join(": ");
   throw new ApiError(Array.isArray(detail) ? detail.map(describe).join("; ") : detail, response.status);

@@ -4,6 +4,7 @@ import { type Child, el, fill } from "../src/ui/dom";
 import { get, may, session } from "./api";
 import { galaxy } from "./pages/galaxy";
 import { history } from "./pages/history";
+import { missions } from "./pages/missions";
 import { moderation } from "./pages/moderation";
 import { overview } from "./pages/overview";
 import { players } from "./pages/players";
@@ -19,6 +20,7 @@ const PAGES: Record<string, [string, (subject: string) => Child[]]> = {
   players: ["read", players],
   moderation: ["moderate", moderation],
   history: ["moderate", history],
+  missions: ["read", missions],
   server: ["read", server],
   backups: ["read", backups],
   logs: ["operate", logs],

@@ -42,6 +42,9 @@ spec:
             {{- if .Values.secrets.serverPassword }}
             {{- include "starshard.fromSecret" (list "STARSHARD_SERVER_PASSWORD" $secret "server-password") | nindent 12 }}
             {{- end }}
+            {{- if .Values.secrets.llmKeySecret }}
+            {{- include "starshard.fromSecret" (list "STARSHARD_LLM_API_KEY" .Values.secrets.llmKeySecret "api-key") | nindent 12 }}
+            {{- end }}
             {{- include "starshard.loadTestToken" . | nindent 12 }}
             # For operators' commands under kubectl exec.
             - {name: STARSHARD_ADMIN_URL, value: "http://127.0.0.1:7500"}

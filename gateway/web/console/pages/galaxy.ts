@@ -65,7 +65,7 @@ function draw(systems: System[], bodies: Body[], players: Record<string, number>
     within(chosen),
     {
       Body: (body) => el(body.kind === "moon" ? "span.inner" : "span", {}, body.name, " ", el("span.dim", {}, body.id)),
-      Kind: (body) => `${body.planet_type} ${body.kind}`.replace("asteroid asteroid", "asteroid"),
+      Kind: (body) => `${body.planet_type} ${body.kind}`.replace(/^void |^asteroid (?=asteroid)/, ""),
       State: (body) => (body.id in players ? badge("open", "good") : badge("closed")),
       Players: (body) => players[body.id] ?? 0,
     },
