@@ -55,8 +55,8 @@ def opening_script() -> str:
                     LOCK accounts;
                     CONTINUE WHEN EXISTS (SELECT FROM accounts);
                 END IF;
+                DROP FUNCTION IF EXISTS {", ".join(functions)};  -- first, as some take a table's row
                 DROP TABLE IF EXISTS {", ".join(tables)};
-                DROP FUNCTION IF EXISTS {", ".join(functions)};
                 EXIT;
             EXCEPTION WHEN deadlock_detected THEN  -- with a director that is looking round
             END;
