@@ -63,7 +63,9 @@ class Settings(BaseModel):
     structures: Frequency = Field("normal", description="How many settlements and other structures a new galaxy has.")
     stations: Frequency = Field("rare", description="How often a system of a new galaxy has more than one station.")
     derelicts: Frequency = Field("normal", description="How many systems of a new galaxy have a derelict in space.")
-    content_dir: Path | None = Field(None, description="Folder whose `settlements` hold templates for a new galaxy.")
+    content_dir: Path | None = Field(
+        None, description="Folder whose `settlements` and `stations` hold templates for a new galaxy."
+    )
 
     max_players: int = Field(10_000, ge=1, description="Players online in the whole galaxy.")
     max_queue: int = Field(1_000, ge=0, le=20_000, description="Players who may queue for room, at each gateway.")
@@ -106,7 +108,7 @@ class Settings(BaseModel):
     shard_cpus: float = Field(
         0.25, ge=0, le=64, description="CPUs that a shard asks of Ray, whose autoscaler follows. 0 on `up`'s own Ray."
     )
-    linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open.")
+    linger_s: float = Field(30, ge=0, description="Seconds that an empty world stays open, unless its shard is needed.")
     owner_timeout_s: float = Field(3, ge=2, description="Seconds without a heartbeat before a world is claimed anew.")
     cached_chunks: int = Field(60_000, ge=0, description="Chunks that a shard holds before it forgets unwatched ones.")
     history_days: float = Field(
