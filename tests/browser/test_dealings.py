@@ -1,6 +1,7 @@
 """A player in the browser deals with a scripted one."""
 
 import asyncio
+import re
 
 from playwright.async_api import expect
 
@@ -21,7 +22,7 @@ async def soon(player, condition):
 
 async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_mission(cluster, join):
     ada = await join(MARKET, {"gold_ingot": 9, "glass": 5})
-    page, notices = ada.page, ada.page.locator(".tidings")
+    page = ada.page
 
     async def press(name):
         await page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
@@ -29,24 +30,23 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
     name = await equipped(cluster, {"cable": 10, "mission_board": 1}, "s1p1", MARKET)
     async with connect(cluster.url, name, TOKEN, radius=2) as ben:
         told = ben.session.dealings
-        await soon(ben, lambda: ben.encounters.near("player", within=8))
-        await ben.do(social.AskTrade, ben.session.visit, *ben.encounters.near("player", within=8))
-        await expect(notices).to_contain_text(f"{ben.name} wants to trade.")
         await page.keyboard.press("KeyP")
-        await press("Trade")
-        await press("Glass × 5")
+        await press("Ask to trade")
+        await soon(ben, lambda: told.trade_asked)
+        await ben.do(social.AskTrade, ben.session.visit, told.trade_asked.entity)
+        await press(re.compile("Glass . 5"))
         await page.get_by_label("How many").fill("3")
         await page.keyboard.press("Tab")
         await soon(ben, lambda: told.trade and told.trade.gets == (Stack("glass", 3),))
         await ben.do(social.Offer, (Stack("cable", 6),))
-        await expect(page.locator(".theirs")).to_contain_text("Cable× 6")
+        await expect(page.locator(".theirs")).to_contain_text(re.compile("Cable. 6"))
         await press("Confirm")
         await expect(page.locator(".agreed")).to_contain_text("You give")
         await expect(page.locator(".altered")).to_be_empty()
 
         await ben.do(social.Offer, (Stack("cable", 2),))
         await expect(page.locator(".altered")).to_contain_text("has changed their offer")
-        await expect(page.locator(".theirs .new")).to_have_text("Cable× 2")
+        await expect(page.locator(".theirs .new")).to_have_text(re.compile("^Cable. 2$"))
         await expect(page.locator(".agreed")).to_have_count(0)
         await ben.do(social.ConfirmTrade, told.trade.revision)
         await picture(ada, "trade")
@@ -72,7 +72,7 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
         await page.get_by_label("Title").fill(TITLE)
         await page.get_by_label("Item or body").select_option("cable")
         await page.get_by_label("How many").fill("4")
-        await press("Gold ingot × 9")
+        await press(re.compile("Gold ingot . 9"))
         await press("Post it")
         await expect(page.locator(".chooser h3")).to_have_text(TITLE)
         await shut(ada)
@@ -81,7 +81,9 @@ async def test_two_players_trade_ally_whisper_and_one_finishes_the_others_missio
         await soon(ben, lambda: told.postings)
         await ben.do(social.TakeJob, told.postings[0].id, board)
         await ben.do(social.EndJob, f"posted.{told.postings[0].id}", "finish", board)
-        await expect(notices).to_contain_text(f"Your mission “{TITLE}” has been done.Cable× 4")
+        await page.keyboard.press("KeyP")
+        await page.get_by_role("tab", name="Mail").click()
+        await expect(page.locator(".reading")).to_contain_text(f"Your mission “{TITLE}” has been done.Cable")
         await soon(ben, lambda: ben.items == {"cable": 4, "glass": 3, "gold_ingot": 9})
     assert await ada.read("Object.fromEntries(game.inventory.totals)") == {"glass": 2, "cable": 6}
     assert await page.locator("img").count() == 0

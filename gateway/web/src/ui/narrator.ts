@@ -91,7 +91,8 @@ export class Narrator {
 
   private tell(chapter: Chapter, title: string, text: string): void {
     this.unread = chapter;
-    const more = el("small.dim.more", {}, say("ui.story.more", keyNames(this.settings)));
+    this.tidings.dismiss(`to-${chapter}`);
+    const more = el(`small.dim.more.to-${chapter}`, {}, say("ui.story.more", keyNames(this.settings)));
     this.tidings.post(el("strong", {}, title), el("div", {}, text), more);
   }
 }

@@ -8,7 +8,7 @@ export class Tidings {
   readonly root = el("div.tidings", { role: "log", popover: "manual" });
 
   /** Those that point to a screen, by the class of their pointer. */
-  dismiss(pointer: "request" | "more"): void {
+  dismiss(pointer: string): void {
     for (const notice of this.root.querySelectorAll(`section:has(.${pointer})`)) notice.remove();
   }
 
