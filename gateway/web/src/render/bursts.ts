@@ -19,7 +19,7 @@ import type { Other } from "../world/others";
 import type { Point } from "../world/torus";
 
 const MOST = 48;
-const [SHOT_S, FLASH_S, ORES_S] = [0.2, 0.7, 15];
+const [SHOT_S, BEAM_S, FLASH_S, ORES_S] = [0.2, 0.3, 0.7, 15];
 const FLASH_COLOURS: Record<string, number> = {
   pulse: 0xffb84a,
   heal: 0x58e0a0,
@@ -124,7 +124,7 @@ export class Bursts {
     mesh.material.color.addScalar(0.2);
     mesh.lookAt(way);
     mesh.scale.set(width, width, way.length());
-    this.begin({ mesh, at: from, lifeS: SHOT_S, opacity: 1 });
+    this.begin({ mesh, at: from, lifeS: width > 1 ? BEAM_S : SHOT_S, opacity: 1 });
   }
 
   private paint(colour: number, depthTest: boolean): MeshBasicMaterial {

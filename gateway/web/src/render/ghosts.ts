@@ -1,4 +1,4 @@
-/** The cells that a wreck still lacks, as pale blocks where they belong. */
+/** The cells that a wreck still lacks, as pale blocks where they belong, or round a wrong one. */
 
 import { BoxGeometry, Color, InstancedMesh, Matrix4, MeshBasicMaterial } from "three";
 import type { Game } from "../game";
@@ -10,8 +10,8 @@ const PALE = new Color(0x7fe9f5);
 
 export class Ghosts {
   readonly mesh = new InstancedMesh(
-    new BoxGeometry(0.86, 0.86, 0.86).translate(0.5, 0.5, 0.5),
-    new MeshBasicMaterial({ transparent: true, opacity: 0.4, depthWrite: false }),
+    new BoxGeometry(1.02, 1.02, 1.02).translate(0.5, 0.5, 0.5),
+    new MeshBasicMaterial({ transparent: true, opacity: 0.35, depthWrite: false }),
     MOST,
   );
 

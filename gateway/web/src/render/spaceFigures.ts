@@ -14,7 +14,7 @@ export function hostileOf({ size, colour: hull }: CraftType): Part[] {
   const parts: Part[] = size < SAUCER_BLOCKS ? [
     [0, 0, 0, 0.4, 0.36, 0.55, hull, rigid], [0, 0, 0.29, 0.3, 0.24, 0.06, DARK, rigid], [0, 0, 0.33, 0.18, 0.14, 0.04, RED, glow],
     [0, 0, -0.3, 0.24, 0.2, 0.06, EMBER, glow], [0, 0, 0, 0.95, 0.08, 0.16, DARK, rigid], [0, 0.19, 0, 0.1, 0.03, 0.4, RED, glow],
-    ...paired([0.5, 0, 0, 0.07, 0.6, 0.7, hull, rigid], [0.5, 0, 0.1, 0.1, 0.08, 0.8, RED, glow]),
+    ...paired([0.55, 0, -0.1, 0.5, 0.07, 0.5, hull, rigid], [0.8, 0, -0.1, 0.08, 0.34, 0.4, DARK, rigid], [0.8, 0, 0.1, 0.11, 0.1, 0.9, RED, glow]),
   ] : size < CRUISER_BLOCKS ? [
     [0, 0, 0, 1, 0.09, 0.5, hull, rigid], [0, 0, 0, 0.5, 0.088, 1, hull, rigid], [0, 0, 0, 0.8, 0.11, 0.8, hull, rigid],
     [0, 0, 0, 0.55, 0.22, 0.55, DARK, rigid], [0, 0.17, 0, 0.3, 0.14, 0.3, RED, glow], [0, -0.14, 0, 0.22, 0.08, 0.22, EMBER, glow],

@@ -4,9 +4,12 @@ import type { Game } from "../game";
 import type { Target } from "../play/aim";
 import { isActivated } from "../play/hands";
 import { MARKET } from "../play/means";
+import { gapsOf } from "../play/wrecks";
 import { type BlockType, CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
 import { AIR } from "../world/chunk";
 import type { Other } from "../world/others";
+import type { Point } from "../world/torus";
+import { along } from "../world/ways";
 import { titleOf } from "./craftNames";
 import { el, setText } from "./dom";
 import { meetingWith, temperOf } from "./meeting";
@@ -47,14 +50,21 @@ export class Aimed {
       .join(" · ");
   }
 
-  private describeBlock({ spot, cell }: Target): string {
+  private describeBlock({ spot, cell, normal }: Target): string {
     const { catalogue, belongings, streaming, survey } = this.game;
     const [{ key }, mark] = [
       catalogue.block(cell.block),
       belongings.landmarks.get(streaming.terrain.torus.wrap(spot).join()),
     ];
+    const gapAt = (at: Point) =>
+      gapsOf(this.game).find((gap) => gap.slice(0, 3).join() === streaming.terrain.torus.wrap(at).join());
+    const [wrong, open] = [gapAt(spot), gapAt(along(spot, normal, 1))];
+    const gap = wrong ?? open;
+    const need =
+      gap &&
+      say(wrong ? "ui.flight.replace" : "ui.flight.fill", { name: nameOf("block", catalogue.block(gap[3]).key) });
     const flora = belongings.progress.scanned.includes(`block.${key}`) ? survey.flora.get(cell.block) : undefined;
-    return [nameOf("block", key), flora?.name, flora?.toxic && say("ui.toxic"), mark?.label, mark?.owner]
+    return [nameOf("block", key), flora?.name, flora?.toxic && say("ui.toxic"), mark?.label, mark?.owner, need]
       .filter(Boolean)
       .join(" · ");
   }

@@ -2,7 +2,7 @@
 
 import type { Game } from "../game";
 import { manoeuvresOf } from "../play/manoeuvres";
-import { gapsOf } from "../play/wrecks";
+import { gapsOf, wreckAt } from "../play/wrecks";
 import type { Settings } from "../store/settings";
 import { figureOf } from "../world/catalogue";
 import { titleOfPlace } from "./craftNames";
@@ -74,7 +74,7 @@ export class Dashboard {
     const gaps = new Map<string, number>();
     for (const { key } of gapsOf(this.game).map((cell) => catalogue.block(cell[3])))
       gaps.set(key, (gaps.get(key) ?? 0) + 1);
-    if (gaps.size)
+    if (gaps.size && wreckAt(this.game))
       offers.push(["", say("ui.flight.gaps", { items: listOf([...gaps], (key) => nameOf("block", key)) })]);
     return offers;
   }

@@ -63,7 +63,7 @@ export class Gauges {
     game.suit.onHurt.push((lost) => flush(Math.min(0.5 + lost / 20, 1), false));
     game.session.dispatch.on("struck", ({ entity }) => {
       const victim = game.others.all.get(entity);
-      if (victim && game.others.isOwnShip(victim)) flush(0.6, game.voyage.flight.shield > 0);
+      if (victim && game.others.isOwnShip(victim)) flush(0.45, game.voyage.flight.shield > 0);
     });
   }
 
