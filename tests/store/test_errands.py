@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,7 @@ from tests.stack import fresh_database
 from tests.store.test_contract import OnModel, OnPostgres, claim
 
 GOLD, ORE = Stack("gold_ingot", 5, 1, 0xFF), Stack("iron_ore", 9)
+RECIPE = (Path(__file__).parents[1] / "worldgen/recipe_v2.json").read_text("utf-8")
 
 
 class Shard:
@@ -155,7 +157,7 @@ def other_url(postgres_server):
 
 
 async def test_a_backup_restores_all_that_is_between_worlds(database, postgres_url, other_url, tmp_path):
-    await found_galaxy(database, "{}", "sandbox")
+    await found_galaxy(database, RECIPE, "sandbox")
     ada, ben = await shards(OnPostgres(database), "ada", "ben")
     await ada.post()
     await ada.ally("ben")

@@ -6,6 +6,7 @@ import type { View } from "../render/view";
 import { Briefs } from "./briefs";
 import { Chooser } from "./chooser";
 import { button, el, setText, whenChanged } from "./dom";
+import { flavourLine } from "./flavour";
 import { postingForm } from "./postingForm";
 import { Prices } from "./prices";
 import type { Screen } from "./screens";
@@ -127,5 +128,6 @@ export function missionsScreen(game: Game, view: View): Screen {
     prices.update(elapsedS);
     tabs.update(elapsedS);
   };
-  return { name: "missions", title: say("ui.action.missions"), content: [tabs.root], update };
+  const note = flavourLine(game.session, "board");
+  return { name: "missions", title: say("ui.action.missions"), content: [tabs.root, note], update };
 }

@@ -7,6 +7,7 @@ import type { View } from "../render/view";
 import type { Other } from "../world/others";
 import { recipeBook } from "./craftingScreen";
 import { el, setText } from "./dom";
+import { flavourLine } from "./flavour";
 import { Outcome } from "./outcome";
 import type { Screen } from "./screens";
 import { nameOf, say } from "./words";
@@ -37,5 +38,6 @@ export function talkScreen(game: Game, view: View, other: Other): Screen {
     );
   };
   const title = `${other.name} · ${book ? say("ui.barter.vendor", { name: nameOf("vendor", other.model) }) : say("ui.settler")}`;
-  return { name: "talk", title, content: [words, standing, book?.root, outcome.root], update };
+  const aside = flavourLine(game.session, "settler", other.name);
+  return { name: "talk", title, content: [words, aside, standing, book?.root, outcome.root], update };
 }
