@@ -66,6 +66,10 @@ def _parse(data: bytes) -> object:
 
 def _cause(error: json.JSONDecodeError) -> str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not (before or after):
+        return "the file is empty"
+    if after.startswith("```"):
+        return "remove the lines with ```"
     if after.startswith(("//", "/*", "#")):
         return "it has no comments"
     if before.endswith(",") and after.startswith(("]", "}")):

@@ -67,6 +67,8 @@ def _as_whole(typed: object) -> object:
 
 
 def _as_paragraph(typed: object) -> object:
+    if typed is None:
+        return ""
     if not isinstance(typed, str):
         return typed
     if not is_printable(text := " ".join(typed.split())):
@@ -91,11 +93,6 @@ Count = Annotated[int, Field(strict=True, ge=1, le=limits.MISSION_AMOUNT), Befor
 
 class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: object) -> object:
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class Objective(_Part):

@@ -95,7 +95,9 @@ def test_each_problem_is_named_with_its_entry():
 
 
 BAD_FILES = {
-    "line 1, column 1": b"",
+    "the file is empty": b"",
+    "remove the lines with ```": b"```json\n[]\n```",
+    "count: input should be a valid integer, not null": pack(GOOD | {"rewards": [{"item": "cable", "count": None}]}),
     "remove the comma before ]": b'{"missions": [{},]}',
     "line 2, column 1: not valid JSON: it has no comments": b"[\n// soon\n]",
     "save it as UTF-8": pack(TRIP).decode().encode("cp1252"),
