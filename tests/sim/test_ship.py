@@ -6,6 +6,7 @@ from shared.cells import Stack
 from shared.protocol import state
 from shared.protocol.intents import CallShip, Craft, Loot, Mission, Recall, Stow, Use
 from shared.protocol.reasons import Reason
+from shared.protocol.social import ReadBoard
 from shared.records import Vessel
 from tests.sim.flat import CONTENT, GROUND, PAD, cell
 from tests.sim.game import Game
@@ -107,3 +108,7 @@ def test_a_delivery_takes_its_goods_each_time(coop):
     ada = coop.join("ada", at=(), carrying={"cable": 12})
     outcomes = [(ada.do(Mission, "cable_run", "accept"), ada.do(Mission, "cable_run", "finish"))[1] for _ in range(3)]
     assert (outcomes, ada.inventory) == ([None, None, Reason.MISSION_UNFINISHED], {"cable": 2, "data_fragment": 2})
+
+
+def test_a_ships_console_has_no_contracts(coop):
+    assert coop.join("ada", at=()).do(ReadBoard, part(coop, "console")) == Reason.NEEDS_BOARD

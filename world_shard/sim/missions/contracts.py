@@ -15,14 +15,14 @@ from world_shard.sim.world import World
 
 
 def read_board(world: World, player: Player, intent: ReadBoard) -> Verdict:
-    if verdict := check_this_board(world, player, board := world.torus.wrap_spot(*intent.at)):
+    if verdict := _check_board(world, player, board := world.torus.wrap_spot(*intent.at)):
         return verdict
     _show(world, player, board)
     return None
 
 
 def take_contract(world: World, player: Player, intent: TakeContract) -> Verdict:
-    if verdict := check_this_board(world, player, board := world.torus.wrap_spot(*intent.at)):
+    if verdict := _check_board(world, player, board := world.torus.wrap_spot(*intent.at)):
         return verdict
     progress, offers = player.progress, _offers(world, player, board)
     if (place := next((n for n, job in enumerate(offers) if job.key == intent.contract), None)) is None:
@@ -34,6 +34,11 @@ def take_contract(world: World, player: Player, intent: TakeContract) -> Verdict
     note_deed(world, player, "deal")
     _show(world, player, board)
     return None
+
+
+def _check_board(world: World, player: Player, spot: Spot) -> Verdict:
+    """One in a ship has none: it would not be there to hand them in at."""
+    return Reason.NEEDS_BOARD if world.ships.part_of(spot) else check_this_board(world, player, spot)
 
 
 def _taken(player: Player) -> tuple[int, ...]:
