@@ -1,6 +1,7 @@
 """From a pad into space and down again, in the browser."""
 
 import asyncio
+import math
 import secrets
 
 from playwright.async_api import expect
@@ -8,17 +9,15 @@ from playwright.async_api import expect
 from loadtest import connect
 from shared.protocol import intents, space
 from tests.browser.test_crafting import picture, use
-from tests.browser.test_playing import click
+from tests.browser.test_playing import click, look
 from tests.wire import TOKEN, admin, equipped
 
 STATION = "s1t1"
 
 
 async def face(tab, place):
-    await tab.read(
-        f"""(([x, y, z]) => [game.walker.yaw, game.walker.pitch] = [Math.atan2(x, z), Math.atan2(y, Math.hypot(x, z))]
-        .map((angle) => angle * 180 / Math.PI))(game.streaming.terrain.torus.offset(game.walker.body.position, {place}))"""
-    )
+    x, y, z = (to - at for to, at in zip(place, await tab.read("game.walker.body.position"), strict=True))
+    await look(tab, math.degrees(math.atan2(y, math.hypot(x, z))), math.degrees(math.atan2(x, z)) % 360)
 
 
 async def fly_until(tab, place, condition):
@@ -33,20 +32,21 @@ async def press(tab, key, offer):
     await tab.page.keyboard.press(key)
 
 
-async def come_aboard(cluster, pad, token, module):
+async def come_aboard(cluster, token, module):
     """The name of a new player who is aboard a ship with that module."""
-    name = await equipped(cluster, {"scanner_1": 1}, "s1p1", pad, token)
+    name = await equipped(cluster, {"scanner_1": 1}, "s1p1", None, token)
     await asyncio.to_thread(admin, cluster, "PUT", f"/api/players/{name}/role", json={"role": "admin"})
     async with connect(cluster.url, name, token, radius=1) as player:
         await player.do(intents.CallShip)
         await player.do(intents.Recall)
+        await player.command("/rule drones off")  # one would draw the sights
         await player.command(f"/module {module}")
     return name
 
 
 async def test_a_pilot_launches_shoots_a_rock_docks_boards_a_station_and_lands(cluster, open_tab):
     token = secrets.token_hex(12).upper()
-    names = [await come_aboard(cluster, None, *each) for each in ((token, "mind_1"), (TOKEN, "docking_port"))]
+    names = [await come_aboard(cluster, *each) for each in ((token, "mind_1"), (TOKEN, "docking_port"))]
     ada = await open_tab(cluster.url, identities=[{"name": names[0], "token": token}])
     page = ada.page
     await ada.log_in(names[0])
@@ -58,7 +58,9 @@ async def test_a_pilot_launches_shoots_a_rock_docks_boards_a_station_and_lands(c
     async with connect(cluster.url, names[1], TOKEN, radius=1) as ben:
         await ben.pilot.launch()
         await ben.pilot.fly_to(await ada.read("game.walker.body.position"), 30)
-        await ada.until(f"view.traffic.shown.has(game.others.ofKind('craft').find(({{ name }}) => name === '{ben.name}'))")
+        await ada.until(
+            f"view.traffic.shown.has(game.others.ofKind('craft').find(({{ name }}) => name === '{ben.name}'))"
+        )
         await ben.do(space.Dock, "ask", names[0])
         await press(ada, "KeyU", f"Dock with {ben.name}")
         await ada.until("!game.walker.vessel && game.isAboard")
@@ -71,10 +73,8 @@ async def test_a_pilot_launches_shoots_a_rock_docks_boards_a_station_and_lands(c
     await ada.until("game.walker.vessel")
 
     station = await ada.read(f"game.catalogue.bodies.get('{STATION}')")
-    rock = await ada.read(
-        f"""game.others.ofKind('rock').map(({{ position }}) => position).toSorted((a, b) => [a, b].map((at) => [game.walker.eye,
-        {station["at"]}].reduce((sum, end) => sum + Math.hypot(...at.map((value, n) => value - end[n])), 0)).reduce((a, b) => a - b))[0]"""
-    )
+    here, rocks = await ada.read("[game.walker.eye, game.others.ofKind('rock').map(({ position }) => position)]")
+    rock = min(rocks, key=lambda at: math.dist(at, here) + math.dist(at, station["at"]))
     await fly_until(ada, rock, "game.gunnery.target?.blocks < 40")
     await ada.until("Math.hypot(...game.walker.body.velocity) < 6")
     await face(ada, rock)

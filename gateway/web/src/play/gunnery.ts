@@ -10,7 +10,7 @@ import type { Encounter } from "./encounters";
 import type { Buttons } from "./hands";
 
 /** By kind, how many degrees the crosshair may be off its edge. */
-const MARGINS: Record<string, number> = { hostile: 28, rock: 14, salvage: 12, trader: 10, craft: 10, ship: 6 };
+const MARGINS: Record<string, number> = { hostile: 28, rock: 14, salvage: 16, trader: 10, craft: 10, ship: 6 };
 /** What is out of range gives way to what is this many degrees further off. */
 const RANGE_DEGREES = 12;
 const PAUSE_S = 0.05;

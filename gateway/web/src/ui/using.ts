@@ -24,8 +24,8 @@ import { companionScreen, tamingScreen } from "./tamingScreen";
 import { listOf, nameOf, say } from "./words";
 
 export class Uses {
-  /** Another player or a relic is used. Returns whether anything has come of it. */
-  onDealing: (entity: number) => boolean = () => false;
+  /** Another player or a relic is used. */
+  onDealing: (entity: number) => void = () => {};
   onAirlock: () => void = () => {};
   private readonly close = () => this.screens.close();
 
@@ -43,7 +43,6 @@ export class Uses {
     hands.onScan = ([x, y, z], block, slot) =>
       this.scan({ type: "scan", x, y, z, slot }, nameOf("block", block.key), this.factsOf(block));
     encounters.onMeet = (encounter) => {
-      if (["player", "relic"].includes(encounter.other.kind)) return this.onDealing(encounter.other.entity);
       const meeting = meetingWith(game, encounter);
       if (meeting) this.meet(meeting, encounter.other);
       return meeting !== null;
@@ -92,6 +91,7 @@ export class Uses {
     const whom = { seen_in: game.session.visit, entity: other.entity };
     const species = game.survey.species.get(other.model);
     if (meeting === "mount") this.ask({ type: "ride", step: "mount" });
+    else if (meeting === "deal" || meeting === "examine") this.onDealing(other.entity);
     else if (meeting === "talk") screens.open(talkScreen(game, view, other));
     else if (meeting === "tame") screens.open(tamingScreen(game, view, other, close));
     else if (meeting === "companion") screens.open(companionScreen(game, other, close));
