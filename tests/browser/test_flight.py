@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from loadtest import connect
 from shared.protocol import intents, space
-from tests.browser.test_crafting import picture, use
+from tests.browser.test_crafting import picture
 from tests.browser.test_playing import click, look
 from tests.wire import TOKEN, admin, equipped
 
@@ -99,7 +99,10 @@ async def test_a_pilot_launches_shoots_a_rock_docks_boards_a_station_and_lands(c
     await ada.until_drawn()
     await picture(ada, "station")
     x, y, z = await ada.read("game.walker.body.position.map(Math.floor)")
-    await use(ada, (x, y + 1, z - 4))
+    airlock = [x, y + 1, z - 4]  # not clicked, since the crew may stroll in front of it
+    await ada.read(
+        f"game.hands.onUse({airlock}, game.catalogue.block(game.streaming.terrain.cell(...{airlock}).block))"
+    )
     await ada.until("game.walker.vessel && game.course.places.length")
 
     await ada.read("game.course.targetId = 's1p1'")
