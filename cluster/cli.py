@@ -15,6 +15,7 @@ from cluster.commands.content import content
 from cluster.commands.deploying import migrate, node, prepare
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
+from cluster.commands.packs import packs
 from cluster.commands.placement import drain, move
 from cluster.commands.profile import profile
 from cluster.commands.reports import reports
@@ -39,6 +40,7 @@ for command in (check, node, migrate, prepare):
     app.command()(command)
 app.add_typer(admin, name="admin")
 app.add_typer(content, name="content")
+app.add_typer(packs, name="packs")
 app.command("map")(map_body)
 app.add_typer(reports, name="reports")
 
