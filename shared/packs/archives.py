@@ -120,7 +120,7 @@ def _in_folder(root: Path) -> Iterator[tuple[str, Member | None]]:
             path = Path(entry.path)
             name = os.fsencode(path.relative_to(root)).decode("utf-8", "replace")
             if entry.is_file(follow_symlinks=False):
-                yield name, Member(entry.stat().st_size, partial(path.open, "rb"))
+                yield name, Member(entry.stat().st_size, partial(io.FileIO, path))
             elif not entry.is_dir(follow_symlinks=False):
                 yield name, None
             elif not entry.name.startswith("."):

@@ -91,7 +91,7 @@ def read_lines(data: bytes, table: Mapping[str, Key], findings: Findings) -> lis
 
 def gather(readings: Iterable[Reading], table: Mapping[str, Key]) -> Values:
     """Every key of the table, with its default where the file has none."""
-    values = {name: [] if key.adds else key.default for name, key in table.items()}
+    values: Values = {name: [] if key.adds else key.default for name, key in table.items()}
     for _, name, value in readings:
         if table[name].adds:
             values[name].append(value)

@@ -59,10 +59,8 @@ def test_a_file_in_gbk_loads_with_its_names_garbled():
         ("SetWheelPos = 1, 0, -2, 3, 0", "setwheelpos", {"x": 1, "y": 0, "z": (3, 0, -2)}),
         ("BoundingBox = 1,2,3,4,5,6,x", "boundingbox", [{"at": (1, 2, 3), "width": 4, "height": 5, "factor": 6}]),
         ("HUD = A", "hud", ("a", "heli_gnr")),
-        ("AddShapelessRecipe = dye, 2, Iron, iron", "addshapelessrecipe", [{"makes": 1, "items": [Ingredient("dye", 2, 1), Ingredient("iron", 0, 2)]}]),
-        ('AddRecipe = 4, "X X", " DF", X, iron, D,dye,2', "addrecipe", [{"makes": 4, "items": [Ingredient("iron", 0, 2), Ingredient("dye", 2, 1)]}]),
     ],
-)  # fmt: skip
+)
 def test_a_line_gives_its_value(line, key, value):
     read, problems = vehicle(line)
     assert (read.values[key], problems) == (value, [])
@@ -73,14 +71,21 @@ def test_a_line_gives_its_value(line, key, value):
     [
         *(f"MaxHp = {text}" for text in ("5.0", "1_0", "0x10", "2147483648", "5 ;note", "9" * 5_000)),
         *(f"Speed = {text}" for text in ("NaN", "Infinity", "1e39", "0,5", "1_0", "-")),
-        *("BoundingBox = 1,2,3,4", "BoundingBox = 1,,3,4,5", "AddDisplayName = en, a, b", "AddRotor = 1,2,3,4,5,6,7,8,9,0"),
+        *("BoundingBox = 1,2,3,4", "BoundingBox = 1,,3,4,5", "AddDisplayName = en, a, b"),
+        "AddRotor = 1,2,3,4,5,6,7,8,9,0",
         *("AddWeapon = cannon, 0,0,0", "AddPartWeaponChild = true,true,0,0,0", "AddSearchLight = 0,0,0,red,0,1,1"),
     ],
-)  # fmt: skip
+)
 def test_a_bad_line_is_reported_and_skipped_and_the_rest_is_read(line):
     read, problems = vehicle(f"Stealth = 0.5\n{line}\nMaxFuel = 7")
     clean, _ = vehicle("Stealth = 0.5\nMaxFuel = 7")
     assert (problems, read.values | {"addpartweaponchild": []}, read.parts) == ([2], clean.values, [])
+
+
+def test_a_recipe_is_the_items_that_it_takes():
+    values = vehicle('AddShapelessRecipe = Iron, dye, 2, iron\nAddRecipe = 4, "X X", " DF", X, iron, D,dye,2')[0].values
+    items = [Ingredient("iron", 0, 2), Ingredient("dye", 2, 1)]
+    assert values["addshapelessrecipe"] + values["addrecipe"] == [{"makes": makes, "items": items} for makes in (1, 4)]
 
 
 def test_the_kinds_differ_in_their_keys_defaults_and_ranges():
@@ -142,7 +147,8 @@ def test_parts_are_named_for_their_order_and_a_plane_cannot_have_hatches_and_win
         *(f"AddPartWing = {turn}, 9", f"AddPartPylon = {turn}, 9", f"AddPartPylon = {turn}, 9"),
         *("AddPartWeapon = gun/rocket, true,true,true, 0,0,0", "AddPartWeaponChild = true,true, 0,0,0"),
     ]
-    names = ["lg0", "lg1", "throttle0", "rotpart1", "rotor0", "rotor1", "blade1", "wing0", "wing0_pylon0", "wing0_pylon1", "weapon0", "weapon0_0"]
+    names = ["lg0", "lg1", "throttle0", "rotpart1", "rotor0", "rotor1", "blade1"]
+    names += ["wing0", "wing0_pylon0", "wing0_pylon1", "weapon0", "weapon0_0"]
     assert [part.name for part in vehicle("\n".join(lines), "planes")[0].parts] == names
     both, _ = vehicle("\n".join([*lines, "AddPartSlideHatch = 1,0,0"]), "planes")
     assert [part.name for part in both.parts] == [name for name in names if "wing" not in name]
