@@ -100,7 +100,7 @@ def test_a_bomb_is_refused_without_being_unpacked_even_if_it_lies_about_its_size
     (liar := tmp_path / "liar.zip").write_bytes(bomb.read_bytes().replace(size.to_bytes(4, "little"), b"\x09\0\0\0"))
     with pytest.raises(PackError, match="damaged"):
         read_pack(liar, Limits(unpacked_bytes=1_000))
-    monkeypatch.setattr(zipfile.ZipFile, "open", None)
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("it was opened"))
     with pytest.raises(PackError, match="unpacks to more"):
         read_pack(bomb, Limits(unpacked_bytes=1_000))
 
