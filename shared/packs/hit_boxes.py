@@ -10,7 +10,7 @@ from shared.packs.keys import Values
 from shared.packs.meshes import Floats
 
 ORIGIN_HEIGHT = 0.35
-"""Above the floor of the main box."""
+"""Above the floor of the main box. It is the format's, and never changes."""
 _CELLS, _LEAST_CELL_BLOCKS, _LEAST_HEIGHT = 10, 1.0, 0.2
 """The hull is cut into at most this many cells along its longer side."""
 _SAMPLES = 8_000
