@@ -15,7 +15,7 @@ from tests.content.editing import edit
 CONTENT = load_content()
 MEADOW = "data/planet_types/meadow.json"
 TRANSLATED = ("de", "es", "fr", "it")
-WHOLE = ("de",)  # the others may still lack keys
+WHOLE = TRANSLATED  # the others may still lack keys
 
 
 def problem(folder: Path) -> str:
