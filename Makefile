@@ -14,8 +14,10 @@ run: install
 
 install: .venv/installed gateway/web/dist/game/index.html
 
+# Kernels are compiled once beforehand, or the first clusters' shards would all do it at the same time.
 test: install
 	$(if $(ARGS),,$(CLIENT) test)
+	$(if $(ARGS),,$(BIN)/starshard prepare)
 	$(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadgroup --no-loadscope-reorder)
 
 # The full form of each fault. It takes about an hour.

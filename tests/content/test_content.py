@@ -15,7 +15,6 @@ from tests.content.editing import edit
 CONTENT = load_content()
 MEADOW = "data/planet_types/meadow.json"
 TRANSLATED = ("de", "es", "fr", "it")
-WHOLE = TRANSLATED  # the others may still lack keys
 
 
 def problem(folder: Path) -> str:
@@ -118,9 +117,7 @@ def test_a_translation_has_the_english_keys(language: str) -> None:
     # From the files, because loading fills the gaps with English.
     files = (PACKAGED / "locales" / language).glob("*.json")
     keys = {key for file in files for key in json.loads(file.read_bytes())}
-    assert keys <= set(CONTENT.locales["en"])
-    if language in WHOLE:
-        assert keys == set(CONTENT.locales["en"])
+    assert keys == set(CONTENT.locales["en"])
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
