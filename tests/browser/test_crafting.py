@@ -70,7 +70,7 @@ async def test_a_player_crafts_scans_researches_stows_and_founds_a_base(cluster,
     await click(ada, "right")
     await expect(page.locator(".passing")).to_contain_text("+2 knowledge")
     await page.keyboard.press("KeyB")
-    await page.get_by_role("button", name="Storage").click()
+    await page.get_by_role("button", name="Storage You have all").click()
     await picture(ada, "research")
     await details.get_by_role("button", name="Research").click()
     await expect(details).to_contain_text("Researched")
