@@ -20,7 +20,8 @@ export function barTo(game: Game, body: Body): string | null {
   if (!voyage.visited.includes(body.id)) return "travel_forbidden";
   if (!game.isAtShip) return "not_aboard";
   if (body.kind === "space" && !session.rules.free_flight) return "ruled_out";
-  return body.system === game.body?.system || hasJumpDrive(game) ? null : "needs_module";
+  const here = game.body?.system ?? "";
+  return body.system === here || game.catalogue.systems.get(here)?.hidden || hasJumpDrive(game) ? null : "needs_module";
 }
 
 export function waysTo(game: Game, body: Body, pilot: Pilot): Child[] {

@@ -71,7 +71,7 @@ function overview(game: Game, prices: Prices, close: () => void): Pane {
     const step = helm ? "leave" : "take";
     const obstacle = !(game.session.rules.free_flight || kind === "station")
       ? "ruled_out"
-      : game.voyage.fleet.ships[0]?.[2]
+      : game.voyage.fleet.ships[0]?.[2] && kind !== "station"
         ? "ship_wrecked"
         : !isAtShip && "not_aboard";
     const launch = enabledIf(!obstacle, button(say("ui.ship.launch"), takeOff));
