@@ -60,7 +60,7 @@ class PostgresTools:
             finally:
                 if process.returncode is None:
                     process.kill()
-                    await process.communicate()
+                await process.communicate()  # even one that has ended keeps its pipes until they are read
             if process.returncode:
                 errors.seek(0)
                 words = errors.read(2_000).decode(errors="replace").strip().partition("\n")[0]

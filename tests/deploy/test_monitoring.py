@@ -85,6 +85,9 @@ def test_every_query_of_every_dashboard_has_data_and_every_alert_its_metrics(wat
         "kind",
         "store",
         "phase",
+        "purpose",
+        "outcome",
+        "source",
         "le",
     }
     for wire in (cheat, kicked):

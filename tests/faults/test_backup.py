@@ -75,19 +75,24 @@ def test_a_backup_is_one_instant_across_worlds_and_inventories(cluster, backups,
         player: Counter({a.item: a.count for a in content.presets["sandbox"].kit})
         for (player,) in query(postgres_url, "SELECT id FROM players")
     }
-    cells = {}
+    # Water that runs into a pit and a plant that grows back are in the history too, and cost nobody an item.
+    natural = {n for n, key in keys.items() if content.blocks[key].liquid or content.blocks[key].hosts}
+    fruits = {fruit for block in content.blocks.values() for fruit in block.fruit or ()}
+    cells, generated = {}, {}
     history = query(postgres_url, "SELECT player, world, x, y, z, block_before, block_after FROM history ORDER BY id")
     for player, world, x, y, z, before, after in history:
-        cells[world, x >> 4, z >> 4, y >> 4, (x & 15) << 8 | (z & 15) << 4 | y & 15] = after
-        owed[player].update(
-            {placing[keys[after]]: -1} if after else {d.item: d.count for d in content.blocks[keys[before]].drops}
-        )
+        cells[cell := (world, x >> 4, z >> 4, y >> 4, (x & 15) << 8 | (z & 15) << 4 | y & 15)] = after
+        generated.setdefault(cell, before)
+        if after and after not in natural:
+            owed[player][placing[keys[after]]] -= 1
+        elif not after and not content.blocks[keys[before]].liquid:
+            owed[player].update({drop.item: drop.count for drop in content.blocks[keys[before]].drops})
 
-    assert {row[:5]: row[5] for row in query(postgres_url, "SELECT * FROM deltas")} == cells
+    deltas = {row[:5]: row[5] for row in query(postgres_url, "SELECT * FROM deltas")}
+    assert generated | deltas == cells
     for player, inventory in query(postgres_url, "SELECT id, inventory FROM players"):
-        assert (
-            sum((Counter({stack[0]: stack[1]}) for stack in json.loads(inventory) if stack), Counter()) == owed[player]
-        )
+        held = sum((Counter({stack[0]: stack[1]}) for stack in json.loads(inventory) if stack), Counter())
+        assert (owed[player] - held, (held - owed[player]).keys() - fruits) == (Counter(), set())
     assert 50 < len(history) < query(cluster.postgres_url, "SELECT count(*) FROM history")[0][0]
     assert query(postgres_url, "SELECT FROM worlds WHERE claim IS NOT NULL UNION SELECT FROM pools") == []
     assert stat.S_IMODE(backups[way].stat().st_mode) == 0o600
