@@ -141,7 +141,7 @@ class Gateway:
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
         moderation = Moderation(None, None, roster, _PRESET)
         doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, moderation, LoginQueue(_SETTINGS, roster), router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, None, None, None, None, moderation, CATALOGUE).greet
+        self.opened = Reception(doorkeeper, router, roster, *[None] * 5, moderation, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):
