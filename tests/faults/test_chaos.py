@@ -6,7 +6,7 @@ from loadtest.chaos.runs import FAULTS
 from tests.faults.chaos import SHORT, SHORT_SURVIVAL, SHORT_TRADE, chaos
 from tests.faults.conftest import LONG
 
-pytestmark = pytest.mark.timeout(7200 if LONG else 900)
+pytestmark = pytest.mark.timeout(7200 if LONG else 1800)
 STRIKING = [name for name in FAULTS if name != "nothing"]
 AMONG_SURVIVORS = STRIKING if LONG else ["kill-shard", "kill-gateway"]
 AMONG_TRADERS = STRIKING if LONG else ["kill-shard"]

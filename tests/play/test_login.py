@@ -69,6 +69,7 @@ def test_chat_and_whereabouts_cross_worlds_and_gateways(dial):
     ada, ben = dial(0).enter(fresh_name(), start_world="s1p1"), dial(1).enter(fresh_name(), start_world="s1p2")
     ada.send("say", text=" <b>hällo</b> '); -- ")
     line = {"type": "chat", "name": ada.name, "world": "s1p1", "text": "<b>hällo</b> '); --"}
+    line |= {"reach": "galaxy", "to": None}
     assert ada.take("chat") == ben.take("chat") == line
 
     def seen_by_ada():
