@@ -48,6 +48,8 @@ class RemoteShard:
     """None until it is warm."""
     opening: str | None = None
     """The world that it has been asked to claim, until it has answered."""
+    adopted: bool = False
+    """An earlier director started it. Until it has answered, it may be anywhere and own any world."""
     closing: bool = False
     kept_open_s: float = float("-inf")
     """When it last declined to close its world, as somebody was in it."""
@@ -76,7 +78,7 @@ class ShardPool:
 
     def adopt(self) -> None:
         for name in ray.util.list_named_actors():
-            self._follow(RemoteShard(name, ray.get_actor(name)))
+            self._follow(RemoteShard(name, ray.get_actor(name), adopted=True))
 
     def start_one(self, node: str | None, avoid: Collection[str]) -> None:
         """On that node; or with none, on any but those to avoid, as soon as Ray has room."""

@@ -96,7 +96,7 @@ class WarmPool:
     def _end_needless(self, wanted: int, now_s: float) -> None:
         idle, starting = self._idle(), self._starting()
         unplaced = [shard for shard in self._pool.shards.values() if shard.node is None]
-        doomed = unplaced[max(wanted - len(idle) - len(starting), 0) :]
+        doomed = [shard for shard in unplaced if not shard.adopted][max(wanted - len(idle) - len(starting), 0) :]
         doomed += [shard for shard in idle[wanted:] if not wanted or now_s - shard.changed_s > _SPARE_S]
         doomed += [shard for shard in starting + unplaced if now_s - shard.changed_s > _LONGEST_START_S]
         for shard in self._pool.shards.values():

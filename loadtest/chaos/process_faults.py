@@ -107,8 +107,10 @@ def kill_director(rig: Rig, load: Load) -> None:
             send_signal(pid, signal.SIGKILL)
             moved = min(epochs)
             rig.command("move", moved)  # which takes a director
-        others = {world: epoch for world, epoch in rig.epochs().items() if world != moved}
-        expect(others.items() <= epochs.items(), "a world got a new shard because its director was restarted")
+        # Traders leave worlds to close and open others, but a probe keeps each of these open.
+        held = epochs.keys() & {client.world for client in load.probes.clients} - {moved}
+        changed = [world for world, epoch in rig.epochs().items() if world in held and epoch != epochs[world]]
+        expect(not changed, "a world got a new shard because its director was restarted")
 
 
 def kill_ray(rig: Rig, load: Load) -> None:

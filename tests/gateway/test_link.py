@@ -11,7 +11,9 @@ from world_shard.sim.boxes import Outbox
 
 async def is_ticked(monkeypatch, claim_id="claim", gateway_version=LINK_VERSION):
     monkeypatch.setattr(link_stream, "LINK_VERSION", gateway_version)
-    monkeypatch.setattr(link_stream, "_CONNECT_S", 60)  # A gateway dials again after a pause of the machine; this does not.
+    monkeypatch.setattr(
+        link_stream, "_CONNECT_S", 60
+    )  # A gateway dials again after a pause of the machine; this does not.
     links, ticks = LinkServer("claim"), []
     try:
         stream, closed = await dial("127.0.0.1", await links.listen("127.0.0.1"), claim_id)
