@@ -9,7 +9,7 @@ from shared.cells import INVENTORY_SLOTS
 from shared.content.fields import Amount, Definition, Entry, Key
 
 Level = Literal["off", "rare", "normal", "frequent", "extreme"]
-RuleValue = bool | str
+RuleValue = bool | float | str
 NO_STORY = "none"
 
 
@@ -35,6 +35,10 @@ class PlayRules(Definition):
     saucers: Level = Field("rare", description="How often a saucer comes with them.")
     keep_ship: bool = Field(True, description="Off, a ship that is shot down has gaps to fill before it flies again.")
     docking: Literal["off", "request", "free"] = Field("request", description="Whether the other pilot must agree.")
+    vehicle_damage: float = Field(1.0, ge=0, le=100, description="A factor on all harm to and by packs' vehicles.")
+    blast_damage: bool = Field(True, description="Those vehicles and their explosions break blocks.")
+    disabled_vehicles: str = Field("", max_length=4_000, description="Their ids, with commas. They stay, inert.")
+    pack_submissions: bool = Field(False, description="Players may send in packs, which wait for approval.")
     story: Key = Field("long_shift", description="The story that is told, or `none`. Each keeps its own score.")
     story_pace: Literal["slow", "normal", "fast"] = Field("normal", description="A factor on its score.")
     cheats: bool = Field(False, description="Admins may use the commands that change the game.")

@@ -8,7 +8,18 @@ import msgpack
 import msgspec
 from msgspec.structs import asdict, astuple
 
-from shared.protocol import flavour, ground, intents, limits, social, space, state, story  # noqa: F401  # to register
+from shared.protocol import (  # noqa: F401  # to register
+    arms,
+    flavour,
+    ground,
+    intents,
+    limits,
+    rigs,
+    social,
+    space,
+    state,
+    story,
+)
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import BY_NAME, BY_TAG, INTENT_TAGS, NUMBERED_TAGS, Intent, Message
 

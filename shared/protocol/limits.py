@@ -63,6 +63,16 @@ MISSION_PARTS, MISSION_AMOUNT = 8, 999
 """The most objectives or rewards, and the most that an objective may ask for."""
 FLAVOUR_VARIANTS, FLAVOUR_CHARACTERS = 6, 200
 
+RIGS_PER_PLAYER, RIGS_PER_WORLD = 16, 1_000
+"""The first holds in each world."""
+RIG_BLOCKS = 5
+"""From the nearest of a rig's boxes, to board or tend it."""
+DRONE_LAUNCH_BLOCKS, DRONE_LINK_BLOCKS = 50, 123
+FUEL_ITEM, FUEL_PER_CAN, CANS_PER_RIG = "fuel_can", 600, 3
+PARACHUTE_ITEM, CHAIN_ITEM, CONTROLLER_ITEM, RANGEFINDER_ITEM = "parachute", "chain", "drone_controller", "rangefinder"
+DRONE_STATION, CONTAINER_MODEL = "drone_station", "container"
+"""A block, and the id of the rig that racks know as a container."""
+
 SHIPS_PER_PLAYER, SHIP_EDITS = 8, 1_000
 SHIP_SPEED, SPACEWALK_SPEED = 14.0, 6.5
 """Blocks a second, the first before the ship's factor."""

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, TypeVar
 from msgspec import Meta, Struct
 
 INTENT_TAGS = range(1, 128)
-NUMBERED_TAGS = range(32, 96)
+NUMBERED_TAGS = range(32, 120)
 """Fixed, so that a release can refuse, in its turn, a numbered intent that only a later one knows."""
 STATE_TAGS = range(128, 1024)
 

@@ -402,7 +402,8 @@ class Appear(State, frozen=True):
     kind: Annotated[
         str,
         Meta(
-            description="`player`, `animal`, `machine`, `companion`, `settler`, `vendor`, `ship`, `vehicle`, `relic`; "
+            description="`player`, `animal`, `machine`, `companion`, `settler`, `vendor`, `ship`, `vehicle`, `rig`, "
+            "`relic`; "
             "in space also `craft` (a ship in flight, with its pilot in it), `rock`, `hostile`, `salvage`, `trader`."
         ),
     ]

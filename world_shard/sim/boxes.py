@@ -12,6 +12,7 @@ from shared.cells import Inventory
 from shared.geometry import Spot
 from shared.letters import Enquiry, Tidings
 from shared.link import MOVE_DTYPE, SLOT_MASK, Admitted, Deliveries, Dismissed, Enter, Requests, read_packet
+from shared.packs.armoury import Armoury
 from shared.protocol import codec
 from shared.protocol.intents import Pull, Report
 from shared.protocol.registry import Message, State
@@ -54,6 +55,8 @@ class Inbox:
     edicts: Edicts | None = None
     """If they have just been read."""
     tidings: Tidings | None = None
+    armoury: Armoury | None = None
+    """If the packs have changed."""
 
     def take(self, gateway: int, requests: Requests) -> None:
         self.entries += [Entry(read_packet(Enter, enter), gateway) for enter in requests.enters]

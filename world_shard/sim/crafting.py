@@ -19,7 +19,7 @@ DISASSEMBLY_STATION = "workshop"
 
 
 def craft(world: World, player: Player, intent: Craft) -> Verdict:
-    recipe = world.rules.content.recipes.get(intent.recipe)
+    recipe = world.rules.recipes.get(intent.recipe)
     if (verdict := _follow(world, player, intent, recipe)) is None:
         note_deed(world, player, "deal" if recipe and recipe.station == MARKET else "craft")
     return verdict

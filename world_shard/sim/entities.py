@@ -15,10 +15,10 @@ Records = NDArray[np.void]
 
 KINDS = (
     "player", "animal", "machine", "companion", "settler", "vendor", "ship", "vehicle",
-    "relic", "craft", "rock", "hostile", "salvage", "trader",
+    "relic", "craft", "rock", "hostile", "salvage", "trader", "rig",
 )  # fmt: skip
 PLAYER, ANIMAL, MACHINE, COMPANION, SETTLER, VENDOR, SHIP, VEHICLE = range(8)
-RELIC, CRAFT, ROCK, HOSTILE, SALVAGE, TRADER = range(8, len(KINDS))
+RELIC, CRAFT, ROCK, HOSTILE, SALVAGE, TRADER, RIG = range(8, len(KINDS))
 
 ENTITY = np.dtype(
     [

@@ -1,12 +1,14 @@
 """The content and the preset as one galaxy sees them, with blocks under that galaxy's ids."""
 
 from collections.abc import Mapping
+from copy import copy
 
 import numpy as np
 
 from shared.cells import AIR, Cell, Stack
-from shared.content import Block, Content, Item
+from shared.content import Block, Content, Item, Recipe
 from shared.content.equipment import Vehicle
+from shared.packs.goods import Goods
 from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID
 from world_shard.sim.ship.shipyard import Shipyard
 from worldgen.chart import Chart
@@ -24,6 +26,9 @@ class Rules:
         self.chart = chart
         self.lessons = list(content.lessons.values())
         self.items: Mapping[str, Item] = content.items
+        self.recipes: Mapping[str, Recipe] = content.recipes
+        self.pack_ids: Mapping[str, str] = {}
+        """By item, the id of its vehicle or throwable."""
         self.blocks: dict[int, Block] = {block_ids[key]: block for key, block in content.blocks.items()}
         """An id that is missing here has left the content, or is a newer release's. It is solid and unbreakable."""
         self.codes = np.full(1 << 16, SOLID, np.uint8)
@@ -34,6 +39,12 @@ class Rules:
         self.ores[[block_ids[key] for key in ores]] = True
         self.fire, self.ash, self.capsule = (Cell(block_ids[key]) for key in ("fire", "ash", "capsule"))
         self.shipyard = Shipyard(content, self.preset.ship, block_ids, self.codes)
+
+    def with_goods(self, goods: Goods) -> "Rules":
+        rules = copy(self)
+        rules.items, rules.recipes = self.content.items | goods.items, self.content.recipes | goods.recipes
+        rules.pack_ids = goods.ids
+        return rules
 
     def is_free(self, cell: Cell) -> bool:
         """Whether a block may be placed there."""

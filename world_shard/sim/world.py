@@ -37,6 +37,7 @@ from world_shard.sim.space.traffic import Traffic
 from world_shard.sim.story.saga import Saga, Telling
 from world_shard.sim.terrain import TerrainCache
 from world_shard.sim.turns import Turns
+from world_shard.sim.vehicles.motor_pool import MotorPool
 from world_shard.sim.views import Views
 from worldgen.galaxy import BodyKind
 from worldgen.nature import Nature
@@ -139,6 +140,7 @@ class World:
         """With the cause and the culprit. They wait, frozen, for the terrain of their capsule and their bunk."""
         self.riders: dict[int, Player] = {}
         """By slot."""
+        self.rigs = MotorPool()
         self.post_office = PostOffice()
         self.deals: dict[Player, Side] = {}
         self.revisions = count(facts.epoch % 2**20 << 32)

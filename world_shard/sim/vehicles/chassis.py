@@ -39,11 +39,12 @@ CHASSIS = np.dtype(
 )
 MOTION = np.dtype(
     [
-        ("chassis", "i4"),
+        ("chassis", "i4"), ("slot", "i4"),
         ("x", "f8"), ("y", "f8"), ("z", "f8"), ("vx", "f8"), ("vy", "f8"), ("vz", "f8"),
         ("yaw", "f8"), ("pitch", "f8"), ("roll", "f8"), ("roll_rate", "f8"),
         ("throttle", "f8"), ("reverse", "f8"), ("spool", "f8"), ("fuel", "f8"),
         ("nozzle", "f8"), ("sweep", "f8"),  # from 0 to 90
+        ("turret", "f8"),  # its yaw from the nose
         ("is_wreck", "?"),
         # The controls. `ahead` and `right` are keys, each -1, 0 or 1. It holds its height in hover or gunner mode.
         ("is_piloted", "?"), ("ahead", "i1"), ("right", "i1"), ("stick_x", "f8"), ("stick_y", "f8"),

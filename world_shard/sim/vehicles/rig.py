@@ -1,0 +1,109 @@
+"""One rig, its type, and a player's seat in it. Where it is and how it moves are in the motor pool's array."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from shared.cells import Inventory
+from shared.geometry import Point
+from shared.packs.hit_boxes import Box
+from shared.packs.keys import Values
+from shared.packs.vehicles import Vehicle
+from shared.protocol.rigs import Steer
+
+NEVER = -(2**31)
+"""As a tick."""
+AT_REST = Steer(0, 0)
+
+
+class Blame(NamedTuple):
+    """The player behind a shot or a blast. They may have left since."""
+
+    player: int
+    name: str
+
+
+class Blast(NamedTuple):
+    at: Point
+    size: float
+    block_size: float
+    blame: Blame
+
+
+class RigType:
+    def __init__(self, vehicle: Vehicle, boxes: Sequence[Box], row: int) -> None:
+        self.vehicle, self.boxes = vehicle, boxes
+        self.values: Values = vehicle.values
+        self.row = row
+        """Of its chassis."""
+        self.reach = max(max(map(abs, box.at)) * 1.5 + max(box.width, box.height) for box in boxes)
+        """No point of a box is much further from its origin."""
+        seen = Counter[str]()
+        self.magazines: list[str] = []
+        """For each battery, the key that its rounds are stored under. It outlasts a change of their order."""
+        for battery in vehicle.batteries:
+            self.magazines.append(f"{battery.weapon}/{seen[battery.weapon]}")
+            seen[battery.weapon] += 1
+
+
+@dataclass(slots=True, eq=False)
+class Rig:
+    id: int
+    """Within its world, for good."""
+    model: str
+    owner: Blame
+    health: int
+    type: RigType | None = None
+    """None while it is inert."""
+    slot: int = 0
+    row: int = 0
+    """Of its entity, and of its motion."""
+    paint: int = 0
+    is_locked: bool = True
+    cargo: Inventory = ()
+    rounds: dict[str, int] = field(default_factory=dict)
+    """By the keys in `RigType.magazines`, with those that are loaded."""
+    cans: int = 0
+    """Fuel that has yet to flow into the tank."""
+    switches: set[str] = field(default_factory=set)
+    booked: dict[int, int] = field(default_factory=dict)
+    """By seat, the id of the player whose it is. They may be away."""
+    seated: dict[int, "Seating"] = field(default_factory=dict)
+    """By seat, those of them who are here."""
+    carrier: "Rig | None" = None
+    rack: int | None = None
+    """None on a chain."""
+    loads: list["Rig"] = field(default_factory=list)
+    wreck_ticks: int = 0
+    """Since its health came to 0."""
+    hit_tick: int = NEVER
+    blast_tick: int = NEVER
+    bump_tick: int = NEVER
+    fed_tick: int = NEVER
+    """When it was last hit, hit by an explosion, run into something, and given fuel."""
+    burning_ticks: int = 0
+    awaited_tick: int = NEVER
+    """Until when the seats of those who are away are kept for them."""
+    unready_tick: int = NEVER
+    """Until when its canopy or its wings are still moving."""
+    drop_tick: int | None = None
+    """When the next of its troops goes, while they are being dropped."""
+
+    @property
+    def is_working(self) -> bool:
+        return self.type is not None and self.health > 0
+
+
+@dataclass(slots=True, eq=False)
+class Seating:
+    player_slot: int
+    rig: Rig
+    seat: int
+    home: Point | None = None
+    """Where the operator of a drone stands."""
+    is_gunner: bool = False
+    steer: Steer = AT_REST
+    """What holds in this tick."""
+    steer_tick: int = NEVER
+    queue: deque[Steer] = field(default_factory=lambda: deque(maxlen=4))
