@@ -18,6 +18,8 @@ Icon = Literal[
     "nugget", "ingot", "plate", "coil", "chip", "cell", "cog", "lens", "drill", "scanner", "blade", "gun",
     "tank", "armour", "helmet", "boots", "jetpack", "torch", "gadget", "bike",
     "berry", "meat", "ration", "flask", "medpack",
+    "can", "parachute", "chain", "controller", "binoculars",
+    "helicopter", "plane", "tracks", "rover", "boat", "turret", "drone", "container", "grenade",
 ]  # fmt: skip
 MARKET, FACTORY = "market", "factory"
 """The stations that are a vendor or a ship, and a generated terminal."""

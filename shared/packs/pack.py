@@ -13,7 +13,7 @@ from shared.packs.findings import PackError, quoted
 
 MANIFEST, ASSETS = "pack.properties", "assets/mcheli/"
 _ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,63}")
-_RESERVED_ID = "original"
+BUILTIN_ID = "original"
 _DATA, _NOTES = ("txt", "mqo", "obj", "mtl", "png", "ogg"), ("txt", "md", "")
 _MANIFEST_BYTES = 64 << 10
 
@@ -50,8 +50,8 @@ def content_hash(files: Mapping[str, bytes]) -> str:
 
 
 def in_load_order(packs: Iterable[Pack]) -> list[Pack]:
-    """Those with no manifest are base content, and come first. What comes later replaces what has its id."""
-    ordered = sorted(packs, key=lambda pack: (pack.has_manifest, pack.id))
+    """The game's own comes first, then those with no manifest. What comes later replaces what has its id."""
+    ordered = sorted(packs, key=lambda pack: (pack.id != BUILTIN_ID, pack.has_manifest, pack.id))
     ids = [pack.id for pack in ordered]
     if twice := next((each for each in ids if ids.count(each) > 1), None):
         raise PackError(f"two packs have the id {twice}")
@@ -95,7 +95,7 @@ def _legacy_members(listing: Listing) -> Listing:
 
 def _id_from(name: str) -> str:
     slug = re.sub(r"[^a-z0-9_.-]+", "-", name.lower()).strip("-._")[:64]
-    return "pack" if slug in ("", _RESERVED_ID) else slug
+    return "pack" if slug in ("", BUILTIN_ID) else slug
 
 
 def _described(files: Mapping[str, bytes]) -> Pack:
@@ -107,8 +107,8 @@ def _described(files: Mapping[str, bytes]) -> Pack:
         raise PackError(f"{MANIFEST} is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:
         raise PackError(f"{MANIFEST}: {quoted(str(error))}") from None
-    if not _ID.fullmatch(pack_id := given.get("id", "")) or pack_id == _RESERVED_ID:
-        rule = f"up to 64 of a-z, 0-9, `_`, `.` and `-`, beginning with a letter or digit, and not {_RESERVED_ID}"
+    if not _ID.fullmatch(pack_id := given.get("id", "")) or pack_id == BUILTIN_ID:
+        rule = f"up to 64 of a-z, 0-9, `_`, `.` and `-`, beginning with a letter or digit, and not {BUILTIN_ID}"
         raise PackError(f"{MANIFEST} needs an id of {rule}" + f", not {quoted(pack_id)}" * bool(pack_id))
     name, author, version = given.get("name") or pack_id, given.get("author", ""), given.get("version") or "1.0.0"
     about = author[:64], version[:32], given.get("description", "")[:256]

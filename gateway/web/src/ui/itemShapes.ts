@@ -34,6 +34,20 @@ const SHAPES: Record<string, Part[]> = {
   ration: [[null, "M14 26h68l-4 6 4 6-4 6 4 6-4 6 4 6-4 6 4 4h-68l4-4-4-6 4-6-4-6 4-6-4-6 4-6z"], [SHADE, "M24 26h4v46h-4zM68 26h4v46h-4z"], ["white", "M34 38h28v22h-28z"], [DARK, "M38 43h20v4h-20zM38 51h13v4h-13z"]],
   flask: [[STEEL, "M39 14h18v22l22 42q3 10-8 10h-46q-11 0-8-10l22-42z"], [null, "M34 54h28l12 25q1 4-4 4h-44q-5 0-4-4z"], [DARK, "M36 8h24v9h-24z"], [LIGHT, disc(42, 70, 4) + disc(55, 64, 3)]],
   medpack: [[DARK, "M34 16h28v14h-6v-8h-16v8h-6z"], [null, "M10 28h76v54h-76z"], [SHADE, "M10 74h76v8h-76z"], ["#2fae6a", "M42 35h12v11h11v12h-11v11h-12v-11h-11v-12h11z"]],
+  can: [[STEEL, "M60 16l10-8 10 12-10 8z"], [null, "M20 14h34l22 22v52h-56z"], ["#1c2230", "M27 20h22v8h-22z"], [SHADE, "M30 40h36v40h-36z"], ["white", "M48 46q12 15 10 21a10 9 0 0 1-20 0q-2-6 10-21z"]],
+  parachute: [[STEEL, "M10 44l36 34h4l36-34h-4l-31 29 11-29h-3l-11 29-11-29h-3l11 29-31-29z"], [null, "M8 46a40 38 0 0 1 80 0q-13-8-26 0-14-8-28 0-13-8-26 0z"], ["white", "M48 8q15 12 14 38-14-8-28 0-1-26 14-38z"], [DARK, "M39 74h18v16h-18z"]],
+  chain: [[null, `${disc(25, 71, 18)}M15 71a10 10 0 1 1 20 0a10 10 0 1 1-20 0z`], [null, `${disc(71, 25, 18)}M61 25a10 10 0 1 1 20 0a10 10 0 1 1-20 0z`], [STEEL, "M27 61l34-34a6 6 0 0 1 8 8l-34 34a6 6 0 0 1-8-8z"]],
+  controller: [[STEEL, "M22 8h4v28h-4zM70 8h4v28h-4z"], [null, "M14 34h68l8 42-14 8-12-12h-32l-12 12-14-8z"], ["#7fe9f5", "M37 40h22v16h-22z"], [DARK, disc(24, 54, 8) + disc(72, 54, 8)]],
+  binoculars: [[DARK, "M22 16h16v14h-16zM58 16h16v14h-16zM40 38h16v18h-16z"], [null, "M18 28h24l2 38h-36zM54 28h24l10 38h-36z"], [DARK, disc(26, 66, 18) + disc(70, 66, 18)], ["#7fe9f5", disc(26, 66, 12) + disc(70, 66, 12)]],
+  helicopter: [[STEEL, "M22 22h70v4h-70zM55 26h5v10h-5zM38 74h48v4h-48zM48 66h4v8h-4zM70 66h4v8h-4z"], [null, "M4 30h7l5 14h20l8-9h24q18 8 20 22l-8 10h-36l-10-14h-28z"], ["#7fe9f5", "M64 39h4q12 5 16 16h-20z"]],
+  plane: [[null, "M48 4l8 22v12l34 26v9l-34-8v10l12 10v6l-20-4-20 4v-6l12-10v-10l-34 8v-9l34-26v-12z"], [SHADE, "M56 38l34 26v9l-34-8zM40 38l-34 26v9l34-8z"], ["#7fe9f5", "M48 18l4 10v12h-8v-12z"]],
+  tracks: [[STEEL, "M60 32h32v6h-32z"], [null, "M28 26h28l8 8v10h18l8 12h-84l6-12h12z"], [DARK, "M6 56h84l-12 20h-60z"], [STEEL, disc(24, 65, 6) + disc(40, 65, 6) + disc(56, 65, 6) + disc(72, 65, 6)]],
+  rover: [[STEEL, "M12 30h36v16h-36z"], [null, "M6 46h48v-22h22l14 22v18h-84z"], ["#7fe9f5", "M60 29h13l10 17h-23z"], [DARK, disc(19, 67, 11) + disc(43, 67, 11) + disc(75, 67, 11)], [STEEL, disc(19, 67, 4) + disc(43, 67, 4) + disc(75, 67, 4)]],
+  boat: [[STEEL, "M26 30h28l12 20h-40z"], ["#7fe9f5", "M42 34h10l8 13h-18z"], [null, "M8 50h84l-18 22h-62z"], ["#4f86d9", "M4 70q11-7 22 0t22 0 22 0 22 0v9h-88z"]],
+  turret: [[STEEL, "M48 36l36-24 4 6-36 24zM54 45l36-24 3 6-35 24z"], [DARK, "M38 60h16v14l24 8v6h-64v-6l24-8z"], [null, "M22 42l26-14 16 24-6 12h-32z"]],
+  drone: [[DARK, "M22 27l5-5 47 47-5 5zM69 22l5 5-47 47-5-5z"], [LIGHT, disc(24, 24, 17) + disc(72, 24, 17) + disc(24, 72, 17) + disc(72, 72, 17)], [STEEL, "M9 22h30v4h-30zM57 22h30v4h-30zM9 70h30v4h-30zM57 70h30v4h-30z"], [null, disc(48, 48, 15)], ["#7fe9f5", disc(48, 48, 6)]],
+  container: [[DARK, "M6 24h84v52h-84z"], [null, "M11 29h74v42h-74z"], [SHADE, "M19 33h5v34h-5zM32 33h5v34h-5zM45 33h5v34h-5zM58 33h5v34h-5zM71 33h5v34h-5z"]],
+  grenade: [[DARK, "M38 14h18v18h-18z"], [null, disc(46, 58, 29)], [SHADE, "M18 52h56v5h-56zM19 66h54v5h-54z"], [STEEL, "M40 10h20q20 14 22 44h-6q-4-26-18-37h-18z"]],
 };
 
 export function drawItem(pen: CanvasRenderingContext2D, icon: string, colour: string): void {
