@@ -3,6 +3,8 @@
 import { Dispatch } from "./net/dispatch";
 import { Line } from "./net/line";
 import { Session } from "./net/session";
+import { Depot } from "./packs/depot";
+import { Packs } from "./packs/packs";
 import { Belongings } from "./play/belongings";
 import { Course } from "./play/course";
 import { Encounters } from "./play/encounters";
@@ -16,6 +18,7 @@ import { Suit } from "./play/suit";
 import { Voyage } from "./play/voyage";
 import { Walker } from "./play/walker";
 import type { Body, Hello } from "./protocol/messages.gen";
+import { Rigs } from "./rigs/rigs";
 import type { Blobs } from "./store/blobCache";
 import { Catalogue } from "./world/catalogue";
 import { Climate } from "./world/climate";
@@ -30,6 +33,8 @@ export class Game {
   readonly catalogue: Catalogue;
   readonly streaming: Streaming;
   readonly others: Others;
+  readonly packs: Packs;
+  readonly rigs: Rigs;
   readonly inventory: Inventory;
   readonly gains: Gains;
   readonly belongings: Belongings;
@@ -45,13 +50,15 @@ export class Game {
   readonly flier: Flier;
   readonly gunnery: Gunnery;
 
-  constructor(url: string, greeting: () => Omit<Hello, "resume">, cache: Blobs) {
+  constructor(url: string, greeting: () => Omit<Hello, "resume">, cache: Blobs, packCache: Blobs) {
     const dispatch = new Dispatch();
     this.line = new Line(url, greeting, dispatch);
     this.session = new Session(dispatch, this.line);
     this.catalogue = new Catalogue(dispatch);
     this.streaming = new Streaming(this.session, this.catalogue, cache);
     this.others = new Others(this.session, () => this.streaming.terrain.torus);
+    this.packs = new Packs(dispatch, this.catalogue, new Depot(packCache));
+    this.rigs = new Rigs(this.session, this.packs, this.others, () => this.streaming.terrain.torus);
     this.inventory = new Inventory(this.session);
     this.gains = new Gains(dispatch, this.inventory);
     this.belongings = new Belongings(dispatch);
@@ -95,5 +102,6 @@ export class Game {
     this.hands.advance(elapsedS, this.encounters.advance(elapsedS, input));
     this.gains.advance(elapsedS);
     for (const other of this.others.all.values()) other.glide(elapsedS * 1000);
+    this.rigs.advance(elapsedS);
   }
 }

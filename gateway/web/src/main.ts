@@ -5,14 +5,14 @@ import { Game } from "./game";
 import { type Demands, keep, recall, takeSignIn } from "./net/entry";
 import { VERSION } from "./protocol/messages.gen";
 import { createRenderer } from "./render/view";
-import { BlobCache } from "./store/blobCache";
+import { BlobCache, MAX_PACK_CACHE_BYTES } from "./store/blobCache";
 import { type Identity, knownIdentities, remember } from "./store/identity";
 import { loadSettings } from "./store/settings";
 import { Cockpit, farewell } from "./ui/cockpit";
 import { el } from "./ui/dom";
 import { learnLayout } from "./ui/keyNames";
 import { Login } from "./ui/login";
-import { loadWords, say } from "./ui/words";
+import { learnItemNames, loadWords, say } from "./ui/words";
 
 /** In the address while a game is on, so that a reload goes straight back into it. */
 const PLAYING = "#play";
@@ -23,7 +23,7 @@ async function start(): Promise<void> {
   const [demands] = await Promise.all([asking, loadWords(), learnLayout()]);
   const renderer = attempt(createRenderer);
   if (!renderer) throw new Error(say("ui.no_webgl"));
-  const [settings, cache] = [loadSettings(), new BlobCache()];
+  const [settings, cache, packCache] = [loadSettings(), new BlobCache(), new BlobCache(MAX_PACK_CACHE_BYTES, "packs")];
   const [mixer, login] = [new Mixer(settings), new Login(demands, play)];
   const url = new URL("play", location.href).href.replace(/^http/, "ws");
   let trying: Game | null = null;
@@ -42,7 +42,8 @@ async function start(): Promise<void> {
     } as const;
     // One who has signed in has their own name, whichever they gave.
     const hello = () => ({ ...greeting, name: game.session.welcome?.name ?? name, radius: settings.distance });
-    const game: Game = new Game(url, hello, cache);
+    const game: Game = new Game(url, hello, cache, packCache);
+    game.packs.onLoad.push(({ items }) => learnItemNames(items));
     trying = game;
     game.line.onLost = (goodbye, willRetry) => {
       if (goodbye?.reason === "needs_sign_in") keep("jwt", "");

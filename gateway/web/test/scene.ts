@@ -2,6 +2,8 @@
 
 import { Dispatch } from "../src/net/dispatch";
 import { Session } from "../src/net/session";
+import { Depot } from "../src/packs/depot";
+import { Packs } from "../src/packs/packs";
 import { Belongings } from "../src/play/belongings";
 import { Course } from "../src/play/course";
 import { Encounters } from "../src/play/encounters";
@@ -13,6 +15,8 @@ import { Suit } from "../src/play/suit";
 import { Voyage } from "../src/play/voyage";
 import { Walker } from "../src/play/walker";
 import type { BlockType, Body, Intent, ItemType, State, Vitals } from "../src/protocol/messages.gen";
+import { Rigs } from "../src/rigs/rigs";
+import type { Blobs } from "../src/store/blobCache";
 import { Catalogue } from "../src/world/catalogue";
 import { Chunk, plainCell } from "../src/world/chunk";
 import { Climate } from "../src/world/climate";
@@ -110,13 +114,16 @@ export class Scene {
   readonly wire = { isOnline: true, isQuiet: false, send: (intent: Intent) => this.sent.push(intent) };
   readonly session = new Session(new Dispatch(), this.wire);
   readonly catalogue = new Catalogue(this.session.dispatch);
-  readonly streaming = new Streaming(this.session, this.catalogue, {
+  private readonly cache: Blobs = {
     find: async (hashes) => hashes.map((hash) => this.cached.get(hash)),
     keep: (hash, data) => this.cached.set(hash, data),
-  });
+  };
+  readonly streaming = new Streaming(this.session, this.catalogue, this.cache);
   readonly inventory = new Inventory(this.session);
   readonly belongings = new Belongings(this.session.dispatch);
   readonly others = new Others(this.session, () => this.streaming.terrain.torus);
+  readonly packs = new Packs(this.session.dispatch, this.catalogue, new Depot(this.cache));
+  readonly rigs = new Rigs(this.session, this.packs, this.others, () => this.streaming.terrain.torus);
   readonly ships = new Ships(this.session.dispatch, this.catalogue, this.streaming);
   readonly survey = new Survey(this.session.dispatch);
   readonly climate = new Climate(this.session.dispatch, this.catalogue, this.streaming);

@@ -1,9 +1,10 @@
-/** Terrain blobs by hash in IndexedDB, within a bound. Without storage, everything is a miss. */
+/** Blobs by hash in IndexedDB, within a bound. Without storage, everything is a miss. */
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Hash } from "../protocol/hashes";
 
 export const MAX_CACHE_BYTES = 48 << 20;
+export const MAX_PACK_CACHE_BYTES = 128 << 20;
 const ROW_BYTES = 150;
 const RESTAMP_MS = 3_600_000;
 
@@ -29,10 +30,13 @@ export class BlobCache implements Blobs {
   /** At first, nearly enough for a trim, so that many short visits cannot add up past the bound. */
   private bytesSinceTrim: number;
 
-  constructor(private readonly maxBytes = MAX_CACHE_BYTES) {
+  constructor(
+    private readonly maxBytes = MAX_CACHE_BYTES,
+    name = "terrain",
+  ) {
     this.bytesSinceTrim = maxBytes / 8;
     this.database = (async () =>
-      openDB<Schema>("starshard-terrain", 1, {
+      openDB<Schema>(`starshard-${name}`, 1, {
         upgrade: (database) => {
           database.createObjectStore("blobs", { keyPath: "hash" }).createIndex("use", ["usedMs", "bytes"]);
         },

@@ -36,6 +36,14 @@ export function drawIcon(stack: Stack, catalogue: Catalogue, wardrobe: Wardrobe)
       pen.drawImage(side, 0, 0);
     }
   }
+  catalogue.pictures
+    .get(stack.item)?.()
+    .then((picture) => {
+      if (!picture) return;
+      pen.clearRect(0, 0, SIZE, SIZE);
+      pen.imageSmoothingEnabled = picture.width > SIZE / 2;
+      pen.drawImage(picture, 0, 0, SIZE, SIZE);
+    });
   return canvas;
 }
 

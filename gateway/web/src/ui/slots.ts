@@ -1,6 +1,7 @@
 /** A run of inventory slots, redrawn only where they have changed. */
 
 import type { Game } from "../game";
+import type { Index } from "../packs/index";
 import type { Inventory } from "../play/inventory";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
@@ -12,6 +13,7 @@ export class Slots {
   readonly buttons: HTMLButtonElement[];
   private readonly drawn: string[] = [];
   private version = -1;
+  private index: Index | null = null;
 
   constructor(
     private readonly game: Game,
@@ -24,10 +26,11 @@ export class Slots {
 
   /** Returns whether the inventory has changed. */
   update(marked: number | null): boolean {
-    const [inventory, { catalogue }] = [this.source, this.game];
+    const [inventory, { catalogue, packs }] = [this.source, this.game];
     for (const [slot, element] of this.buttons.entries()) element.classList.toggle("marked", slot === marked);
-    if (inventory.version === this.version) return false;
-    this.version = inventory.version;
+    if (packs.index !== this.index) this.drawn.length = 0;
+    else if (inventory.version === this.version) return false;
+    [this.version, this.index] = [inventory.version, packs.index];
     for (const [slot, element] of this.buttons.entries()) {
       const stack = inventory.at(slot);
       if (this.drawn[slot] === JSON.stringify(stack)) continue;

@@ -13,6 +13,11 @@ export async function loadWords(): Promise<void> {
   document.documentElement.lang = language;
 }
 
+/** Of the items of packs, each with its names by language. */
+export function learnItemNames(items: Array<{ key: string; names: Record<string, string> }>): void {
+  for (const { key, names } of items) texts[`item.${key}`] = names[document.documentElement.lang] ?? names.en;
+}
+
 export function say(key: TextKey, values: Record<string, string | number> = {}): string {
   return filled(texts[key] ?? key, values);
 }

@@ -44,6 +44,8 @@ export function isVoid(body: Body | undefined): boolean {
 export class Catalogue {
   readonly blocks: BlockType[] = [];
   readonly items = new Map<string, ItemType>();
+  /** Of those items of packs that have their own. */
+  readonly pictures = new Map<string, () => Promise<ImageBitmap | null>>();
   readonly recipes = new Map<string, RecipeType>();
   readonly blueprints = new Map<string, BlueprintType>();
   readonly missions = new Map<string, MissionType>();

@@ -28,6 +28,8 @@ export class Other {
   /** Blocks a second across. */
   speed = 0;
   walkedBlocks = 0;
+  /** In a rig. */
+  isSeated = false;
   private readonly way: Point = [0, 0, 0];
   private turn = 0;
   private leftMs = 0;
@@ -98,10 +100,10 @@ export class Others {
     return [...this.all.values()].find(({ sinceAttackS }) => sinceAttackS < ATTACK_S);
   }
 
-  /** The players who are at no helm. */
+  /** The players who are at no helm and in no seat. */
   get walkers(): Other[] {
     const pilots = new Set(this.ofKind("craft").map(({ name }) => name));
-    return this.ofKind("player").filter(({ name }) => !pilots.has(name));
+    return this.ofKind("player").filter(({ name, isSeated }) => !isSeated && !pilots.has(name));
   }
 
   /** Word of a last blow can come after its victim has vanished. */
