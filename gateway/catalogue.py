@@ -1,9 +1,9 @@
 """What a client is told about the galaxy and its content, encoded once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from shared.content import SHAPES, Amount, Content, Item
-from shared.content.fields import Definition
+from shared.content import SHAPES, Content
+from shared.item_types import figures_in, item_type, pairs_of, recipe_type
 from shared.protocol import codec, ground, space, state
 from worldgen.chart import HIDDEN_SYSTEM, STAR, Chart
 
@@ -14,58 +14,38 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], chart: Char
     blocks = [
         state.BlockType(
             id=block_ids[block.key],
-            drops=_pairs(block.drops),
+            drops=pairs_of(block.drops),
             shape=SHAPES.index(block.shape),
             **block.model_dump(include=set(state.BlockType.__struct_fields__) - {"drops", "shape"}),
         )
         for block in content.blocks.values()
     ]
-    items = [
-        state.ItemType(
-            item.key,
-            item.category,
-            item.stack,
-            None if item.block is None else block_ids[item.block],
-            tool=item.tool.kind if item.tool else None,
-            tier=item.tool.tier if item.tool else 0,
-            power=item.tool.power if item.tool else 0.0,
-            **item.model_dump(include={"scan", "groups", "icon", "colour"}),
-            use=_use_of(item),
-            figures=_figures_in(item.tool, item.weapon, item.effect, item.gear, item.gadget, item.vehicle),
-            fuel=item.vehicle.fuel if item.vehicle else None,
-        )
-        for item in content.items.values()
-    ]
-    recipes = [
-        state.RecipeType(
-            r.key, r.output.item, r.output.count, _pairs(r.inputs), r.station, r.blueprint, r.reversible, r.vendor
-        )
-        for r in content.recipes.values()
-    ]
+    items = [item_type(item, block_ids) for item in content.items.values()]
+    recipes = [recipe_type(recipe) for recipe in content.recipes.values()]
     blueprints = [
-        state.BlueprintType(b.key, b.category, b.knowledge, _pairs(b.cost), b.needs)
+        state.BlueprintType(b.key, b.category, b.knowledge, pairs_of(b.cost), b.needs)
         for b in content.blueprints.values()
     ]
     missions = [
         ground.MissionType(
-            m.key, tuple((o.kind, o.item, o.count) for o in m.objectives), _pairs(m.rewards), m.repeats, m.needs
+            m.key, tuple((o.kind, o.item, o.count) for o in m.objectives), pairs_of(m.rewards), m.repeats, m.needs
         )
         for m in content.missions.values()
     ]
     ships = [
         ground.ShipType(
             cells=tuple((*at, *cell[:4]) for at, cell in ship.cells(content.blocks, block_ids).items()),
-            cost=_pairs(ship.cost),
+            cost=pairs_of(ship.cost),
             **ship.model_dump(include=set(ground.ShipType.__struct_fields__) - {"cost"}),
         )
         for ship in content.ships.values()
     ]
     modules = [
-        space.ModuleType(m.key, m.mandatory, m.blueprint, _pairs(m.cost), m.station, _figures_in(m, m.gun))
+        space.ModuleType(m.key, m.mandatory, m.blueprint, pairs_of(m.cost), m.station, figures_in(m, m.gun))
         for m in content.modules.values()
     ]
     crafts = [
-        space.CraftType(kind, each.key, each.size, each.colour, _pairs(each.drops))
+        space.CraftType(kind, each.key, each.size, each.colour, pairs_of(each.drops))
         for kind, table in (("hostile", content.hostiles), ("rock", content.rocks))
         for each in table.values()
     ]
@@ -80,20 +60,6 @@ def encode_catalogue(content: Content, block_ids: Mapping[str, int], chart: Char
     return codec.encode_all(
         [*blocks, *items, *recipes, *blueprints, *missions, *ships, *modules, *crafts, *systems, *bodies]
     )
-
-
-def _use_of(item: Item) -> str | None:
-    uses = {"weapon": item.weapon, "bait": item.bait, "consume": item.effect, "deploy": item.vehicle}
-    return item.gadget.effect if item.gadget else next((name for name, part in uses.items() if part), None)
-
-
-def _figures_in(*parts: Definition | None) -> tuple[tuple[str, float], ...]:
-    fields = (field for part in parts if part for field in part)
-    return tuple((name, float(value)) for name, value in fields if value and isinstance(value, int | float))
-
-
-def _pairs(amounts: Iterable[Amount]) -> tuple[tuple[str, int], ...]:
-    return tuple((amount.item, amount.count) for amount in amounts)
 
 
 def _looks_of(content: Content, planet_type: str) -> tuple[str, tuple[int, int], tuple[int, int]]:
