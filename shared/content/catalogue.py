@@ -9,6 +9,7 @@ from shared.content import economy
 from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.files import ContentError, Table, read_texts
+from shared.content.minecraft import Equivalent
 from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.references import Tables, broken_references
@@ -102,6 +103,7 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Architecture, folder / "data/architectures.json", problems),
         Table(Template, folder / "data/settlements", problems),
         Table(StationTemplate, folder / "data/stations", problems),
+        Table(Equivalent, folder / "data/minecraft.json", problems),
     )
     english = read_texts(folder / "locales/en", problems)
     locales = {"en": english}

@@ -9,6 +9,7 @@ from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import MARKET, Block, Blueprint, Item, Recipe
 from shared.content.fields import Amount
 from shared.content.files import ContentError, Table
+from shared.content.minecraft import UNKNOWN, VEHICLE, Equivalent
 from shared.content.planets import PlanetType
 from shared.content.presets import NO_STORY, Preset
 from shared.content.ships import Ship
@@ -52,6 +53,7 @@ class Tables:
     architectures: Table[Architecture]
     templates: Table[Template]
     stations: Table[StationTemplate]
+    equivalents: Table[Equivalent]
 
 
 def broken_references(tables: Tables) -> Problems:
@@ -68,9 +70,25 @@ def broken_references(tables: Tables) -> Problems:
     yield from _check_ships(tables.ships, blocks)
     yield from _check_space(tables, ingredients)
     yield from _check_structures(tables, blocks)
+    yield from _check_equivalents(tables.equivalents, ingredients, blocks)
     if "air" in blocks and "bedrock" in blocks:
         yield from broken_templates(tables.templates, blocks)
         yield from broken_templates(tables.stations, blocks)
+
+
+def _check_equivalents(table: Table[Equivalent], ingredients: Collection[str], blocks: dict[str, Block]) -> Problems:
+    yield from (table.error(key, "this entry is required") for key in (UNKNOWN, VEHICLE) if key not in table.entries)
+    owners: dict[str, str] = {}
+    for key, entry in table.entries.items():
+        if entry.item not in ingredients:
+            yield table.error(key, f'names the unknown item or group "{entry.item}"')
+        if entry.places is not None and entry.places not in blocks:
+            yield table.error(key, f'places the unknown block "{entry.places}"')
+        elif entry.places is not None and (blocks[entry.places].slots or blocks[entry.places].landmark):
+            yield table.error(key, "a dispenser cannot place a container or a landmark")
+        for name in entry.names:
+            if owners.setdefault(name, key) != key:
+                yield table.error(key, f'"{name}" is also a name of "{owners[name]}"')
 
 
 def _check_structures(tables: Tables, blocks: dict[str, Block]) -> Problems:

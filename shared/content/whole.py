@@ -5,6 +5,7 @@ from functools import cached_property
 from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.fields import Definition
+from shared.content.minecraft import Equivalent
 from shared.content.planets import PlanetType
 from shared.content.presets import Preset
 from shared.content.ships import Ship
@@ -33,6 +34,7 @@ class Content(Definition):
     architectures: dict[str, Architecture]
     templates: dict[str, Template]
     stations: dict[str, StationTemplate]
+    equivalents: dict[str, Equivalent]
     locales: dict[str, dict[str, str]]
     """Text by language and key. Every language has every key, in English where it has no text of its own."""
 
@@ -44,6 +46,10 @@ class Content(Definition):
             for name in (item.key, *item.groups):
                 found.setdefault(name, set()).add(item.key)
         return found
+
+    @cached_property
+    def minecraft_names(self) -> dict[str, Equivalent]:
+        return {name: entry for entry in self.equivalents.values() for name in entry.names}
 
     @cached_property
     def mined(self) -> set[str]:
