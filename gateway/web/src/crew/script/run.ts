@@ -1,19 +1,13 @@
 /** Runs a pack's HUD script, and hands what it draws to a painter. */
 
-import { evaluate, type Program } from "./expressions";
+import type { HudCommand } from "../../packs/definitions";
+import { evaluate } from "./expressions";
 import { formatted, type Shown } from "./formats";
 
 /** Of one frame, with the scripts that are called: steps of expressions, and things drawn. */
 export const [MOST_STEPS, MOST_DRAWN] = [50_000, 600];
 const [MOST_CALLS_DEEP, MOST_CHARACTERS] = [16, 200];
 
-export interface Command {
-  name: string;
-  numbers: Program[];
-  /** A script to call, a texture, or a format. */
-  text: string;
-  arguments: string[];
-}
 
 export interface Readings {
   variables: Record<string, number>;
@@ -26,7 +20,7 @@ export type Paint = (name: string, numbers: number[], text: string, colour: numb
 
 export function runScript(
   first: string,
-  scriptOf: (id: string) => Command[] | undefined,
+  scriptOf: (id: string) => HudCommand[] | undefined,
   readings: Readings,
   paint: Paint,
 ): void {

@@ -1,0 +1,91 @@
+/** Where a seated player looks, and from where: the seat, a camera, or behind the rig. */
+
+import type { WeaponValues } from "../packs/definitions";
+import { type Attitude, type Facing, fromHull, lookOf } from "../rigs/pose";
+import { type Point, shortWay } from "../world/torus";
+import { along, withLength } from "../world/ways";
+import type { Berth } from "./berth";
+import { openBlocks } from "./cells";
+import { composed } from "./motion/attitude";
+import { clamp } from "./motion/chassis";
+import type { Cells } from "./motion/contact";
+
+const [CENTRING_S, CHASE_EASE_S] = [0.12, 0.3];
+/** Behind the rig; and kept between the camera and whatever is behind that. */
+const [LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS, MARGIN_BLOCKS] = [6, 40, 0.5];
+
+export interface Lens extends Attitude {
+  eye: Point;
+}
+
+export class Outlook {
+  /** In the world. Weapons follow it. */
+  view: Attitude = { yaw: 0, pitch: 0, roll: 0 };
+  isChasing = false;
+  zoom = 1;
+  /** Normal, night and thermal. */
+  vision = 0;
+  private camera = 0;
+  /** From the hull, while the view turns with that. */
+  private head: Facing | null = null;
+  private chaseBlocks = 0;
+
+  /** In a new seat. */
+  reset({ yaw, pitch }: Facing): void {
+    [this.view, this.head, this.camera, this.zoom, this.vision] = [{ yaw, pitch, roll: 0 }, null, 0, 1, 0];
+  }
+
+  turn(rightDegrees: number, upDegrees: number): void {
+    const facing = this.head ?? this.view;
+    facing.yaw = shortWay(facing.yaw + rightDegrees / this.zoom, 360);
+    facing.pitch = clamp(facing.pitch - upDegrees / this.zoom, -89, 89);
+  }
+
+  /** Through the seat's viewpoints, and then behind the rig. */
+  nextCamera(berth: Berth): void {
+    this.camera = this.isChasing ? 0 : (this.camera + 1) % berth.viewpoints.length;
+    [this.isChasing, this.zoom] = [!this.isChasing && this.camera === 0, 1];
+  }
+
+  nextZoom(berth: Berth, weapon: WeaponValues | undefined): void {
+    const most = berth.type.values.camerazoom;
+    const steps = weapon?.zoom.length ? weapon.zoom : [2, 4, most].filter((step) => step <= most);
+    this.zoom = steps.toSorted((a, b) => a - b).find((step) => step > this.zoom) ?? 1;
+  }
+
+  /** A sight, and a zoom, take the place of the view from behind. */
+  isBehind(berth: Berth): boolean {
+    return this.isChasing && this.zoom === 1 && !(berth.isSighting && berth.maySwitchSight);
+  }
+
+  /** isSteadied: it keeps its way in the world, whatever the hull does. isCentred: it goes back to the nose. */
+  follow(elapsedS: number, berth: Berth, isSteadied: boolean, isCentred: boolean): void {
+    const [{ pose }, { viewpoints }] = [berth.rig, berth];
+    const fixed = !this.isBehind(berth) && (viewpoints[this.camera] ?? viewpoints[0]).facing;
+    if (isSteadied && !fixed) {
+      [this.head, this.view] = [null, { yaw: this.view.yaw, pitch: clamp(this.view.pitch, ...berth.pitches), roll: 0 }];
+      return;
+    }
+    const [head, kept] = [this.head ?? fromHull(pose, this.view), isCentred ? Math.exp(-elapsedS / CENTRING_S) : 1];
+    this.head = fixed ? { yaw: fixed[0], pitch: fixed[1] } : { yaw: head.yaw * kept, pitch: head.pitch * kept };
+    const [yaw, pitch, roll] = composed([pose.yaw, pose.pitch, pose.roll], [this.head.yaw, this.head.pitch, 0]);
+    this.view = { yaw, pitch, roll };
+  }
+
+  lens(elapsedS: number, berth: Berth, cells: Cells): Lens {
+    const { rig, type, viewpoints } = berth;
+    const { at, isOnTurret } = viewpoints[this.camera] ?? viewpoints[0];
+    if (!this.isBehind(berth)) {
+      this.chaseBlocks = LEAST_CHASE_BLOCKS;
+      return { ...this.view, eye: rig.point(at, isOnTurret) };
+    }
+    const size = Math.max(...type.boxes.map((box) => Math.hypot(...box.at) + box.width / 2));
+    const wished = clamp(1.2 * size + 4, LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS);
+    // From within the main box, which is never in the ground.
+    const middle = along(rig.pose.at, [0, 1, 0], type.boxes[0].at[1] + 0.4 * Math.min(type.boxes[0].height, 4));
+    const way = withLength(along([0, 0.38, 0], lookOf(this.view), -1), 1);
+    const free = Math.max(openBlocks(cells, middle, way, wished + MARGIN_BLOCKS) - MARGIN_BLOCKS, 0);
+    this.chaseBlocks = Math.min(free, free + (this.chaseBlocks - free) * Math.exp(-elapsedS / CHASE_EASE_S));
+    return { ...this.view, roll: 0, eye: along(middle, way, this.chaseBlocks) };
+  }
+}
