@@ -9,7 +9,7 @@ batteries and parts.
     vehicles    {id: {kind, item, values, seats: [{key, figures}], batteries: [{weapon, mounts}],
                       parts: [{name, key, parent, figures}], boxes: [{at, width, height, factor}], is_limited,
                       model: hash or null, paints: [hash or null], icon: hash or null}}
-    weapons     {id: {values}}
+    weapons     {id: {values, with price: [[item, amount]] for `suppliednum` rounds}}
     throwables  {id: {item, values, icon: hash or null}}
     huds        {id: [{name, numbers: [program], text, arguments}]}
     files       {path: hash}, for textures/{gui,bullets,throwable,items,item}/NAME.png and sounds/NAME.ogg, and for
@@ -36,7 +36,7 @@ from shared.content import Content
 from shared.item_types import item_type, recipe_type
 from shared.packs.armoury import Armoury, armoury_of
 from shared.packs.findings import Findings
-from shared.packs.goods import RIG, THROWABLE, Goods, goods_of, item_key
+from shared.packs.goods import RIG, THROWABLE, Goods, goods_of, item_key, price_of
 from shared.packs.keys import Key, Values, gather
 from shared.packs.library import Library
 from shared.packs.meshes import Model
@@ -113,7 +113,10 @@ def bundle_of(library: Library, packs: Iterable[Pack], content: Content) -> Bund
         "packs": [{name: getattr(p, name) for name in ("id", "name", "author", "version", "hash")} for p in ordered],
         "defaults": _DEFAULTS,
         "vehicles": vehicles,
-        "weapons": {key: {"values": _unusual(values, "weapons")} for key, values in library.weapons.items()},
+        "weapons": {
+            key: {"values": _unusual(values, "weapons") | {"price": _price_of_rounds(values, content)}}
+            for key, values in library.weapons.items()
+        },
         "throwables": {
             key: {"item": item_key(THROWABLE, key), "values": _unusual(values, "throwables"), "icon": icon_of(key)}
             for key, values in library.throwables.items()
@@ -137,6 +140,11 @@ def _records(records: Iterable[Any]) -> list[dict[str, Any]]:
 
 def _unusual(values: Values, kind: str) -> Values:
     return {name: values[name] for name, usual in _DEFAULTS[kind].items() if values.get(name, usual) != usual}
+
+
+def _price_of_rounds(weapon: Values, content: Content) -> list[tuple[str, int]]:
+    wanted = ((each["item"], each["variant"], each["amount"]) for each in weapon["item"])
+    return [(part.item, part.count) for part in price_of(wanted, content)]
 
 
 def _names_of(item: str, goods: Goods, armoury: Armoury) -> dict[str, str]:
