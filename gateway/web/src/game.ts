@@ -1,5 +1,7 @@
 /** The game without its picture: one login, the world as it is known, and the player in it. */
 
+import { Approach } from "./crew/approach";
+import { Crew, type Keys } from "./crew/crew";
 import { Dispatch } from "./net/dispatch";
 import { Line } from "./net/line";
 import { Session } from "./net/session";
@@ -11,7 +13,7 @@ import { Encounters } from "./play/encounters";
 import { Flier } from "./play/flier";
 import { Gains } from "./play/gains";
 import { Gunnery } from "./play/gunnery";
-import { type Buttons, Hands } from "./play/hands";
+import { Hands } from "./play/hands";
 import { Inventory } from "./play/inventory";
 import type { Steering } from "./play/physics";
 import { Suit } from "./play/suit";
@@ -26,6 +28,8 @@ import { Others } from "./world/others";
 import { Ships } from "./world/ships";
 import { Streaming } from "./world/streaming";
 import { Survey } from "./world/survey";
+
+const RANGEFINDER_ZOOM = 4;
 
 export class Game {
   readonly line: Line;
@@ -49,6 +53,8 @@ export class Game {
   readonly course: Course;
   readonly flier: Flier;
   readonly gunnery: Gunnery;
+  readonly crew: Crew;
+  readonly approach: Approach;
 
   constructor(url: string, greeting: () => Omit<Hello, "resume">, cache: Blobs, packCache: Blobs) {
     const dispatch = new Dispatch();
@@ -73,6 +79,8 @@ export class Game {
     this.course = new Course(this);
     this.flier = new Flier(this);
     this.gunnery = new Gunnery(this);
+    this.crew = new Crew(this);
+    this.approach = new Approach(this);
   }
 
   get body(): Body | undefined {
@@ -92,16 +100,23 @@ export class Game {
     return this.isAboard || this.body?.kind === "station";
   }
 
-  advance(elapsedS: number, input: Steering & Buttons): void {
+  /** Of a sight or a rangefinder. */
+  get zoom(): number {
+    return this.crew.lens ? this.crew.outlook.zoom : this.approach.isRanging ? RANGEFINDER_ZOOM : 1;
+  }
+
+  advance(elapsedS: number, input: Steering & Keys): void {
+    this.crew.steer(elapsedS, input);
     this.course.update();
     this.flier.prepare(input);
     this.walker.advance(elapsedS, input);
     this.gunnery.advance(elapsedS, input);
     this.streaming.reachBelow(this.walker.body.position);
     this.climate.advance(elapsedS, this.walker.body.position);
-    this.hands.advance(elapsedS, this.encounters.advance(elapsedS, input));
+    this.hands.advance(elapsedS, this.encounters.advance(elapsedS, this.approach.advance(elapsedS, input)));
     this.gains.advance(elapsedS);
     for (const other of this.others.all.values()) other.glide(elapsedS * 1000);
     this.rigs.advance(elapsedS);
+    this.crew.follow(elapsedS);
   }
 }

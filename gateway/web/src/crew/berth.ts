@@ -57,17 +57,24 @@ export class Berth {
   /** By their places among the rig's. The pilot has those of empty seats too. */
   get weapons(): number[] {
     return this.type.batteries.flatMap(({ mounts: [{ seat, pilot_may_use }] }, n) =>
-      seat === this.seat + 1 || (this.isPilot && pilot_may_use && (this.rig.crew[seat - 1] ?? null) === null) ? [n] : [],
+      seat === this.seat + 1 || (this.isPilot && pilot_may_use && (this.rig.crew[seat - 1] ?? null) === null)
+        ? [n]
+        : [],
     );
   }
 
   get switches(): Array<Flip["switch"]> {
     const { values, parts } = this.type;
-    const has = (name: string) => parts.some((part) => part.name.replace(/^\$/, "").startsWith(name));
+    const has = (keys: RegExp) => parts.some(({ key }) => keys.test(key));
     const lamps = [values.addsearchlight, values.addfixedsearchlight, values.addsteeringsearchlight];
     const fitted = {
-      ...{ hover: this.isAircraft, vtol: values.enablevtol, wings: values.enablefoldblade || has("wing") },
-      ...{ gear: has("lg"), canopy: has("canopy"), hatch: has("hatch"), lights: lamps.flat().length > 0 },
+      ...{ hover: this.isAircraft, vtol: values.enablevtol, wings: values.enablefoldblade || has(/^addpartwing$/) },
+      ...{
+        gear: has(/^addpart(sliderot)?lg/),
+        canopy: has(/^addpart(slide)?canopy$/),
+        hatch: has(/^addpart(slide)?hatch$/),
+        lights: lamps.flat().length > 0,
+      },
     };
     return (Object.keys(fitted) as Array<keyof typeof fitted>).filter((name) => this.isPilot && fitted[name]);
   }

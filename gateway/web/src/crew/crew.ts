@@ -98,7 +98,8 @@ export class Crew {
   /** One of the seat's weapons, or a step from the chosen one. */
   select(nth: number, isStep: boolean): void {
     const weapons = this.berth?.weapons ?? [];
-    const weapon = weapons[isStep ? modulo(weapons.indexOf(this.dials.weapon.weapon ?? -1) + nth, weapons.length) : nth];
+    const weapon =
+      weapons[isStep ? modulo(weapons.indexOf(this.dials.weapon.weapon ?? -1) + nth, weapons.length) : nth];
     if (weapon !== undefined) this.arm("choose", weapon, 0);
   }
 
@@ -183,7 +184,10 @@ export class Crew {
     [walker.yaw, walker.pitch] = [modulo(-facing.yaw, 360), 0];
     // Scripts show how much cargo there is.
     if (rig?.type?.values.inventorysize)
-      session.submit({ type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null }, () => {});
+      session.submit(
+        { type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null },
+        () => {},
+      );
   }
 
   private notice(shot: Shot): void {

@@ -37,8 +37,8 @@ export class Outlook {
 
   turn(rightDegrees: number, upDegrees: number): void {
     const facing = this.head ?? this.view;
-    facing.yaw = shortWay(facing.yaw + rightDegrees / this.zoom, 360);
-    facing.pitch = clamp(facing.pitch - upDegrees / this.zoom, -89, 89);
+    facing.yaw = shortWay(facing.yaw + rightDegrees, 360);
+    facing.pitch = clamp(facing.pitch - upDegrees, -89, 89);
   }
 
   /** Through the seat's viewpoints, and then behind the rig. */

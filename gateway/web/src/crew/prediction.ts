@@ -67,8 +67,8 @@ export class Prediction {
     this.lag = { at: [0, 0, 0], turn: new Quaternion(), turret: 0 };
     const now = this.poseAt(share, torus);
     if (!shown || !now || this.missedBlocks > EASED_BLOCKS) return;
-    const [turn, turret] = [turnOf(shown).multiply(turnOf(now).invert()), shortWay(shown.turret - now.turret, 360)];
-    this.lag = { at: torus.offset(now.at, shown.at), turn, turret };
+    const turn = turnOf(shown).multiply(turnOf(now).invert());
+    this.lag = { at: torus.offset(now.at, shown.at), turn, turret: shortWay(shown.turret - now.turret, 360) };
   }
 
   ease(elapsedS: number): void {
@@ -90,10 +90,10 @@ export class Prediction {
     const [hull, hasControl] = [{ ...this.hull }, this.motion.has_control];
     [this.earlier, this.hull] = [this.hull, hull];
     [hull.wants_vtol, hull.wants_sweep, hull.is_wreck] = [switches.has("vtol"), switches.has("wings"), isWreck];
-    [hull.ahead, hull.right, hull.brakes] = hasControl ? [steer.ahead, steer.right, steer.brake] : [0, 0, false];
-    if (hasControl) [hull.stick_x, hull.stick_y] = [hull.stick_x + steer.stick_x, hull.stick_y + steer.stick_y];
+    [hull.ahead, hull.right, hull.brakes] = [steer.ahead, steer.right, steer.brake];
+    [hull.stick_x, hull.stick_y] = [hull.stick_x + steer.stick_x, hull.stick_y + steer.stick_y];
     const way = shortWay(steer.yaw - hull.yaw - hull.turret, 360);
-    hull.turret = shortWay(hull.turret + towards(0, way, chassis.camerarotationspeed * TICK_S), 360);
+    if (!isWreck) hull.turret = shortWay(hull.turret + towards(0, way, chassis.camerarotationspeed * TICK_S), 360);
     if (!this.isHeld) drive(hull, chassis, cells, gravity, hasControl);
   }
 }

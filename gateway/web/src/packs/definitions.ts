@@ -121,7 +121,7 @@ export interface RigType {
 export interface WeaponValues extends
   Of<
     | "power" | "acceleration" | "gravity" | "explosion" | "delay" | "reloadtime" | "round" | "maxammo" | "maxheatcount"
-    | "modenum" | "fixmode" | "locktime" | "soundvolume" | "soundpitch",
+    | "suppliednum" | "modenum" | "fixmode" | "locktime" | "soundvolume" | "soundpitch",
     number
   >,
   Of<
@@ -135,6 +135,8 @@ export interface WeaponValues extends
   Of<"displayname" | "type" | "sound", string>,
   Of<"addmuzzleflash" | "addmuzzleflashsmoke", number[][]> {
   sight: "movesight" | "missilesight" | null;
+  /** Of `suppliednum` rounds. */
+  price: Array<[item: string, amount: number]>;
   zoom: number[];
   recoilbufcount: number[] | null;
 }

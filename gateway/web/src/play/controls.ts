@@ -1,7 +1,7 @@
 /** Reads keyboard and mouse while the game, and no screen, has them. */
 
+import type { Keys } from "../crew/crew";
 import { type Action, actionOf, type Settings } from "../store/settings";
-import type { Buttons } from "./hands";
 import type { Steering } from "./physics";
 
 const DEGREES_PER_PIXEL = 0.12;
@@ -25,6 +25,7 @@ export class Controls {
     private readonly canvas: HTMLCanvasElement,
     private readonly settings: Settings,
     private readonly isFree: () => boolean,
+    private readonly isSeated: () => boolean,
   ) {
     addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("keyup", (event) => this.held.delete(event.code));
@@ -50,7 +51,7 @@ export class Controls {
   }
 
   /** Once a frame. */
-  read(yawDegrees: () => number, elapsedS: number): Steering & Buttons {
+  read(yawDegrees: () => number, elapsedS: number): Steering & Keys {
     if (!this.isFree()) this.held.clear();
     const isOn = (code: string) => this.held.has(code) || this.pressed.has(code);
     const axis = (plus: string, minus: string) => Number(isOn(plus)) - Number(isOn(minus));
@@ -72,6 +73,7 @@ export class Controls {
       up: isOn(keys.jump),
       down: isOn(keys.sink),
       autoJump: autojump,
+      ...{ ahead, right, brake: isOn(keys.brake), freeLook: isOn(keys.glance) },
       mine: this.held.has("Mouse0"),
       place: this.held.has("Mouse2"),
       minePressed: this.pressed.has("Mouse0"),
@@ -83,7 +85,7 @@ export class Controls {
 
   /** Arrows turn the view unless they have been given another job. */
   private spare(code: string): number {
-    return actionOf(this.settings, code) ? 0 : 1;
+    return actionOf(this.settings, code, this.isSeated()) ? 0 : 1;
   }
 
   private press(code: string): void {
@@ -100,7 +102,8 @@ export class Controls {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const action = actionOf(this.settings, event.code) ?? (event.code === "Enter" ? "chat" : undefined);
+    const action =
+      actionOf(this.settings, event.code, this.isSeated()) ?? (event.code === "Enter" ? "chat" : undefined);
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
     if (!this.isFree() || isShortcut || event.defaultPrevented) return;
     if (action || event.code.startsWith("Arrow")) event.preventDefault();

@@ -37,6 +37,8 @@ export class Walker {
   /** Set from when a travel is asked for until it has been refused or has arrived. */
   destination: string | null = null;
   vessel: Vessel | null = null;
+  /** In a seat or under a parachute, where the server moves them. */
+  isCarried = false;
   /** What a spacewalker is kept out of. */
   balls: Ball[] = [];
   private visitSnaps = 0;
@@ -83,7 +85,7 @@ export class Walker {
   }
 
   get hasHands(): boolean {
-    return this.canAct && !this.vessel;
+    return this.canAct && !this.vessel && !this.isCarried;
   }
 
   look(rightDegrees: number, upDegrees: number): void {
@@ -115,7 +117,7 @@ export class Walker {
   advance(elapsedS: number, steering: Steering): void {
     this.lag = this.lag.map((value) => value * Math.exp(-elapsedS / EASE_S)) as Point;
     this.unheardS = this.session.inWorld && !this.session.isQuiet ? 0 : this.unheardS + elapsedS;
-    if (!this.canAct || !(this.vessel || this.isOnLoadedGround())) return;
+    if (!this.canAct || this.isCarried || !(this.vessel || this.isOnLoadedGround())) return;
     const step = this.vessel ? () => this.vessel?.step(steering) : this.stepping(steering);
     for (this.owedS += Math.min(elapsedS, LONGEST_S); this.owedS >= STEP_S; this.owedS -= STEP_S) {
       this.previous = [...this.body.position];
@@ -154,7 +156,7 @@ export class Walker {
   report(): void {
     const [[x, y, z], { yaw, pitch }] = [this.body.position, this.vessel ?? this];
     const pose = `${x} ${y} ${z} ${Math.round(yaw)} ${Math.round(pitch)}`;
-    if (pose === this.reported) return;
+    if (pose === this.reported || this.isCarried) return;
     this.reported = pose;
     const { session } = this;
     session.sendToWorld({ type: "move", visit: session.visit, x, y, z, yaw, pitch, snaps: this.visitSnaps });
@@ -170,7 +172,7 @@ export class Walker {
     const isSameWorld = world === this.world;
     [this.world, this.visitSnaps, this.reported] = [world, 0, ""];
     // A travel within this world may have ended unseen, and then the server's place is the one that counts.
-    if (isSameWorld && continued && this.destination !== world) {
+    if (isSameWorld && continued && this.destination !== world && !this.isCarried) {
       this.report();
       return;
     }
@@ -178,7 +180,7 @@ export class Walker {
     this.putAt([x, y, z], false);
   }
 
-  private putAt(position: Point, isEased: boolean): void {
+  putAt(position: Point, isEased: boolean): void {
     const lag = this.streaming.terrain.torus
       .offset(position, this.body.position)
       .map((value, n) => value + this.lag[n]);

@@ -116,13 +116,17 @@ export class View {
   }
 
   draw(elapsedS: number): void {
-    const { walker, hands, others, streaming, encounters, climate, catalogue } = this.game;
-    const [{ torus }, { eye }] = [streaming.terrain, walker.vessel ? this.game.flier : walker];
+    const { walker, hands, others, streaming, encounters, climate, catalogue, crew } = this.game;
+    const [{ torus }, { eye }] = [streaming.terrain, walker.vessel ? this.game.flier : (crew.lens ?? walker)];
     const origin = eye.map((value) => Math.floor(value / 16) * 16) as Point;
     this.origin = origin;
     this.fit();
     this.camera.position.set(...torus.offset(origin, eye));
-    this.camera.rotation.set((walker.pitch * Math.PI) / 180, ((walker.yaw + 180) * Math.PI) / 180, 0);
+    this.camera.rotation.set(
+      (walker.pitch * Math.PI) / 180,
+      ((walker.yaw + 180) * Math.PI) / 180,
+      (-(crew.lens?.roll ?? 0) * Math.PI) / 180,
+    );
     this.breathe(elapsedS, eye);
     this.terrain.update(origin, eye);
     const players = others.walkers;
@@ -147,7 +151,7 @@ export class View {
     const aimed = encounters.target && !hands.progress ? null : hands.target;
     this.cursor.update(aimed && torus.offset(origin, aimed.spot), hands.progress);
     this.debris.update(elapsedS, torus, origin);
-    this.held.group.visible = !walker.vessel;
+    this.held.group.visible = !walker.vessel && !walker.isCarried && this.game.zoom === 1;
     this.held.hold(encounters.wielded?.item ?? hands.held, this.wardrobe.looks);
     this.held.update(elapsedS, walker.walkedBlocks, hands.progress > 0);
     this.renderer.render(this.scene, this.camera);
@@ -165,7 +169,7 @@ export class View {
   private breathe(elapsedS: number, eye: Point): void {
     const { streaming, catalogue, climate, suit, walker, body } = this.game;
     this.air.uniforms.gaze.value.set(...walker.gaze);
-    this.air.uniforms.torch.value = walker.vessel ? 0 : suit.lampBlocks;
+    this.air.uniforms.torch.value = walker.vessel || this.game.crew.lens ? 0 : suit.lampBlocks;
     if (isVoid(body)) {
       this.air.setVoid(elapsedS, this.orrery.wayToStar(eye), body?.kind === "station");
       return;
@@ -185,12 +189,11 @@ export class View {
   private fit(): void {
     const [{ camera, renderer, settings }, ratio] = [this, Math.min(devicePixelRatio, 2)];
     const [near, far] = [this.game.walker.vessel ? 1 : 0.08, isVoid(this.game.body) ? 6000 : 600];
-    const size = `${innerWidth} ${innerHeight} ${ratio} ${settings.fov} ${near} ${far}`;
-    if (size === this.size) return;
+    const size = `${innerWidth} ${innerHeight} ${ratio}`;
+    if (size !== this.size) renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
     this.size = size;
-    renderer.setDrawingBufferSize(innerWidth, innerHeight, ratio);
     [camera.aspect, camera.fov] = [innerWidth / innerHeight, settings.fov];
-    [camera.near, camera.far] = [near, far];
+    [camera.near, camera.far, camera.zoom] = [near, far, this.game.zoom];
     camera.updateProjectionMatrix();
   }
 }

@@ -4,37 +4,60 @@ import { MAX_RADIUS } from "../protocol/messages.gen";
 import { load, save } from "./saved";
 
 /** By `KeyboardEvent.code`, which is a key's place whatever the layout. */
-const KEYS = {
+const COMMON_KEYS = {
   forward: "KeyW",
   back: "KeyS",
   left: "KeyA",
   right: "KeyD",
-  jump: "Space",
-  sink: "ShiftLeft",
-  fly: "KeyF",
-  turn: "KeyR",
-  lamp: "KeyL",
-  cloak: "KeyX",
   ride: "KeyV",
-  launch: "KeyY",
-  helm: "KeyZ",
-  target: "Tab",
-  autopilot: "KeyO",
-  dock: "KeyU",
-  undock: "KeyI",
   inventory: "KeyE",
-  crafting: "KeyC",
-  research: "KeyB",
   missions: "KeyJ",
-  ship: "KeyK",
   people: "KeyP",
-  journal: "KeyN",
   chat: "KeyT",
   map: "KeyM",
   galaxy: "KeyG",
   help: "KeyH",
   overlay: "F3",
 };
+const FOOT_KEYS = {
+  jump: "Space",
+  sink: "ShiftLeft",
+  fly: "KeyF",
+  turn: "KeyR",
+  lamp: "KeyL",
+  cloak: "KeyX",
+  launch: "KeyY",
+  helm: "KeyZ",
+  target: "Tab",
+  autopilot: "KeyO",
+  dock: "KeyU",
+  undock: "KeyI",
+  crafting: "KeyC",
+  research: "KeyB",
+  ship: "KeyK",
+  journal: "KeyN",
+};
+/** In the seat of a rig they take the place of those on foot, and so may have the same keys. */
+export const SEAT_KEYS = {
+  brake: "Space",
+  glance: "ShiftLeft",
+  camera: "Tab",
+  sight: "KeyZ",
+  vision: "KeyI",
+  mode: "KeyX",
+  reload: "KeyR",
+  flares: "KeyF",
+  vtol: "KeyO",
+  gear: "KeyU",
+  wings: "KeyB",
+  canopy: "KeyC",
+  hatch: "KeyK",
+  lights: "KeyL",
+  sling: "KeyN",
+  seat: "KeyQ",
+  bail: "KeyY",
+};
+const KEYS = { ...COMMON_KEYS, ...FOOT_KEYS, ...SEAT_KEYS };
 export type Action = keyof typeof KEYS;
 
 export const RANGES = {
@@ -44,7 +67,7 @@ export const RANGES = {
   volume: { min: 0, max: 100, step: 5, usual: 70 },
   music: { min: 0, max: 100, step: 5, usual: 40 },
 };
-export const SWITCHES = { invert: false, autojump: true };
+export const SWITCHES = { invert: false, autojump: true, levers: true };
 
 export type Settings = Record<keyof typeof RANGES, number> & typeof SWITCHES & { keys: Record<Action, string> };
 
@@ -72,11 +95,13 @@ export function saveSettings(settings: Settings): void {
 
 /** An action that had the key gets this one's old key, so that none is left without. */
 export function bindKey(settings: Settings, action: Action, code: string): void {
-  const rival = actionOf(settings, code);
-  if (rival) settings.keys[rival] = settings.keys[action];
-  settings.keys[action] = code;
+  const [{ keys }, old] = [settings, settings.keys[action]];
+  const isCommon = [action, actionOf(settings, code) ?? ""].some((each) => each in COMMON_KEYS);
+  for (const each of Object.keys(isCommon ? KEYS : action in SEAT_KEYS ? SEAT_KEYS : FOOT_KEYS) as Action[])
+    keys[each] = keys[each] === code ? old : keys[each] === old ? code : keys[each];
 }
 
-export function actionOf(settings: Settings, code: string): Action | undefined {
-  return (Object.keys(settings.keys) as Action[]).find((action) => settings.keys[action] === code);
+export function actionOf(settings: Settings, code: string, isSeated = false): Action | undefined {
+  const actions = Object.keys({ ...COMMON_KEYS, ...(isSeated ? SEAT_KEYS : FOOT_KEYS) }) as Action[];
+  return actions.find((action) => settings.keys[action] === code);
 }

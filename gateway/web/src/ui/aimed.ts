@@ -6,13 +6,16 @@ import { isActivated } from "../play/hands";
 import { MARKET } from "../play/means";
 import { gapsOf } from "../play/wrecks";
 import { type BlockType, CONTAINER_BLOCKS, DOOR_BLOCKS } from "../protocol/messages.gen";
+import type { Settings } from "../store/settings";
 import { AIR } from "../world/chunk";
 import type { Other } from "../world/others";
 import type { Point } from "../world/torus";
 import { along } from "../world/ways";
 import { titleOf } from "./craftNames";
 import { el, setText } from "./dom";
+import { keyNames } from "./keyNames";
 import { meetingWith, temperOf } from "./meeting";
+import { titleOfRig } from "./rigs/rigScreen";
 import { nameOf, say } from "./words";
 
 export class Aimed {
@@ -21,7 +24,10 @@ export class Aimed {
   readonly root = el("div.sighted", {}, this.name, this.health);
   readonly hint = el("div.hint");
 
-  constructor(private readonly game: Game) {}
+  constructor(
+    private readonly game: Game,
+    private readonly settings: Settings,
+  ) {}
 
   update(): void {
     const { encounters, hands, gunnery } = this.game;
@@ -33,6 +39,16 @@ export class Aimed {
     [this.health.hidden, this.health.value] = [!other || other.health >= 1, other?.health ?? 1];
     const deed = this.rightClick();
     setText(this.hint, deed && say("ui.hint.right_click", { deed }));
+    this.describeErrand();
+  }
+
+  /** It comes before whatever else is aimed at. */
+  private describeErrand(): void {
+    const { rig, errand, isRanging } = this.game.approach;
+    if (errand) setText(this.hint, say(`ui.rig.hint.${isRanging ? "spot" : errand}`, keyNames(this.settings)));
+    if (!rig) return;
+    setText(this.name, [titleOfRig(rig), rig.owner, !rig.health && say("ui.rig.wreck")].filter(Boolean).join(" · "));
+    [this.health.hidden, this.health.value] = [rig.health >= 1, rig.health];
   }
 
   private describeOther(other: Other): string {

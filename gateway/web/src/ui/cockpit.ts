@@ -28,6 +28,7 @@ import { missionsScreen } from "./missionsScreen";
 import { Notices } from "./notices";
 import { Overlay } from "./overlay";
 import { researchScreen } from "./researchScreen";
+import { Garage } from "./rigs/garage";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
 import { Uses } from "./using";
@@ -54,6 +55,7 @@ export class Cockpit {
   private readonly uses: Uses;
   private readonly desk: Desk;
   private readonly bridge: Bridge;
+  private readonly garage: Garage;
   private readonly controls: Controls;
   private readonly chat: Chat;
   private readonly notices: Notices;
@@ -88,13 +90,19 @@ export class Cockpit {
     this.desk = new Desk(game, this.view, this.screens, this.chat, settings, (text) => this.hud.flash(text));
     this.uses = new Uses(game, this.view, this.screens, settings, (text) => this.hud.flash(text));
     this.bridge = new Bridge(game, this.view, this.screens, this.uses, settings, (text) => this.hud.flash(text));
+    this.garage = new Garage(game, this.view, this.screens, this.hud, settings);
     const synth = new Synth(mixer);
     [this.effects, this.shipSounds, this.music] = [
       new Effects(synth, game),
       new ShipSounds(synth, game),
       new Music(mixer),
     ];
-    this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
+    this.controls = new Controls(
+      renderer.domElement,
+      settings,
+      () => this.isFree,
+      () => game.rigs.seat !== null,
+    );
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
     this.hud.root.append(this.desk.root);
     this.connect();
@@ -115,11 +123,13 @@ export class Cockpit {
   private connect(): void {
     const { game, controls, chat, screens, galaxy } = this;
     controls.onAction = (action) => this.act(action);
-    controls.onLook = (right, up) => game.walker.look(right, up);
+    controls.onLook = (right, up) => game.crew.look(right / game.zoom, up / game.zoom);
     controls.onSelect = (slot, isStep) =>
       game.walker.vessel
         ? game.gunnery.select(slot, isStep)
-        : game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
+        : game.rigs.seat
+          ? game.crew.select(slot, isStep)
+          : game.inventory.select(slot + (isStep ? game.inventory.selected : 0));
     controls.onDoubleJump = () => game.walker.toggleFlight();
     game.hands.onRefusal = game.encounters.onRefusal = (reason) => this.refuse(reason);
     this.view.air.onLightning = () => this.effects.thunder();
@@ -191,6 +201,7 @@ export class Cockpit {
       },
       ...this.bridge.actions,
       ...this.desk.actions,
+      ...this.garage.actions,
     };
     actions[action]?.();
   }
@@ -229,6 +240,7 @@ export class Cockpit {
     if (game.session.entered) this.view.draw(elapsedS);
     const isIdle = this.isFree && !controls.isLocked;
     this.hud.update(elapsedS, isIdle ? say("ui.prompt", { key: keyName(this.settings.keys.help) }) : "");
+    this.garage.update(elapsedS);
     this.notices.update();
     this.desk.update(elapsedS);
     this.screens.update(elapsedS, this.hud.gauges.warning.textContent ?? "");

@@ -16,7 +16,7 @@ export class Gauge {
   private readonly bar = el("progress");
 
   constructor(
-    name: "health" | "oxygen" | "hunger" | "energy" | "hull" | "fuel" | "shield" | "speed" | "hold",
+    name: "health" | "oxygen" | "hunger" | "energy" | "hull" | "fuel" | "shield" | "speed" | "hold" | "throttle",
     private readonly low: number,
   ) {
     this.bar.ariaLabel = say(`ui.gauge.${name}`);

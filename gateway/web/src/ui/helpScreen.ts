@@ -1,7 +1,7 @@
 /** The controls as they are bound now, and what a newcomer should know. */
 
 import type { Rules } from "../protocol/messages.gen";
-import type { Action, Settings } from "../store/settings";
+import { type Action, SEAT_KEYS, type Settings } from "../store/settings";
 import { el } from "./dom";
 import { keyName } from "./keyNames";
 import type { Screen } from "./screens";
@@ -42,6 +42,17 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
     [say("ui.help.chores"), say("ui.key.right_click")],
     [say("ui.help.guns"), "1–9", say("ui.key.wheel")],
   ].map(row);
+  const seatRows = [
+    [say("ui.rig.key.throttle"), keyName(keys.forward), keyName(keys.back)],
+    [say("ui.rig.key.steer"), keyName(keys.left), keyName(keys.right)],
+    [say("ui.rig.key.mouse"), say("ui.key.mouse"), say("ui.key.arrows")],
+    [say("ui.help.fire"), say("ui.key.left_click")],
+    [say("ui.rig.key.zoom"), say("ui.key.right_click")],
+    [say("ui.rig.key.weapon"), "1–9", say("ui.key.wheel")],
+    ...(Object.keys(SEAT_KEYS) as Action[]).map((action) => [say(`ui.action.${action}`), keyName(keys[action])]),
+    [say("ui.rig.key.screen"), keyName(keys.inventory)],
+    [say("ui.rig.key.leave"), keyName(keys.ride)],
+  ].map(row);
   const rows = [
     [say("ui.help.walk"), ...[keys.forward, keys.left, keys.back, keys.right].map(keyName)],
     [say("ui.help.look"), say("ui.key.mouse"), say("ui.key.arrows")],
@@ -61,6 +72,7 @@ export function helpScreen({ keys }: Settings, { flight: mayFly, harm }: Rules):
         {},
         el("section", {}, ...rows),
         el("section.tips", {}, el("h3", {}, say("ui.help.space")), ...shipRows, el("hr"), el("div.dim", {}, ...tips)),
+        el("section", {}, el("h3", {}, say("ui.rig.help")), ...seatRows, el("p.dim", {}, say("ui.rig.tip"))),
       ),
     ],
   };

@@ -53,7 +53,7 @@ export class Hud {
     settings: Settings,
   ) {
     [this.aimed, this.gauges, this.tracker] = [
-      new Aimed(game),
+      new Aimed(game, settings),
       new Gauges(game, settings),
       new Tracker(game, settings),
     ];
@@ -100,8 +100,8 @@ export class Hud {
 
   /** prompt: what to say in the middle, if anything. */
   update(elapsedS: number, prompt: string): void {
-    const { walker, hands, inventory, encounters, gunnery } = this.game;
-    const progress = hands.progress || encounters.cooling || gunnery.cooling;
+    const { walker, hands, inventory, encounters, gunnery, approach } = this.game;
+    const progress = hands.progress || encounters.cooling || gunnery.cooling || approach.windUp;
     this.slots.update(inventory.selected);
     [this.progress.value, this.progress.hidden] = [progress, !progress];
     this.aimed.update();

@@ -1,7 +1,7 @@
 /** The settings, which take effect as they are changed. */
 
 import { recoveryCode } from "../store/identity";
-import { type Action, bindKey, RANGES, type Settings, SWITCHES, settingsFrom } from "../store/settings";
+import { type Action, bindKey, RANGES, SEAT_KEYS, type Settings, SWITCHES, settingsFrom } from "../store/settings";
 import type { Chat } from "./chat";
 import { button, el, fill } from "./dom";
 import { keyName } from "./keyNames";
@@ -29,7 +29,8 @@ export function settingsScreen(settings: Settings, token: string, chat: Chat, on
       key.name = action;
       return el("div.row", {}, say(`ui.action.${action}`), key);
     });
-    fill(keys, el("h3", {}, say("ui.settings.keys")), ...rows);
+    const seated = rows.splice(-Object.keys(SEAT_KEYS).length);
+    fill(keys, el("h3", {}, say("ui.settings.keys")), ...rows, el("h3", {}, say("ui.rig.help")), ...seated);
     keys.querySelector<HTMLElement>(`[name=${focused}]`)?.focus();
   };
   const draw = () => {

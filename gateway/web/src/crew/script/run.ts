@@ -8,7 +8,6 @@ import { formatted, type Shown } from "./formats";
 export const [MOST_STEPS, MOST_DRAWN] = [50_000, 600];
 const [MOST_CALLS_DEEP, MOST_CHARACTERS] = [16, 200];
 
-
 export interface Readings {
   variables: Record<string, number>;
   /** What strings may show. */
