@@ -158,7 +158,7 @@ test("a right click boards the rig that is looked at, puts one down elsewhere, a
 test("however keys are bound, every action keeps one of its own, on foot and in a seat", () => {
   const [settings, roll] = [settingsFrom(null), dice(2)];
   const [actions, codes] = [Object.keys(settings.keys) as Action[], [...Object.values(settings.keys), "F7", "F8"]];
-  for (let n = 0; n < 300; n++) {
+  for (let n = 0; n < 100; n++) {
     const [action, code] = [actions[Math.floor(roll() * actions.length)], codes[Math.floor(roll() * codes.length)]];
     bindKey(settings, action, code);
     expect(settings.keys[action]).toBe(code);

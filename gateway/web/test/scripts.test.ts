@@ -17,7 +17,12 @@ function command(name: string, numbers = "", text = "", ...names: string[]): Hud
 function drawnBy(scripts: Record<string, HudCommand[]>): unknown[][] {
   const drawn: unknown[][] = [];
   const readings = { variables: { hp: 7 }, shown: { name: "<b>Ada" } };
-  runScript("main", (id) => scripts[id], readings, (...all) => drawn.push(all));
+  runScript(
+    "main",
+    (id) => scripts[id],
+    readings,
+    (...all) => drawn.push(all),
+  );
   return drawn;
 }
 
@@ -39,7 +44,7 @@ test.each([
   ["%02d:%02d", [6, 5], "06:05"],
   ["%+.1f %+.2f", [1.26, -0.5], "+1.3 -0.50"],
   ["%3.0f%%", [99.6], "100%"],
-  ["%07.2f|%(d|% d", [-3.14159, -4, 4], "-003.14|(4)| 4"],
+  ["%07.2f|%(d|% d", [-3.256, -4, 4], "-003.26|(4)| 4"],
   ["%-5s|%.2S", ["ab", "xyz"], "ab   |XY"],
   ["%2$s %1$#x %<X", [255, "a"], "a 0xff FF"],
   ["%.2e %.3g", [1234.5, 0.5], "1.23e+03 0.500"],

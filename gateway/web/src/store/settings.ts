@@ -102,6 +102,6 @@ export function bindKey(settings: Settings, action: Action, code: string): void 
 }
 
 export function actionOf(settings: Settings, code: string, isSeated = false): Action | undefined {
-  const actions = Object.keys({ ...COMMON_KEYS, ...(isSeated ? SEAT_KEYS : FOOT_KEYS) }) as Action[];
-  return actions.find((action) => settings.keys[action] === code);
+  const idle = isSeated ? FOOT_KEYS : SEAT_KEYS;
+  return (Object.keys(settings.keys) as Action[]).find((action) => settings.keys[action] === code && !(action in idle));
 }
