@@ -17,7 +17,7 @@ RIG, THROWABLE = "rig:", "throw:"
 STATION, RECIPES_PER_ITEM = "workshop", 4
 _ID_CHARACTERS = 64
 _HEAVIEST_FLYER = -0.09
-"""The format has no boats or lorries: they are planes with more gravity than this."""
+"""The format has no boats: they are planes with more gravity than this."""
 _ICONS = {"helicopters": "helicopter", "planes": "plane", "tanks": "tracks", "vehicles": "turret"}
 _COLOURS = 0x7C9A5A, 0xC9A45C, 0x6F93B8, 0x9AA5B1, 0xC9704A, 0x58A89A, 0xB8B06A, 0x8F82B8
 

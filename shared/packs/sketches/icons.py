@@ -11,21 +11,20 @@ from shared.packs.sketches.solids import Face, dot
 
 _PIXELS, _SAMPLES, _STEPS = 64, 2, 16
 """To a side; samples to a side of a pixel; and steps between two samples."""
-_VIEW = np.array([(60, 0, -80), (36, -89, 27), (71, 45, 53)])
-"""To the right, down and towards the eye, in hundredths."""
-_SUN = 45, 85, 25
+_RIGHT, _DOWN, _EYE, _SUN = (60, 0, -80), (36, -89, 27), (71, 45, 53), (45, 85, 25)
+"""Directions, in hundredths."""
 
 
 def draw_icon(faces: Iterable[Face]) -> bytes:
     triangles, colours = [], []
-    for face in faces:
+    for face in (face for face in faces if dot(face.normal, _EYE) > 0):
         normal, rgb = face.normal, PAINTS[face.paint].rgb.to_bytes(3)
         light = 72 + dot(normal, _SUN) * 2 // (5 * math.isqrt(int(dot(normal, normal))))
         for n in range(2, len(face.corners)):
             triangles.append((face.corners[0], face.corners[n - 1], face.corners[n]))
             colours.append((*(min(255, value * light // 100) for value in rgb), 255))
     side = _PIXELS * _SAMPLES
-    seen = np.array(triangles, np.int64) @ _VIEW.T
+    seen = np.array(triangles, np.int64) @ np.array([_RIGHT, _DOWN, _EYE]).T
     low, high = seen.min(axis=(0, 1)), seen.max(axis=(0, 1))
     seen = (seen - (low + high) // 2) * (side - 4) * _STEPS // (high - low)[:2].max() + side * _STEPS // 2
     samples = np.array([*colours, (0, 0, 0, 0)], np.int64)[_nearest(seen, side)]

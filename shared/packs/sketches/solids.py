@@ -12,20 +12,22 @@ A line that starts with `both` adds its mirror image too, and one with `mirror` 
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 PER_BLOCK = 1_000
 Vector = tuple[float, ...]
 Rows = Sequence[Vector]
 
 
-class Face(NamedTuple):
+@dataclass(frozen=True)
+class Face:
     paint: str
     corners: Rows
     """Counter-clockwise, in whole thousandths of a block, so that what follows from them is exact."""
 
-    @property
+    @cached_property
     def normal(self) -> Vector:
         """Of no set length."""
         first = self.corners[0]
@@ -63,12 +65,12 @@ def read_sketch(text: str) -> dict[str, list[Face]]:
         if first != "mirror":
             faces += added
         if first in ("both", "mirror"):
-            faces += [Face(paint, [(-x, y, z) for x, y, z in reversed(corners)]) for paint, corners in added]
+            faces += [Face(face.paint, [(-x, y, z) for x, y, z in reversed(face.corners)]) for face in added]
     return parts
 
 
 def _moved(faces: list[Face], by: Vector) -> list[Face]:
-    return [Face(paint, [plus(corner, _exact(by)) for corner in corners]) for paint, corners in faces]
+    return [Face(face.paint, [plus(corner, _exact(by)) for corner in face.corners]) for face in faces]
 
 
 def _exact(point: Vector) -> Vector:
