@@ -16,6 +16,7 @@ from cluster.commands.deploying import migrate, node, prepare
 from cluster.commands.history import history, rollback
 from cluster.commands.map import map_body
 from cluster.commands.missions import missions
+from cluster.commands.pack_example import example
 from cluster.commands.packs import packs
 from cluster.commands.placement import drain, move
 from cluster.commands.profile import profile
@@ -41,6 +42,7 @@ for command in (check, node, migrate, prepare):
     app.command()(command)
 app.add_typer(admin, name="admin")
 app.add_typer(content, name="content")
+packs.command()(example)
 app.add_typer(packs, name="packs")
 app.command("map")(map_body)
 app.add_typer(missions, name="missions")

@@ -22,11 +22,12 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every definition.")] = False,
 ) -> None:
     """Load packs, and name the file and line of each problem. Exits 1 if a pack is refused."""
+    from shared.packs.builtin import builtin_weapons
     from shared.packs.library import load_library
     from shared.packs.pack import in_load_order, read_pack
 
     read = in_load_order(map(read_pack, paths))
-    report = _report(load_library(read))
+    report = _report(load_library(read, builtin_weapons()))
     report["packs"] = [{key: value for key, value in pack._asdict().items() if key != "files"} for pack in read]
     print(json.dumps(report, indent=2) if as_json else _in_words(report))
     if strict and report["problems"]:

@@ -26,6 +26,10 @@ def builtin_pack() -> Pack:
     return Pack(BUILTIN_ID, "Starshard", files, content_hash(files), description="The game's own vehicles")
 
 
+def builtin_weapons() -> list[str]:
+    return [name.removeprefix("weapons/") for name in _sources("txt") if name.startswith("weapons/")]
+
+
 def _sources(extension: str) -> dict[str, str]:
     """By folder and id. They are read as text, so that a checkout's line ends do not change the hash."""
     paths = sorted(_SOURCE.glob(f"*/[!.]*.{extension}"))

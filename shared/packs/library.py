@@ -43,8 +43,11 @@ class Library:
         return declared + filling_boxes(hull_of(self.models.get(f"{vehicle.kind}/{vehicle.id}", ())), declared)
 
 
-def load_library(packs: Iterable[Pack]) -> Library:
-    """A file that is left out leaves in place what an earlier pack has of that id."""
+def load_library(packs: Iterable[Pack], other_weapons: Iterable[str] = ()) -> Library:
+    """A file that is left out leaves in place what an earlier pack has of that id.
+
+    other_weapons: the ids of those that are not loaded here, and may be mounted all the same.
+    """
     library, ordered = Library(), in_load_order(packs)
 
     def files_in(pack: Pack, folder: str, extension: str = "txt") -> Iterator[tuple[str, bytes, Findings]]:
@@ -58,10 +61,11 @@ def load_library(packs: Iterable[Pack]) -> Library:
         for name, data, findings in files_in(pack, "weapons"):
             if (weapon := read_weapon(name, data, findings)) is not None:
                 library.weapons[name] = weapon
+    weapons = {*library.weapons, *other_weapons}
     for pack in ordered:
         for kind in VEHICLE_KEYS:
             for name, data, findings in files_in(pack, kind):
-                if (vehicle := read_vehicle(name, kind, data, library.weapons, findings)) is not None:
+                if (vehicle := read_vehicle(name, kind, data, weapons, findings)) is not None:
                     library.vehicles[name] = vehicle
         library.throwables |= {file[0]: read_throwable(*file) for file in files_in(pack, "throwable")}
         for name, data, findings in files_in(pack, "hud"):

@@ -14,6 +14,7 @@ from shared.packs.findings import PackError, quoted
 MANIFEST, ASSETS = "pack.properties", "assets/mcheli/"
 _ID = re.compile(r"[a-z0-9][a-z0-9_.-]{0,63}")
 BUILTIN_ID = "original"
+ID_RULE = f"up to 64 of a-z, 0-9, `_`, `.` and `-`, beginning with a letter or digit, and not {BUILTIN_ID}"
 _DATA, _NOTES = ("txt", "mqo", "obj", "mtl", "png", "ogg"), ("txt", "md", "")
 _MANIFEST_BYTES = 64 << 10
 
@@ -40,6 +41,10 @@ def read_pack(source: Path, limits: Limits = Limits()) -> Pack:  # noqa: B008
         return _described(files) if root is not None else Pack(_id_from(name), name[:64], files, content_hash(files))
     except PackError as error:
         raise PackError(f"{source} is refused: {error}") from None
+
+
+def is_pack_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None and text != BUILTIN_ID
 
 
 def content_hash(files: Mapping[str, bytes]) -> str:
@@ -107,9 +112,8 @@ def _described(files: Mapping[str, bytes]) -> Pack:
         raise PackError(f"{MANIFEST} is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:
         raise PackError(f"{MANIFEST}: {quoted(str(error))}") from None
-    if not _ID.fullmatch(pack_id := given.get("id", "")) or pack_id == BUILTIN_ID:
-        rule = f"up to 64 of a-z, 0-9, `_`, `.` and `-`, beginning with a letter or digit, and not {BUILTIN_ID}"
-        raise PackError(f"{MANIFEST} needs an id of {rule}" + f", not {quoted(pack_id)}" * bool(pack_id))
+    if not is_pack_id(pack_id := given.get("id", "")):
+        raise PackError(f"{MANIFEST} needs an id of {ID_RULE}" + f", not {quoted(pack_id)}" * bool(pack_id))
     name, author, version = given.get("name") or pack_id, given.get("author", ""), given.get("version") or "1.0.0"
     about = author[:64], version[:32], given.get("description", "")[:256]
     return Pack(pack_id, name[:64], files, content_hash(files), *about, has_manifest=True)

@@ -1,1 +1,1 @@
-"""Makes the models and pictures of the game's own pack from short descriptions, with the same bytes on every machine."""
+"""Makes the models and pictures of the game's own pack from short descriptions, as the same bytes everywhere."""

@@ -18,7 +18,12 @@ def encode_png(pixels: np.ndarray, palette: np.ndarray | None = None) -> bytes:
         stream += struct.pack("<?HH", start + len(block) == len(rows), len(block), len(block) ^ 0xFFFF) + block
     chunks = {b"IHDR": struct.pack(">IIBBxxx", width, height, 8, _RGBA if palette is None else _INDEXED)}
     if palette is not None:
-        chunks |= {b"PLTE": palette[:, :3].astype(np.uint8).tobytes(), b"tRNS": palette[:, 3].astype(np.uint8).tobytes()}
+        chunks |= {
+            b"PLTE": palette[:, :3].astype(np.uint8).tobytes(),
+            b"tRNS": palette[:, 3].astype(np.uint8).tobytes(),
+        }
     chunks |= {b"IDAT": stream + zlib.adler32(rows).to_bytes(4), b"IEND": b""}
-    framed = (len(data).to_bytes(4) + name + data + zlib.crc32(name + data).to_bytes(4) for name, data in chunks.items())
+    framed = (
+        len(data).to_bytes(4) + name + data + zlib.crc32(name + data).to_bytes(4) for name, data in chunks.items()
+    )
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

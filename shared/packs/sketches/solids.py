@@ -126,4 +126,10 @@ def _slab(rows: Rows) -> list[Rows]:
     return [rows[1:], [plus(corner, rows[0]) for corner in rows[1:]]]
 
 
-_SHAPES: dict[str, Callable[[Rows], list[Rows]]] = {"box": _box, "hull": _hull, "rod": _rod, "ring": _ring, "slab": _slab}
+_SHAPES: dict[str, Callable[[Rows], list[Rows]]] = {
+    "box": _box,
+    "hull": _hull,
+    "rod": _rod,
+    "ring": _ring,
+    "slab": _slab,
+}
