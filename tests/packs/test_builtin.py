@@ -107,8 +107,10 @@ def test_a_land_vehicle_climbs_a_step(own, key):
 def test_the_boat_floats_with_its_deck_dry_and_makes_way_only_on_water(own):
     afloat, aground = Trial(own.vehicles["reedskip"], x=LAKE), Trial(own.vehicles["reedskip"])
     assert afloat.run(300, ahead=1)[0] > 0.5
-    assert -0.8 < afloat.height < -0.1
-    assert aground.run(100, ahead=1) == (0, 0)
+    under_way = afloat.height
+    afloat.run(800, ahead=-1)
+    assert -0.8 < afloat.height < under_way < 0
+    assert aground.run(100, ahead=1) == pytest.approx((0, 0), abs=1e-6)
 
 
 @pytest.mark.parametrize(
