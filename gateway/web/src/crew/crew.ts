@@ -6,7 +6,7 @@ import type { Buttons } from "../play/hands";
 import { type Arm, type Shot, type Steer, TICK_S } from "../protocol/messages.gen";
 import { Glide } from "../rigs/glide";
 import { restingAt } from "../rigs/pose";
-import { HIP_BLOCKS } from "../rigs/rigs";
+import { HIP_BLOCKS, type Rig } from "../rigs/rigs";
 import { modulo, type Point, shortWay } from "../world/torus";
 import { along } from "../world/ways";
 import { Berth } from "./berth";
@@ -42,7 +42,8 @@ export class Crew {
   isFreeLooking = false;
   /** Where they last stood, as the operator of a drone still does. */
   home: Point | null = null;
-  private place = "";
+  private seat: number | null = null;
+  private opened: Rig | null = null;
   private descent: Glide | null = null;
   private stick = [0, 0];
   private isTriggered = false;
@@ -56,7 +57,7 @@ export class Crew {
     dispatch.on("entered", () => {
       [this.prediction, this.guided, this.descent] = [new Prediction(), null, null];
     });
-    dispatch.on("seat", ({ entity, seat }) => this.sit(entity, seat));
+    dispatch.on("seat", ({ entity, seat }) => this.sit(entity === null ? null : seat));
     dispatch.on("motion", (motion) => {
       const { berth } = this;
       if (berth?.isPilot) this.prediction.correct(motion, this.settingOf(berth), this.owedS / TICK_S);
@@ -114,7 +115,7 @@ export class Crew {
     const [{ walker, rigs, streaming }, { berth, prediction }] = [this.game, this];
     walker.isCarried = rigs.seat !== null || this.descent !== null;
     if (!walker.isCarried) {
-      [this.place, this.home] = ["", walker.body.position];
+      [this.seat, this.opened, this.home] = [null, null, walker.body.position];
       return;
     }
     this.isFreeLooking = keys.freeLook !== Boolean(berth?.type.values.defaultfreelook);
@@ -143,6 +144,7 @@ export class Crew {
     if (carriedAt) walker.putAt(terrain.torus.wrap(carriedAt), false);
     this.lens = null;
     if (!berth) return;
+    this.open(berth);
     const isPassenger = !berth.isPilot && !berth.weapons.length;
     const turnsWithHull = !berth.isSighting && !this.guided && (isPassenger || (berth.isPilot && berth.isAircraft));
     outlook.follow(elapsedS, berth, !turnsWithHull, this.hasStick);
@@ -173,21 +175,22 @@ export class Crew {
     };
   }
 
-  private sit(entity: number | null, seat: number): void {
-    const { rigs, walker, session } = this.game;
-    const [rig, place] = [rigs.own, entity === null ? "" : `${rigs.own?.model} ${seat}`];
+  private sit(seat: number | null): void {
+    const { rigs, walker } = this.game;
     // A new visit tells of the seat again, and so does gunner mode.
-    if (place === this.place) return;
-    [this.place, this.prediction, this.guided, this.stick] = [place, new Prediction(), null, [0, 0]];
-    const facing = { yaw: rig ? rig.pose.yaw + rig.pose.turret : -walker.yaw, pitch: 0 };
+    if (seat === this.seat) return;
+    [this.seat, this.prediction, this.guided, this.stick] = [seat, new Prediction(), null, [0, 0]];
+    const facing = { yaw: rigs.own ? rigs.own.pose.yaw + rigs.own.pose.turret : -walker.yaw, pitch: 0 };
     this.outlook.reset(facing);
-    [walker.yaw, walker.pitch] = [modulo(-facing.yaw, 360), 0];
-    // Scripts show how much cargo there is.
-    if (rig?.type?.values.inventorysize)
-      session.submit(
-        { type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null },
-        () => {},
-      );
+    [walker.yaw, walker.pitch, rigs.isFirstPerson] = [modulo(-facing.yaw, 360), 0, true];
+  }
+
+  /** Scripts show how much cargo there is. */
+  private open({ rig, type }: Berth): void {
+    const { session } = this.game;
+    if (rig !== this.opened && type.values.inventorysize)
+      session.submit({ type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null }, () => {});
+    this.opened = rig;
   }
 
   private notice(shot: Shot): void {
