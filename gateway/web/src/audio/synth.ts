@@ -18,15 +18,8 @@ export class Synth {
   rustle(hertz: number, loudness: number, lengthS: number): void {
     const { output } = this.mixer;
     if (!output) return;
-    if (!this.noise) {
-      this.noise = output.context.createBuffer(1, 48_000, 48_000);
-      this.noise.copyToChannel(
-        Float32Array.from({ length: 48_000 }, () => 2 * Math.random() - 1),
-        0,
-      );
-    }
     const source = new AudioBufferSourceNode(output.context, {
-      buffer: this.noise,
+      buffer: this.noiseFor(output.context),
       loop: true,
       playbackRate: 0.8 + 0.4 * Math.random(),
     });
@@ -35,5 +28,16 @@ export class Synth {
       frequency: hertz * (0.85 + 0.3 * Math.random()),
     });
     sound(source, source.connect(filter), output.effects, loudness, 0.005, lengthS);
+  }
+
+  noiseFor(context: AudioContext): AudioBuffer {
+    if (!this.noise) {
+      this.noise = context.createBuffer(1, 48_000, 48_000);
+      this.noise.copyToChannel(
+        Float32Array.from({ length: 48_000 }, () => 2 * Math.random() - 1),
+        0,
+      );
+    }
+    return this.noise;
   }
 }

@@ -1,6 +1,6 @@
 /** The light and haze of a world, which every shader shares. Colours stay in sRGB throughout. */
 
-import { MathUtils, Vector3 } from "three";
+import { MathUtils, Vector3, Vector4 } from "three";
 import { channelsOf } from "../mesh/looks";
 import type { Body } from "../protocol/messages.gen";
 import { type Conditions, STORM } from "../world/climate";
@@ -11,9 +11,25 @@ export function vectorOf(colour: number): Vector3 {
   return new Vector3(...channelsOf(colour)).divideScalar(255);
 }
 
+/** The search lights that shine on things at one time. */
+export const BEAMS = 4;
+
 export const AIR_GLSL = `
 uniform vec3 zenith, horizon, sunWay, sunlight, skylight, murk, gaze;
-uniform float sight, murkiness, immersion, airiness, overcast, mist, torch, seconds;
+uniform float sight, murkiness, immersion, airiness, overcast, mist, torch, seconds, vision;
+// From the eye, with its length; its way, with the cosine at its edge.
+uniform vec4 beamPlaces[${BEAMS}], beamWays[${BEAMS}];
+uniform vec3 beamColours[${BEAMS}];
+uniform int beamCount;
+
+// As night vision or thermal vision shows it, if one is on.
+vec3 sensed(vec3 colour, float warmth) {
+  if (vision == 0.0) return colour;
+  float level = dot(colour, vec3(0.3, 0.55, 0.15)) / (skylight.g + 0.7 * sunlight.g);
+  if (vision == 1.0) return vec3(0.42, 1.0, 0.45) * (1.0 - exp(-2.6 * level - 0.06)) + 0.3 * smoothstep(0.9, 2.5, level);
+  level = min(level, 1.0);
+  return vec3(mix(0.06 + 0.34 * level, 0.84 + 0.3 * level, warmth));
+}
 
 vec3 haze(vec3 way) {
   vec3 colour = mix(horizon, zenith, pow(smoothstep(-0.02, 0.75, way.y), 0.75));
@@ -21,21 +37,32 @@ vec3 haze(vec3 way) {
   return mix(colour, murk, murkiness);
 }
 
-vec3 fogged(vec3 colour, vec3 fromEye) {
+vec3 foggedWarm(vec3 colour, vec3 fromEye, float warmth) {
   float far = length(fromEye * vec3(1.0, 0.6, 1.0)) / sight;
   colour = mix(colour, murk, immersion * min(0.35 + far, 1.0));
-  return mix(colour, haze(normalize(fromEye)), max(smoothstep(0.62 - 0.6 * mist, 1.0, far), airiness * 0.3 * far * far));
+  float fog = max(smoothstep(0.62 - 0.6 * mist, 1.0, far), airiness * 0.3 * far * far);
+  return sensed(mix(colour, haze(normalize(fromEye)), fog), warmth * (1.0 - smoothstep(0.85, 1.0, far)));
+}
+
+vec3 fogged(vec3 colour, vec3 fromEye) {
+  return foggedWarm(colour, fromEye, 0.0);
 }
 
 vec3 daylightOn(vec3 normal) {
   return skylight * (0.84 + 0.16 * normal.y + 0.05 * abs(normal.x)) + sunlight * max(dot(normal, sunWay), 0.0);
 }
 
-// The suit's lamp, which tells only where it is dark.
+// The suit's lamp and the search lights, which tell only where it is dark.
 vec3 torchlightAt(vec3 fromEye, vec3 lit) {
   float cone = 0.25 + 0.75 * smoothstep(0.72, 0.93, dot(normalize(fromEye), gaze));
   float reach = 1.0 - smoothstep(0.0, torch + 0.01, length(fromEye));
-  return vec3(0.75, 0.7, 0.58) * cone * reach * (1.0 - smoothstep(0.3, 0.65, lit.g));
+  vec3 light = vec3(0.75, 0.7, 0.58) * cone * reach;
+  for (int n = 0; n < beamCount; n++) {
+    vec3 way = fromEye - beamPlaces[n].xyz;
+    float within = smoothstep(beamWays[n].w, mix(beamWays[n].w, 1.0, 0.6), dot(normalize(way), beamWays[n].xyz));
+    light += 1.2 * beamColours[n] * within * (1.0 - smoothstep(0.3, 1.0, length(way) / beamPlaces[n].w));
+  }
+  return min(light, 1.5) * (1.0 - smoothstep(0.3, 0.65, lit.g));
 }`;
 
 const { smoothstep, lerp } = MathUtils;
@@ -65,6 +92,11 @@ export class Air {
     torch: { value: 0 },
     sight: { value: 100 },
     seconds: { value: 0 },
+    vision: { value: 0 },
+    beamPlaces: { value: Array.from({ length: BEAMS }, () => new Vector4()) },
+    beamWays: { value: Array.from({ length: BEAMS }, () => new Vector4()) },
+    beamColours: { value: Array.from({ length: BEAMS }, () => new Vector3()) },
+    beamCount: { value: 0 },
   };
   onLightning: () => void = () => {};
   private readonly noon = { zenith: new Vector3(), horizon: new Vector3(), sun: new Vector3(), sky: new Vector3() };

@@ -61,7 +61,7 @@ void main() {
   across.xz = turn(stand.w) * across.xz;
   at += pivot + stand.xyz;
   vec3 lit = daylightOn(across), fromEye = at - cameraPosition;
-  colour = fogged((paint.rgb == vec3(0.0) ? own : paint.rgb) * (max(lit, 0.4) + torchlightAt(fromEye, lit)), fromEye);
+  colour = foggedWarm((paint.rgb == vec3(0.0) ? own : paint.rgb) * (max(lit, 0.4) + torchlightAt(fromEye, lit)), fromEye, 1.0);
   gl_Position = projectionMatrix * viewMatrix * vec4(at, 1.0);
 }`;
 

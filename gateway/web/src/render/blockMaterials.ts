@@ -73,7 +73,7 @@ void main() {
   #else
     paint.a = 1.0;
   #endif
-  gl_FragColor = vec4(fogged(colour, fromEye), paint.a);
+  gl_FragColor = vec4(foggedWarm(colour, fromEye, light.z), paint.a);
 }`;
 
 export class BlockMaterials {

@@ -49,7 +49,7 @@ void main() {
   float isOpen = step(texture(roofs, (at.xz - corner) / ${SPAN}.0).r, at.y);
   at += isOpen * (normalize(cross(way, fromEye)) * position.x * form.x - way * position.y * form.y);
   float nearness = smoothstep(${SPAN / 2}.0, ${SPAN / 4}.0, length(fromEye)) * smoothstep(0.5, 1.5, length(fromEye));
-  colour = vec4(tint * (skylight * 1.35 + torchlightAt(fromEye, skylight)), 0.7 * nearness * (1.0 - murkiness));
+  colour = vec4(sensed(tint * (skylight * 1.35 + torchlightAt(fromEye, skylight)), 0.0), 0.7 * nearness * (1.0 - murkiness));
   gl_Position = projectionMatrix * viewMatrix * vec4(at, 1.0);
 }`;
 

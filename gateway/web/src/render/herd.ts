@@ -44,7 +44,7 @@ void main() {
   at += stand.xyz;
   vec3 fromEye = at - cameraPosition, lit = max(daylightOn(across) * pose.w, 0.36 + 0.06 * across.y);
   lit = role == ${Role.glow} ? vec3(1.1) : lit + torchlightAt(fromEye, lit);
-  colour = fogged(mix(paint.rgb * lit, vec3(1.0, 0.25, 0.2), pose.z), fromEye);
+  colour = foggedWarm(mix(paint.rgb * lit, vec3(1.0, 0.25, 0.2), pose.z), fromEye, 1.0);
   gl_Position = projectionMatrix * viewMatrix * vec4(at, 1.0);
 }`;
 

@@ -65,7 +65,7 @@ void main() {
     vec3 white = mix(horizon, skylight * skylight * 1.5 + sunlight * 0.7, 0.7) * (1.0 - 0.35 * smoothstep(0.66, 1.05, cloud));
     colour = mix(colour, white, 0.8 * smoothstep(0.56, 0.72, cloud) * clearness * (1.0 - mist));
   }
-  gl_FragColor = vec4(colour + (dice(gl_FragCoord.xyx) - 0.5) / 255.0, 1.0);
+  gl_FragColor = vec4(sensed(colour, 0.0) + (dice(gl_FragCoord.xyx) - 0.5) / 255.0, 1.0);
 }`;
 
 export class Sky {

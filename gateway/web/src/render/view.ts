@@ -20,6 +20,7 @@ import { HeldItem } from "./heldItem";
 import { Menagerie } from "./menagerie";
 import { NameTags } from "./nameTags";
 import { Orrery } from "./orrery";
+import { RigView } from "./rigs/rigView";
 import { Sculptor } from "./sculptor";
 import { Sky } from "./sky";
 import { TerrainView } from "./terrainView";
@@ -50,6 +51,7 @@ export class View {
   private readonly bursts: Bursts;
   private readonly orrery: Orrery;
   private readonly traffic: Traffic;
+  readonly rigs: RigView;
   private readonly ghosts: Ghosts;
   private readonly cursor = new Cursor();
   private readonly debris = new Debris();
@@ -72,6 +74,7 @@ export class View {
     this.orrery = new Orrery(game, this.air, sculptor);
     this.traffic = new Traffic(game, sculptor);
     this.ghosts = new Ghosts(game);
+    this.rigs = new RigView(game, this.air);
     new Gunfire(game, this.bursts).listen();
     this.camera.rotation.order = "YXZ";
     const layers = [this.sky, this.avatars, this.tags, this.cursor, this.debris, this.downpour, this.ghosts].map(
@@ -84,6 +87,7 @@ export class View {
       this.bursts.group,
       this.orrery.group,
       this.traffic.group,
+      this.rigs.group,
       ...layers,
     );
     session.dispatch.on("entered", ({ world }) => {
@@ -132,12 +136,13 @@ export class View {
     this.orrery.update(origin, eye);
     this.traffic.update(elapsedS, origin);
     this.ghosts.update(origin);
+    this.rigs.update(elapsedS, origin, eye, this.camera);
     this.bursts.update(elapsedS, origin);
     this.downpour.update(elapsedS, climate.here, streaming.terrain, catalogue, origin, eye);
     this.downpour.mesh.visible &&= !isVoid(this.game.body);
     this.tags.update(
       elapsedS,
-      [...players, ...others.ofKind("settler", "vendor", "companion")],
+      [...players, ...this.game.rigs.riders, ...others.ofKind("settler", "vendor", "companion")],
       torus,
       origin,
       eye,

@@ -4,12 +4,15 @@ import type { Session } from "../net/session";
 import type { RigType } from "../packs/definitions";
 import type { Packs } from "../packs/packs";
 import { type Appear, type Descent, type Rig as Report, type Seat, TICK_S } from "../protocol/messages.gen";
-import type { Others } from "../world/others";
+import type { Other, Others } from "../world/others";
 import type { Point, Torus } from "../world/torus";
 import { along } from "../world/ways";
 import { Glide } from "./glide";
 import { type Facing, type Pose, readPoses, restingAt, toWorld } from "./pose";
+import { Shots } from "./shots";
+import { Works } from "./works";
 
+export const VISIONS = ["normal", "night", "thermal"] as const;
 /** A seat is at its user's hips, this far above where their feet would be. */
 export const HIP_BLOCKS = 0.75;
 
@@ -35,6 +38,8 @@ export class Rig {
   velocity: Point = [0, 0, 0];
   /** The server's word, smoothed. */
   readonly glide: Glide;
+  /** Null while it has no type. */
+  works: Works | null = null;
   /** Its first `rig` has come. */
   isKnown = false;
 
@@ -75,6 +80,8 @@ export class Rigs {
   aim: Facing = { yaw: 0, pitch: 0 };
   /** The player's own figure is left out, and so are the parts that the pack hides from them. */
   isFirstPerson = true;
+  vision: (typeof VISIONS)[number] = "normal";
+  readonly shots: Shots;
   /** The weapon that the player has chosen, by its place, and whether it is being reloaded. */
   weapon: { weapon: number | null; is_reloading: boolean } = { weapon: null, is_reloading: false };
 
@@ -85,6 +92,10 @@ export class Rigs {
     private readonly torus: () => Torus,
   ) {
     const { dispatch } = session;
+    this.shots = new Shots(dispatch);
+    this.shots.onLaunch.push(({ shot }) =>
+      this.all.get(shot.by ?? -1)?.works?.fire(shot.weapon ?? -1, packs.index.weapons),
+    );
     dispatch.on("entered", () => {
       this.all.clear();
       this.descents.clear();
@@ -119,6 +130,13 @@ export class Rigs {
     return this.all.get(this.seat?.entity ?? -1);
   }
 
+  /** The other players who sit in other rigs, but for those who fly drones. */
+  get riders(): Other[] {
+    return [...this.all.values()]
+      .flatMap((rig) => (rig === this.own ? [] : rig.crew.slice(Number(rig.type?.values.uav ?? 0))))
+      .flatMap((entity) => this.others.all.get(entity ?? -1) ?? []);
+  }
+
   /** Of whoever is in a seat, like `aim`. */
   viewFrom(rig: Rig, seat: number): Facing | null {
     const entity = rig.crew[seat] ?? null;
@@ -131,6 +149,7 @@ export class Rigs {
   advance(elapsedS: number): void {
     const [torus, { own, predicted }] = [this.torus(), this];
     for (const rig of this.all.values()) rig.glide.advance(elapsedS);
+    this.shots.advance(elapsedS);
     const lead = own && predicted && torus.offset(own.glide.pose.at, predicted.at);
     for (const other of this.others.all.values()) other.isSeated = false;
     for (const rig of this.all.values()) {
@@ -139,6 +158,9 @@ export class Rigs {
       // What the player carries keeps up with their prediction.
       if (lead && rig.carrier === own.entity) rig.pose = { ...rig.pose, at: along(rig.pose.at, lead, 1) };
       if (elapsedS > 0) rig.velocity = along([0, 0, 0], torus.offset(before, rig.pose.at), TICK_S / elapsedS);
+      const type = rig.isKnown ? rig.type : undefined;
+      if (rig.works?.type !== type) rig.works = type ? new Works(rig, type) : null;
+      rig.works?.advance(elapsedS, this);
       this.others.all.get(rig.entity)?.position.splice(0, 3, ...rig.pose.at);
       for (const [seat, entity] of rig.crew.entries()) {
         const other = this.others.all.get(entity ?? -1);

@@ -4,6 +4,7 @@ import type { WebGLRenderer } from "three";
 import { Effects } from "../audio/effects";
 import type { Mixer } from "../audio/mixer";
 import { Music } from "../audio/music";
+import { RigSounds } from "../audio/rigSounds";
 import { ShipSounds } from "../audio/shipSounds";
 import { Synth } from "../audio/synth";
 import type { Game } from "../game";
@@ -61,6 +62,7 @@ export class Cockpit {
   private readonly galaxy: GalaxyMap;
   private readonly effects: Effects;
   private readonly shipSounds: ShipSounds;
+  private readonly rigSounds: RigSounds;
   private readonly music: Music;
   private drawnMs = performance.now();
 
@@ -94,6 +96,7 @@ export class Cockpit {
       new ShipSounds(synth, game),
       new Music(mixer),
     ];
+    this.rigSounds = new RigSounds(mixer, synth, game);
     this.controls = new Controls(renderer.domElement, settings, () => this.isFree);
     document.body.append(renderer.domElement, this.hud.root, this.chat.root, this.overlay.root, this.notices.root);
     this.hud.root.append(this.desk.root);
@@ -234,6 +237,7 @@ export class Cockpit {
     this.screens.update(elapsedS, this.hud.gauges.warning.textContent ?? "");
     this.effects.update(elapsedS);
     this.shipSounds.update(elapsedS);
+    this.rigSounds.update(elapsedS);
     this.music.update(elapsedS, game.catalogue.bodies.get(game.session.world));
     this.overlay.count(elapsedS, performance.now() - startedMs);
   }
