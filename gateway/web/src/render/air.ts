@@ -92,6 +92,7 @@ export class Air {
     torch: { value: 0 },
     sight: { value: 100 },
     seconds: { value: 0 },
+    /** 0 for the naked eye, 1 for night vision, 2 for thermal. */
     vision: { value: 0 },
     beamPlaces: { value: Array.from({ length: BEAMS }, () => new Vector4()) },
     beamWays: { value: Array.from({ length: BEAMS }, () => new Vector4()) },

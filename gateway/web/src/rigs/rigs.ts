@@ -12,7 +12,6 @@ import { type Facing, type Pose, readPoses, restingAt, toWorld } from "./pose";
 import { Shots } from "./shots";
 import { Works } from "./works";
 
-export const VISIONS = ["normal", "night", "thermal"] as const;
 /** A seat is at its user's hips, this far above where their feet would be. */
 export const HIP_BLOCKS = 0.75;
 
@@ -80,7 +79,6 @@ export class Rigs {
   aim: Facing = { yaw: 0, pitch: 0 };
   /** The player's own figure is left out, and so are the parts that the pack hides from them. */
   isFirstPerson = true;
-  vision: (typeof VISIONS)[number] = "normal";
   readonly shots: Shots;
   /** The weapon that the player has chosen, by its place, and whether it is being reloaded. */
   weapon: { weapon: number | null; is_reloading: boolean } = { weapon: null, is_reloading: false };

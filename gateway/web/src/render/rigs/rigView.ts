@@ -2,7 +2,6 @@
 
 import { Frustum, Group, Matrix4, type PerspectiveCamera } from "three";
 import type { Game } from "../../game";
-import { VISIONS } from "../../rigs/rigs";
 import type { Point } from "../../world/torus";
 import type { Air } from "../air";
 import { Blasts } from "./blasts";
@@ -39,11 +38,11 @@ export class RigView {
 
   /** Once the camera is in its place. */
   update(elapsedS: number, origin: Point, eye: Point, camera: PerspectiveCamera): void {
-    const [{ rigs, streaming }, { sight, vision }] = [this.game, this.air.uniforms];
+    const [{ crew, streaming }, { sight, vision }] = [this.game, this.air.uniforms];
     camera.updateMatrixWorld();
     const seen = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     const [frustum, magnification] = [new Frustum().setFromProjectionMatrix(seen), camera.projectionMatrix.elements[5]];
-    vision.value = VISIONS.indexOf(rigs.vision);
+    vision.value = crew.berth ? crew.outlook.vision : 0;
     this.shelf.clear(elapsedS);
     for (const layer of this.layers)
       layer.update({ elapsedS, origin, eye, frustum, magnification, sightBlocks: sight.value });
