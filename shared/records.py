@@ -119,6 +119,8 @@ class Progress(NamedTuple):
     """Worlds, the latest last, each with where their ship last stood there."""
     tallies: tuple[tuple[str, int], ...] = ()
     """Of the tutorial and the stories."""
+    is_carried: bool = False
+    """They sit in a rig, or are on their way down from one."""
 
     def tally(self, key: str) -> int:
         return next((count for known, count in self.tallies if known == key), 0)

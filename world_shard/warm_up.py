@@ -28,6 +28,7 @@ from world_shard.sim.slabs import Generator, build_slab
 from world_shard.sim.space.bearings import pair_up
 from world_shard.sim.streaming_kernels import mark_offered
 from world_shard.sim.tick import tick
+from world_shard.sim.vehicles.warming import load_rig_kernels
 from world_shard.sim.world import World
 
 
@@ -66,6 +67,7 @@ def warm_up(cosmos: Cosmos) -> None:
     watchers(world.grid, world.entities.records, [(0, 0)])
     watched_columns(world.entities.records, *world.torus.columns)
     _load_rarer_kernels(world, player)
+    load_rig_kernels(world)
 
 
 def _load_rarer_kernels(world: World, player: Player) -> None:

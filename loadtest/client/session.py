@@ -13,6 +13,7 @@ from loadtest.client.dealings import Dealings
 from loadtest.client.numbered import Make, Numbered, OnAnswer
 from loadtest.client.others import Others
 from loadtest.client.outgoing import Outgoing
+from loadtest.client.rigs import Rigs
 from loadtest.client.ships import Ships
 from loadtest.client.survival import Survival
 from loadtest.client.terrain import Terrain
@@ -81,6 +82,7 @@ class Session:
         self.survival = Survival()
         self.dealings = Dealings()
         self.voyage = Voyage()
+        self.rigs = Rigs()
         self.others = Others()
         self.chat: deque[state.Chat] = deque(maxlen=_LINES_KEPT)
         self.notices: deque[state.Notice] = deque(maxlen=_LINES_KEPT)
@@ -118,6 +120,7 @@ class Session:
             **self.survival.reactions,
             **self.dealings.reactions,
             **self.voyage.reactions,
+            **self.rigs.reactions,
         }
         self._clear_terrain(Torus(2 * SECTION, 2 * SECTION))
 
@@ -233,6 +236,7 @@ class Session:
         self.survival.begin_visit()
         self.dealings.begin_visit()
         self.voyage.begin_visit()
+        self.rigs.begin_visit()
         self.others.clear()
         self._earlier_columns = self.columns_filled
         self._clear_terrain(self.catalogue.torus(entered.world))
@@ -275,6 +279,7 @@ class Session:
 
     def _on_vanish(self, vanish: state.Vanish) -> None:
         self.ships.forget(vanish.entity)
+        self.rigs.forget(vanish.entity)
         if self.watch:
             self.others.on_vanish(vanish)
 

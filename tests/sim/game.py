@@ -34,6 +34,7 @@ class Game:
         self.store = ModelStore(lambda: self.now_s)
         self.store.rules |= {"machines": "off", "animals": "off", "drones": "off", "saucers": "off", **dict(rules)}
         self.cosmos, self.limits = FlatCosmos(preset, **nature), (max_players, cached_chunks)
+        self.armoury = None
         self.is_storing = self.is_loading = True
         self.shards = {}
         self.people = []
@@ -112,7 +113,7 @@ class _Shard:
         self.world, self._generator = game.cosmos.set_up(world_id, epoch + 1, *game.limits)
         begin_with(self.world, game.store.load_edicts(self.claim), game.now_s)
         self.world.restore(game.store.load_landmarks(self.claim), game.store.load_notes(self.claim))
-        self._numbers, self._tidings = itertools.count(1), None
+        self._numbers, self._tidings, self.inbox.armoury = itertools.count(1), None, game.armoury
 
     @property
     def is_streaming(self):

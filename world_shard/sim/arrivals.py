@@ -26,6 +26,8 @@ from world_shard.sim.space.helm import take_helm
 from world_shard.sim.story.marks import count_flight
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.suit.vehicles import bring_vehicle
+from world_shard.sim.vehicles.reloading import packs_news
+from world_shard.sim.vehicles.seats import take_booked_seat, with_place
 from world_shard.sim.world import World
 
 ADMISSIONS_PER_TICK = 20
@@ -61,7 +63,7 @@ def admit(world: World, inbox: Inbox, outbox: Outbox) -> None:
         else:
             entry.row = row
 
-    room = ADMISSIONS_PER_TICK
+    room, plan = ADMISSIONS_PER_TICK, plan_approach if world.is_space else plan_arrival
     for player_id, entry in list(world.entries.items())[:_LOOKED_AT_PER_TICK]:
         if not entry.asked:
             # A row that is read while a write of ours is still to come would be stale.
@@ -72,9 +74,7 @@ def admit(world: World, inbox: Inbox, outbox: Outbox) -> None:
             continue
         elif len(world.players) >= world.facts.max_players:
             _turn_away(world.entries.pop(player_id), Reason.WORLD_FULL, outbox)
-        elif (
-            arrival := (plan_approach if world.is_space else plan_arrival)(world, player_id, entry.row)
-        ) is not None and room:
+        elif (arrival := plan(world, player_id, with_place(world, player_id, entry.row))) is not None and room:
             room -= 1
             _begin_visit(world, world.entries.pop(player_id), entry.row, arrival, outbox)
 
@@ -126,10 +126,11 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     entered = state.Entered(facts.id, request.visit, facts.epoch, slot, *position, yaw, place.pitch, continued)
     slots = changed_slots((None,) * INVENTORY_SLOTS, player.inventory)
     news = [player.rules, *progress_news(world, None, player.progress), vitals_news(world, player), sky_now(world)]
-    news.append(world.saga.news)
+    news += [world.saga.news, packs_news(world)]
     world.telling.owed.append(player.handle)
     told = codec.encode_all([entered, *slots, *news])
     outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))
+    take_booked_seat(world, player)
     if player.progress.jobs:
         with changing(world, player, Travel.NAME):
             count_visit(world, player)

@@ -16,6 +16,7 @@ from shared.packs.armoury import Armoury
 from shared.protocol import codec
 from shared.protocol.intents import Pull, Report
 from shared.protocol.registry import Message, State
+from shared.protocol.rigs import Steer
 from shared.records import Edicts, PlayerRow
 from world_shard.sim.entities import Records
 from world_shard.sim.slabs import Slab
@@ -78,7 +79,7 @@ class Inbox:
     @cached_property
     def late_moves(self) -> NDArray[np.bool_] | None:
         """Which moves follow an action of their player in this tick; None if there is no action."""
-        actions = [each for each in self.intents if not isinstance(each.intent, Pull | Report)]
+        actions = [each for each in self.intents if not isinstance(each.intent, Pull | Report | Steer)]
         if not (actions and self.move_data):
             return None
         slots = self.moves["handle"] & SLOT_MASK

@@ -35,12 +35,10 @@ def stow(world: World, player: Player, intent: Stow) -> Verdict:
     if isinstance(found := _look_into(world, player, intent), Reason | Later):
         return found
     (spot, held), carried = found, player.inventory
-    items = enumerate(map(world.rules.item_in, carried))
-    together = [slot for slot, item in items if item is not None and item.category in _STOWED_TOGETHER]
-    slots = together if intent.slot is None else [intent.slot]
+    slots = stowed_together(carried, world.rules) if intent.slot is None else [intent.slot]
     if not any(carried[slot] for slot in slots):
         return Reason.NOT_IN_INVENTORY
-    rest, filled = _move(carried, slots, intent.amount, held, world.rules)
+    rest, filled = move_stacks(carried, slots, intent.amount, held, world.rules)
     if filled == held:
         return Reason.CONTAINER_FULL
     player.inventory = rest
@@ -54,7 +52,7 @@ def loot(world: World, player: Player, intent: Loot) -> Verdict:
     spot, held = found
     if not (slots := [slot for slot, stack in enumerate(held) if stack and intent.slot in (None, slot)]):
         return Reason.NOTHING_THERE
-    rest, filled = _move(held, slots, intent.amount, player.inventory, world.rules)
+    rest, filled = move_stacks(held, slots, intent.amount, player.inventory, world.rules)
     if rest == held:
         return Reason.INVENTORY_FULL
     player.inventory = filled
@@ -110,7 +108,12 @@ def _look_into(world: World, player: Player, intent: Open | Stow | Loot) -> tupl
     return spot, held
 
 
-def _move(
+def stowed_together(carried: Inventory, rules: Rules) -> list[int]:
+    items = enumerate(map(rules.item_in, carried))
+    return [slot for slot, item in items if item is not None and item.category in _STOWED_TOGETHER]
+
+
+def move_stacks(
     source: Inventory, slots: Iterable[int], most: int | None, target: Inventory, rules: Rules
 ) -> tuple[Inventory, Inventory]:
     """What fits, of each of the slots."""

@@ -9,6 +9,7 @@ from world_shard.sim.player import Player
 from world_shard.sim.ship.parking import take_off
 from world_shard.sim.space.helm import drop_craft, undock
 from world_shard.sim.suit.gauges import read_vitals
+from world_shard.sim.vehicles.seats import let_go_of
 from world_shard.sim.world import World
 
 
@@ -33,6 +34,7 @@ def dismiss(world: World, player: Player, reason: Reason, outbox: Outbox, to_wor
 def remove(world: World, player: Player, willing: bool) -> None:
     """Take a player out, and have their place saved. willing: their client is not moving on without us."""
     player.final_vitals = read_vitals(world, player)
+    let_go_of(world, player)
     # A traveller's row is on its way to another world, and is no longer ours to write.
     if player.final_place is None:
         player.final_place = Place(world.facts.id, *world.entities.pose(player.slot))

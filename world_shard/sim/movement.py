@@ -78,6 +78,8 @@ def apply_late_moves(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def _apply(world: World, moves: Records, outbox: Outbox) -> None:
+    if carried := [*world.rigs.seatings, *world.rigs.descents]:
+        moves = moves[~np.isin(moves["handle"] & SLOT_MASK, carried)]
     figures = limits.JUMP_SPEED, limits.FALL_SPEED, limits.GRAVITY * world.facts.gravity
     cells = world.terrain.occupancy.cells
     verdicts = kernels.apply_moves(world.entities.records, moves, cells, figures, world.now_s, world.tick)

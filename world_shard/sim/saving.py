@@ -18,6 +18,7 @@ from world_shard.sim.entities import PLAYER
 from world_shard.sim.interest import show_by_column
 from world_shard.sim.player import Player
 from world_shard.sim.suit.gauges import read_vitals
+from world_shard.sim.vehicles import storing
 from world_shard.sim.world import ChangeSet, World
 
 _PLACE_TICKS, _PLACE_ROUNDS = 20, 5
@@ -45,7 +46,7 @@ def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def has_unsaved(world: World) -> bool:
-    return bool(world.unsaved.players or world.unsaved.changes or world.timers.unsaved)
+    return bool(world.unsaved.players or world.unsaved.changes or world.timers.unsaved or world.rigs.unsaved)
 
 
 def take_batch(world: World) -> Batch:
@@ -54,7 +55,7 @@ def take_batch(world: World) -> Batch:
     taken = world.in_flight = world.unsaved
     world.unsaved = ChangeSet()
     saves = [_save_of(world, taken, player) for player in taken.players.values()]
-    notes = taken.notes | world.timers.take_unsaved()
+    notes = taken.notes | world.timers.take_unsaved() | storing.take_unsaved(world.rigs)
     objects = taken.containers, taken.landmarks, notes
     return Batch(taken.changes, saves, None, False, taken.items, *objects, taken.cheats, taken.letters, taken.errands)
 
@@ -63,6 +64,7 @@ def take_last_batch(world: World) -> Batch:
     """As `take_batch`, for a world that is closing. Its players get their answers from its next shard."""
     for player in list(world.players.values()):
         remove(world, player, willing=False)
+    storing.save_all(world.rigs)
     world.in_flight = None
     batch = take_batch(world)
     batch.closing = True
@@ -70,7 +72,9 @@ def take_last_batch(world: World) -> Batch:
 
 
 def _save_of(world: World, taken: ChangeSet, player: Player) -> PlayerSave:
-    place = player.final_place or Place(world.facts.id, *world.entities.pose(player.slot))
+    place = player.final_place or Place(
+        world.facts.id, *(world.rigs.home_of(player.slot) or world.entities.pose(player.slot))
+    )
     numbering, holdings = player.numbering, None
     if player in taken.numbers:
         holdings = Holdings(player.inventory, numbering.login, numbering.applied, dict(numbering.refusals))

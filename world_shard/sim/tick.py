@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from shared.protocol import intents, social, space, story
+from shared.protocol import intents, rigs, social, space, story
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
@@ -35,6 +35,20 @@ from world_shard.sim.social import alliances, mail, radios, trade
 from world_shard.sim.space import damage, docking, gunnery, helm, hostiles, radar, rocks, salvage, traders, voyages
 from world_shard.sim.story import relics, telling, tutorial
 from world_shard.sim.suit import beaming, death, gadgets, harm, switches, vehicles, vitals
+from world_shard.sim.vehicles import (
+    boarding,
+    carrying,
+    crashes,
+    deploying,
+    descents,
+    driving,
+    flipping,
+    news,
+    reloading,
+    tending,
+    upkeep,
+    wrecks,
+)
 from world_shard.sim.world import World
 
 Timer = Callable[[str], AbstractContextManager[object]]
@@ -89,6 +103,11 @@ ACTIONS: ordering.Actions = {
     space.BuildShip: fleet.build_ship,
     space.SwitchShip: fleet.switch_ship,
     space.ClaimWreck: fleet.claim_wreck,
+    rigs.Deploy: deploying.deploy,
+    rigs.Board: boarding.board,
+    rigs.Alight: descents.alight,
+    rigs.Tend: tending.tend,
+    rigs.Haul: tending.haul,
     story.Examine: relics.examine,
     story.Argue: relics.argue,
     story.Tutor: tutorial.tutor,
@@ -100,6 +119,8 @@ REACTIONS: ordering.Reactions = {
     intents.Pull: windows.pull,
     intents.Report: streaming.report,
     intents.Switch: switches.switch,
+    rigs.Steer: driving.steer,
+    rigs.Flip: flipping.flip,
 }
 
 
@@ -117,11 +138,19 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         streaming.install_slabs,
         containers.install_containers,
         rule_changes.change_rules,
+        reloading.reload_packs,
         mail.deliver_mail,
         movement.apply_early_moves,
         apply_intents,
         movement.apply_late_moves,
         vehicles.carry_riders,
+        driving.drive_rigs,
+        crashes.crash_rigs,
+        carrying.carry_loads,
+        driving.carry_crews,
+        descents.descend,
+        upkeep.keep_rigs,
+        wrecks.wreck_rigs,  # after all that harms rigs
         helm.carry_pilots,
         rocks.scatter_rocks,
         rocks.ram_rocks,
@@ -151,6 +180,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         windows.slide_windows,  # after moves and arrivals: a window follows where its player ended up
         streaming.stream_terrain,
         windows.forget_unwatched,
+        news.show_rigs,
         interest.show_movers,
         interest.tell_news,
         saving.save_places,

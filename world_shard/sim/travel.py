@@ -7,6 +7,7 @@ from world_shard.sim.access import LATER, Verdict
 from world_shard.sim.player import Player
 from world_shard.sim.suit.vehicles import dismount
 from world_shard.sim.supplies import is_at_ship
+from world_shard.sim.vehicles.seats import get_out
 from world_shard.sim.world import World
 from worldgen.chart import HIDDEN_BODY, HIDDEN_SYSTEM
 
@@ -55,6 +56,7 @@ def _check_map_travel(world: World, player: Player, intent: Travel) -> Reason | 
 
 def depart(world: World, player: Player, to: str, at: tuple[int, int] | None = None, in_ship: bool = True) -> None:
     dismount(world, player)
+    get_out(world, player)
     if player.progress.helm != in_ship:
         player.progress = player.progress._replace(helm=in_ship)
     # Frozen from here on, so that nothing can be spent on both sides of the commit.

@@ -37,6 +37,7 @@ from world_shard.sim.space.traffic import Traffic
 from world_shard.sim.story.saga import Saga, Telling
 from world_shard.sim.terrain import TerrainCache
 from world_shard.sim.turns import Turns
+from world_shard.sim.vehicles import storing
 from world_shard.sim.vehicles.motor_pool import MotorPool
 from world_shard.sim.views import Views
 from worldgen.galaxy import BodyKind
@@ -173,7 +174,7 @@ class World:
 
     def restore(self, landmarks: Mapping[Spot, Landmark], notes: Mapping[str, Any]) -> None:
         self.landmarks.load(landmarks)
-        self.notes, self.sky_step = self.timers.load(notes), None
+        self.notes, self.sky_step = storing.load(self.rigs, self.entities, self.timers.load(notes), self.tick), None
 
     def tell(self, player: Player, message: State) -> None:
         self.told.append((player, message))

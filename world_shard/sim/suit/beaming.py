@@ -12,6 +12,7 @@ from world_shard.sim.player import Player
 from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
 from world_shard.sim.suit.vehicles import dismount
 from world_shard.sim.supplies import is_at_ship
+from world_shard.sim.vehicles.seats import get_out
 from world_shard.sim.world import World
 
 
@@ -51,6 +52,7 @@ def has_headroom(world: World, floor: Spot) -> bool:
 def carry_off(world: World, player: Player, to: Point) -> None:
     """A vehicle stays behind."""
     dismount(world, player)
+    get_out(world, player)
     teleport(world, player, to)
 
 

@@ -8,6 +8,7 @@ from world_shard.sim.ledger import changing
 from world_shard.sim.movement_kernels import SAFE_SPEED
 from world_shard.sim.player import Player
 from world_shard.sim.suit.vehicles import dent
+from world_shard.sim.vehicles.damage import SUIT_HEALTH, strike
 from world_shard.sim.world import World
 
 _HARM_PER_SPEED = 4.5
@@ -23,13 +24,17 @@ def can_be_hurt(world: World, player: Player) -> bool:
 
 
 def hurt(world: World, player: Player, damage: float, cause: str, by: str = "") -> None:
-    """From outside: a vehicle takes it in place of its rider, and armour lessens it."""
+    """From outside: a vehicle takes it in place of its rider, a rig much of it, and armour lessens it."""
     if not can_be_hurt(world, player):
         return
     if player.slot in world.riders:
         with changing(world, player, cause):
             dent(world, player, damage)
-    else:
+        return
+    if (seating := world.rigs.seatings.get(player.slot)) is not None and seating.rig.type is not None:
+        strike(world, seating.rig, 2 * damage / SUIT_HEALTH)
+        damage *= seating.rig.type.values["damagefactor"] * (seating.home is None)
+    if damage:
         wound(world, player, damage * (1 - world.entities.suits["armour"].item(player.slot)), cause, by)
 
 

@@ -34,6 +34,8 @@ def ride(world: World, player: Player, intent: Ride) -> Verdict:
     vehicle = player.progress.vehicle_on(world.facts.id)
     if vehicle is None or (kind := world.rules.vehicle_kind(vehicle.item)) is None:
         return Reason.NOTHING_THERE
+    if world.rigs.carries(player.slot):
+        return Reason.OCCUPIED
     if vehicle.riding:
         vehicle = _driven(world, player, vehicle)
     elif world.torus.distance(world.entities.position(player.slot), vehicle.at) > VEHICLE_BLOCKS + LAG_SLACK_BLOCKS:

@@ -14,12 +14,14 @@ HELICOPTER, PLANE, TANK, MOUNT = range(len(VEHICLE_KEYS))
 LARGEST_BLOCKS = 16.0
 """Of the box that meets the terrain, and of a step. It bounds the cells that a tick looks at."""
 IDLE_SPOOL = 0.07
+RESTING_TICKS = 20
 
 _NUMBERS = (
     "speed", "sweepwingspeed", "motionfactor", "gravity", "gravityinwater", "floatoffset", "throttleupdown",
     "pivotturnthrottle", "mobilityyaw", "mobilitypitch", "mobilityroll", "mobilityyawonground", "autopilotrot",
     "ongroundpitch", "ongroundpitchfactor", "ongroundrollfactor", "minrotationpitch", "maxrotationpitch",
     "minrotationroll", "maxrotationroll", "vtolyaw", "vtolpitch", "maxfuel", "fuelconsumption",
+    "camerarotationspeed", "submergeddamageheight",
 )  # fmt: skip
 _FLAGS = (
     "float", "enableback", "canmoveonground", "canrotonground", "enablevtol", "defaultvtol", "variablesweepwing",
@@ -51,7 +53,11 @@ MOTION = np.dtype(
         ("brakes", "?"), ("holds_height", "?"), ("wants_vtol", "?"), ("wants_sweep", "?"),
         # What the last tick came to.
         ("is_grounded", "?"), ("is_near_ground", "?"), ("travelled", "f8"), ("peak_y", "f8"),
-        ("wall_speed", "f8"), ("drop_blocks", "f8"),
+        ("wall_speed", "f8"), ("drop_blocks", "f8"), ("earlier_vy", "f8"), ("moved_tick", "i8"),
+        # It is held, and does not move by itself, while it is on a rack, rests, or waits for its pilot or for terrain.
+        ("is_held", "?"), ("is_racked", "?"), ("still_ticks", "i4"), ("awaited_tick", "i8"),
+        ("is_crewed", "?"), ("fed_tick", "i8"),  # it burns nothing until then
+        ("passes", "i4"),  # 1 + the slot of a hull that it does not collide with until they have parted
     ],
     align=True,
 )  # fmt: skip
@@ -68,6 +74,11 @@ def chassis_of(vehicle: Vehicle) -> tuple[Any, ...]:
         vehicle.is_limited,
         np.clip((abs(wheels["x"]), wheels["z"][0], wheels["z"][-1]), -LARGEST_BLOCKS, LARGEST_BLOCKS),
     )
+
+
+INERT = np.zeros(1, CHASSIS)[0]
+INERT["kind"], INERT["width"], INERT["height"], INERT["gravity"], INERT["gravityinwater"] = MOUNT, 2, 0.7, -0.02, -0.02
+"""It sinks to the ground, and stays there."""
 
 
 def is_aircraft(vehicle: Vehicle) -> bool:

@@ -18,7 +18,7 @@ def _floor(value: float) -> int:
 
 
 @kernel
-def _holds(cells: Cells, low: Point, high: Point, liquid: bool) -> bool:
+def holds(cells: Cells, low: Point, high: Point, liquid: bool) -> bool:
     """Whether any cell that the box reaches into is a liquid; or, if that is not asked for, firm."""
     for x in range(_floor(low[0] + _SKIN), _floor(high[0] - _SKIN) + 1):
         for z in range(_floor(low[2] + _SKIN), _floor(high[2] - _SKIN) + 1):
@@ -41,17 +41,17 @@ def _room(cells: Cells, at: Point, chassis: np.void, axis: int, way: float) -> f
     low, high = (at[0] - half, floor, at[2] - half), (at[0] + half, floor + chassis["height"], at[2] + half)
     if way > 0:
         for cell in range(_floor(high[axis] - _SKIN) + 1, _floor(high[axis] + way) + 1):
-            if _holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
+            if holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
                 return max(cell - high[axis], 0.0)
     elif way < 0:
         for cell in range(_floor(low[axis] + _SKIN) - 1, _floor(low[axis] + way) - 1, -1):
-            if _holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
+            if holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
                 return min(cell + 1 - low[axis], 0.0)
     return way
 
 
 @kernel
-def _slide(cells: Cells, at: Point, chassis: np.void, way: Point) -> Point:
+def slide(cells: Cells, at: Point, chassis: np.void, way: Point) -> Point:
     """How far it gets: up or down first, and then along x and z."""
     dy = _room(cells, at, chassis, 1, way[1])
     dx = _room(cells, (at[0], at[1] + dy, at[2]), chassis, 0, way[0])
@@ -62,10 +62,10 @@ def _slide(cells: Cells, at: Point, chassis: np.void, way: Point) -> Point:
 def move(body: np.void, chassis: np.void, cells: Cells) -> None:
     """By its velocity, which loses what is blocked. On the ground it climbs steps."""
     at, (vx, vy, vz) = (body["x"], body["y"], body["z"]), (body["vx"], body["vy"], body["vz"])
-    dx, dy, dz = _slide(cells, at, chassis, (vx, vy, vz))
+    dx, dy, dz = slide(cells, at, chassis, (vx, vy, vz))
     is_held, is_grounded = dy != vy, vy < 0 and dy != vy
     if (dx != vx or dz != vz) and chassis["stepheight"] > 0 and (is_grounded or body["is_grounded"]):
-        over_x, up, over_z = _slide(cells, at, chassis, (vx, float(chassis["stepheight"]), vz))
+        over_x, up, over_z = slide(cells, at, chassis, (vx, float(chassis["stepheight"]), vz))
         if np.hypot(over_x, over_z) > np.hypot(dx, dz):
             down = _room(cells, (at[0] + over_x, at[1] + up, at[2] + over_z), chassis, 1, -up)
             dx, dy, dz, is_held, is_grounded = over_x, up + down, over_z, True, True
@@ -98,7 +98,7 @@ def wet_share(body: np.void, chassis: np.void, cells: Cells, shift: float) -> fl
     floor, wet = body["y"] - ORIGIN_HEIGHT + shift + _WATERLINE, 0
     for n in range(_LAYERS):
         low = body["x"] - half, floor + n * layer, body["z"] - half
-        wet += _holds(cells, low, (body["x"] + half, low[1] + layer, body["z"] + half), True)
+        wet += holds(cells, low, (body["x"] + half, low[1] + layer, body["z"] + half), True)
     return wet / _LAYERS
 
 

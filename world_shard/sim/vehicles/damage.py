@@ -4,6 +4,9 @@ from world_shard.sim.vehicles.armour import through_armour
 from world_shard.sim.vehicles.rig import Blame, Rig
 from world_shard.sim.world import World
 
+SUIT_HEALTH = 5
+"""Ours, for each of the format's points of a player's health."""
+
 
 def are_allies(world: World, one: int, other: int) -> bool:
     """By their ids. At least one of them must be here for that to be known."""

@@ -176,9 +176,11 @@ def drive(bodies: Records, types: Records, cells: Cells, gravity: float, tick: i
     """bodies: `MOTION`. types: `CHASSIS`. gravity: the body's factor, which scales weight and lift alike."""
     for n in range(len(bodies)):
         body = bodies[n]
+        if body["is_held"]:
+            continue
         chassis = types[body["chassis"]]
         has_fuel = chassis["maxfuel"] == 0 or body["fuel"] > 1
         has_control = (body["is_piloted"] or chassis["targetdrone"]) and has_fuel and not body["is_wreck"]
         _drive(body, chassis, cells, gravity, has_control)
-        if tick % BURN_TICKS == 0:
+        if tick % BURN_TICKS == 0 and tick >= body["fed_tick"]:
             body["fuel"] = max(body["fuel"] - min(1.4 * body["throttle"], 1.0) * chassis["fuelconsumption"], 0.0)

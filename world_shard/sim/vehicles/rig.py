@@ -1,5 +1,6 @@
 """One rig, its type, and a player's seat in it. Where it is and how it moves are in the motor pool's array."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,11 +11,13 @@ from shared.geometry import Point
 from shared.packs.hit_boxes import Box
 from shared.packs.keys import Values
 from shared.packs.vehicles import Vehicle
+from shared.protocol.reasons import Reason
 from shared.protocol.rigs import Steer
 
 NEVER = -(2**31)
 """As a tick."""
 AT_REST = Steer(0, 0)
+MOST_BOXES, FURTHEST_BLOCKS = 256, 64.0
 
 
 class Blame(NamedTuple):
@@ -31,14 +34,25 @@ class Blast(NamedTuple):
     blame: Blame
 
 
+def _near(at: Point) -> Point:
+    x, y, z = (min(max(part, -FURTHEST_BLOCKS), FURTHEST_BLOCKS) for part in at)
+    return x, y, z
+
+
 class RigType:
     def __init__(self, vehicle: Vehicle, boxes: Sequence[Box], row: int) -> None:
-        self.vehicle, self.boxes = vehicle, boxes
+        self.vehicle, self.boxes = vehicle, boxes[:MOST_BOXES]
         self.values: Values = vehicle.values
         self.row = row
         """Of its chassis."""
-        self.reach = max(max(map(abs, box.at)) * 1.5 + max(box.width, box.height) for box in boxes)
-        """No point of a box is much further from its origin."""
+        self.reach = max(math.hypot(*box.at) + math.hypot(box.width, box.height, box.width) / 2 for box in self.boxes)
+        """No point of a box is further from its origin."""
+        self.seats = [
+            (*_near(seat.figures["at"]), seat.figures["on_turret"], *_near(self.values["turretposition"]))
+            for seat in vehicle.seats
+        ]
+        """As `place_entities` takes them."""
+        self.part_keys = {part.key for part in vehicle.parts}
         seen = Counter[str]()
         self.magazines: list[str] = []
         """For each battery, the key that its rounds are stored under. It outlasts a change of their order."""
@@ -80,11 +94,14 @@ class Rig:
     hit_tick: int = NEVER
     blast_tick: int = NEVER
     bump_tick: int = NEVER
-    fed_tick: int = NEVER
-    """When it was last hit, hit by an explosion, run into something, and given fuel."""
+    """When it was last hit, hit by an explosion, and run into something."""
+    is_crashed: bool = False
+    """Its fuel has blown up."""
     burning_ticks: int = 0
-    awaited_tick: int = NEVER
-    """Until when the seats of those who are away are kept for them."""
+    home: Point | None = None
+    """Where the operator of a drone stands."""
+    trouble: Reason | None = None
+    """Why its controls do nothing."""
     unready_tick: int = NEVER
     """Until when its canopy or its wings are still moving."""
     drop_tick: int | None = None
@@ -107,3 +124,15 @@ class Seating:
     """What holds in this tick."""
     steer_tick: int = NEVER
     queue: deque[Steer] = field(default_factory=lambda: deque(maxlen=4))
+
+
+@dataclass(slots=True, eq=False)
+class Descent:
+    """Of a player who has left a rig in the air."""
+
+    how: str
+    velocity: Point
+    rope_from: Point | None = None
+    ticks: int = 0
+    spool: float = 0.07
+    steer: Steer = AT_REST

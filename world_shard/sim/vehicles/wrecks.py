@@ -1,0 +1,57 @@
+"""A rig whose health is gone. Its wreck lasts half a minute, and for as long as there is cargo in it."""
+
+from shared.protocol.limits import FULL
+from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.suit.harm import can_be_hurt, wound
+from world_shard.sim.vehicles.carrying import detach
+from world_shard.sim.vehicles.deploying import take_away
+from world_shard.sim.vehicles.descents import eject
+from world_shard.sim.vehicles.readiness import review_readiness
+from world_shard.sim.vehicles.rig import Blast, Rig
+from world_shard.sim.vehicles.seats import step_out
+from world_shard.sim.world import World
+
+_WRECK_TICKS, _DRONE_WRECK_TICKS = 600, 50
+_BLAST, _BURN_TICKS = 2.0, 20
+
+
+def wreck_rigs(world: World, inbox: Inbox, outbox: Outbox) -> None:
+    pool = world.rigs
+    for rig in sorted((rig for rig in pool.changed if not (rig.health or rig.wreck_ticks)), key=lambda rig: rig.id):
+        _destroy(world, rig)
+    for rig in list(pool.wrecks):
+        rig.wreck_ticks += 1
+        for seating in rig.seated.values() if rig.wreck_ticks % _BURN_TICKS == 0 else ():
+            if can_be_hurt(world, player := world.players[seating.player_slot]):
+                wound(world, player, FULL / 20, "heat")
+        is_drone = rig.type is not None and rig.type.values["targetdrone"]
+        if rig.wreck_ticks > (_DRONE_WRECK_TICKS if is_drone else _WRECK_TICKS) and not any(rig.cargo):
+            take_away(world, rig)
+
+
+def blow_up_fuel(world: World, rig: Rig) -> None:
+    """Once."""
+    if rig.type is not None and not rig.is_crashed:
+        size = min(max(rig.type.values["maxfuel"] / 400, 1.0), 15.0)
+        world.rigs.blasts.append(Blast(world.rigs.position(rig), size, max(size / 2, 1.0), rig.owner))
+        rig.is_crashed = True
+        world.rigs.note(rig)
+
+
+def _destroy(world: World, rig: Rig) -> None:
+    pool = world.rigs
+    rig.wreck_ticks, rig.cans, pool.motion["is_wreck"][rig.row], pool.motion["still_ticks"][rig.row] = 1, 0, True, 0
+    pool.wrecks.add(rig)
+    pool.blasts.append(Blast(pool.position(rig), _BLAST, _BLAST, rig.owner))
+    for seating in list(rig.seated.values()):
+        if seating.home is not None:
+            step_out(world, world.players[seating.player_slot])
+        else:
+            eject(world, seating)
+    rig.booked = {seat: player for seat, player in rig.booked.items() if seat in rig.seated}
+    pool.motion["awaited_tick"][rig.row] = 0
+    for load in [*rig.loads, *([rig] if rig.carrier else [])]:
+        detach(world, load)
+    review_readiness(world, rig)
+    pool.note(rig)
+    world.tally["rigs_wrecked"] += 1
