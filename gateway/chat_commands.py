@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from gateway.admin.policy import RULE_CHOICES, RuleChanges
+from gateway.admin.policy import NO_VEHICLES, RULE_CHOICES, RuleChanges
 from gateway.guest import Guest
 from gateway.missions.author import Author
 from gateway.moderation import Moderation
+from shared.content.presets import RuleValue
 from shared.durations import duration_s
 from shared.names import clean_name, is_printable, name_key
 from shared.protocol import limits, state
@@ -37,6 +38,7 @@ _USAGES = {
 }
 _HELP = Reply("reply.commands", (" · ".join([*_USAGES.values(), *(f"/{name}" for name in limits.WORLD_COMMANDS)]),))
 _DONE = Reply("reply.done")
+_OPEN_RULES = {"vehicle_damage": ("0 … 100",), "disabled_vehicles": ("id, id, …", NO_VEHICLES)}
 _LONGEST_S = 1e10
 _AT_ONCE = 4
 
@@ -46,6 +48,12 @@ class _Target(NamedTuple):
     name: str
     duration_s: float | None
     note: str
+
+
+def _in_words(value: RuleValue) -> str:
+    if isinstance(value, str):
+        return value or NO_VEHICLES
+    return ("off", "on")[value] if isinstance(value, bool) else f"{value:g}"
 
 
 class ChatCommands:
@@ -92,22 +100,21 @@ class ChatCommands:
         guest.connection.send(reply)
 
     def _rules(self) -> Reply:
-        rules, words = self._moderation.rules.model_dump(include=set(RuleChanges.model_fields)), ("off", "on")
-        listed = (f"{name} {value if isinstance(value, str) else words[value]}" for name, value in rules.items())
-        return Reply("reply.rules", (", ".join(listed),))
+        rules = self._moderation.rules.model_dump(include=set(RuleChanges.model_fields))
+        return Reply("reply.rules", (", ".join(f"{name} {_in_words(value)}" for name, value in rules.items()),))
 
     async def _change_rule(self, guest: Guest, rest: str) -> Reply:
-        match rest.lower().replace("=", " ").replace("-", "_").split():
-            case [name, value] if name in RuleChanges.model_fields:
-                try:
-                    rules = RuleChanges.model_validate({name: value}).model_dump(exclude_unset=True)
-                except ValidationError:
-                    values = " | ".join(RULE_CHOICES.get(name, ("on", "off")))
-                    return Reply("reply.usage", (f"/rule {name} {values}",))
-            case [name, _]:
-                return Reply("reply.unknown_rule", (name,))
-            case _:
-                return Reply("reply.usage", (_USAGES["rule"],))
+        typed, *value = rest.lower().replace("=", " ", 1).split(maxsplit=1) or [""]
+        if not value:
+            return Reply("reply.usage", (_USAGES["rule"],))
+        if (name := typed.replace("-", "_")) not in RuleChanges.model_fields:
+            return Reply("reply.unknown_rule", (name,))
+        try:
+            given = value[0].replace("-", "_") if name in RULE_CHOICES else value[0]
+            rules = RuleChanges.model_validate({name: given}).model_dump(exclude_unset=True)
+        except ValidationError:
+            values = " | ".join((RULE_CHOICES | _OPEN_RULES).get(name, ("on", "off")))
+            return Reply("reply.usage", (f"/rule {name} {values}",))
         attempt = await self._note(guest, "rule", rest)
         await change_policy(self._database, rules=rules)
         await self._moderation.announce_change()

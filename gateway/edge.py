@@ -33,6 +33,7 @@ SPARE_CONNECTIONS = 2_000
 LONGEST_DRAIN_S = 8.0
 _SENT_ON_PER_TICK = 10
 _PING_S = 15
+_UNREAD_MS = 60_000
 
 
 class Edge:
@@ -40,17 +41,20 @@ class Edge:
         self,
         settings: Settings,
         pages: Mapping[str, Page],
+        packs: Callable[[str, str], WSUpgradeResponse],
         unflushed: set[Connection],
         on_open: Callable[[Connection], None],
     ) -> None:
-        """pages: by path. unflushed: kept as the connections that have messages queued."""
-        self._settings, self._pages, self._on_open = settings, pages, on_open
+        """pages: by path. packs: given a hash and encodings. unflushed: kept as those that have messages queued."""
+        self._settings, self._pages, self._packs, self._on_open = settings, pages, packs, on_open
         self.connections: set[Connection] = set()
         self.unflushed = unflushed
         self._per_address: Counter[Address] = Counter()
         metrics.CONNECTIONS.set_function(lambda: len(self.connections))
 
     async def serve(self, listener: socket.socket) -> asyncio.Server:
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # or a download that nobody reads would be held without end
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MS)
         server: asyncio.Server = await ws_create_server(
             self._route,
             sock=listener,
@@ -69,9 +73,12 @@ class Edge:
         path = request.path.decode("latin-1").partition("?")[0]
         if path == "/play":
             return Connection(self)
+        encodings = request.headers.get("Accept-Encoding", "")
+        if path.startswith("/packs/"):
+            return WSUpgradeResponseWithListener(self._packs(path.removeprefix("/packs/"), encodings), None)
         if path not in self._pages:
             return None
-        body, headers = self._pages[path].response(request.headers.get("Accept-Encoding", ""))
+        body, headers = self._pages[path].response(encodings)
         return WSUpgradeResponseWithListener(WSUpgradeResponse.create_ok_response(body, headers), None)
 
     def address_of(self, transport: WSTransport) -> Address:

@@ -17,6 +17,7 @@ from gateway.guest import Guest
 from gateway.login import Doorkeeper
 from gateway.missions.flavour import FlavourLines
 from gateway.moderation import Moderation
+from gateway.packs.submissions import Submissions
 from gateway.roster import Roster
 from gateway.routing import Router
 from shared.protocol import codec, limits, state
@@ -26,6 +27,7 @@ from shared.protocol.reasons import Reason
 from shared.protocol.registry import Intent, WorldIntent
 from shared.protocol.social import Browse, Whisper
 from shared.protocol.space import AskClaims
+from shared.protocol.submissions import OfferPack, PackPiece
 
 log = structlog.get_logger()
 
@@ -41,12 +43,14 @@ class Reception:
         complaints: Complaints,
         bulletin: Bulletin,
         flavour: FlavourLines,
+        submissions: Submissions,
         moderation: Moderation,
         catalogue: bytes,
     ) -> None:
         self._doorkeeper, self._router, self._roster, self._chat = doorkeeper, router, roster, chat
         self._complaints, self._moderation, self._catalogue = complaints, moderation, catalogue
         self._commands, self._bulletin, self._flavour, self._links = commands, bulletin, flavour, router.links
+        self._submissions = submissions
         self._logins: set[asyncio.Task[None]] = set()
 
     def greet(self, connection: Connection) -> None:
@@ -117,6 +121,8 @@ class Reception:
             self._bulletin.take(guest, intent)
         elif isinstance(intent, AskFlavour):
             self._flavour.take(guest, intent)
+        elif isinstance(intent, OfferPack | PackPiece):
+            self._submissions.take(guest, intent)
         elif isinstance(intent, Ping):
             guest.connection.send(state.Pong(intent.nonce))
         elif isinstance(intent, Who):

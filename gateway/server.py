@@ -16,6 +16,7 @@ from gateway.admin.discipline import discipline_routes
 from gateway.admin.history import history_routes
 from gateway.admin.missions import mission_routes
 from gateway.admin.overview import overview_routes
+from gateway.admin.packs import pack_routes
 from gateway.admin.placement import placement_routes
 from gateway.admin.players import player_routes
 from gateway.admin.policy import policy_routes
@@ -36,6 +37,9 @@ from gateway.missions.flavour import FlavourLines
 from gateway.missions.model import LanguageModel
 from gateway.moderation import Moderation
 from gateway.napping import nap_between_rounds
+from gateway.packs.mirror import Mirror
+from gateway.packs.submissions import Submissions
+from gateway.packs.workshop import Workshop
 from gateway.pages import public_pages
 from gateway.reception import Reception
 from gateway.roster import Roster
@@ -95,10 +99,12 @@ async def run_gateway(
     model = LanguageModel(settings)
     author, flavour = Author(settings, database, chart, model), FlavourLines(settings, chart, model)
     commands, complaints = ChatCommands(database, moderation, author), Complaints(database, chat)
-    reception = Reception(
-        doorkeeper, router, roster, chat, commands, complaints, Bulletin(database), flavour, moderation, catalogue
-    )
-    edge = Edge(settings, public_pages(content, settings), unflushed, reception.greet)
+    workshop, mirror = Workshop(settings, database), Mirror(database)
+    await workshop.found()
+    await mirror.catch_up()
+    desks = commands, complaints, Bulletin(database), flavour, Submissions(settings, workshop, moderation)
+    reception = Reception(doorkeeper, router, roster, chat, *desks, moderation, catalogue)
+    edge = Edge(settings, public_pages(content, settings), mirror.respond, unflushed, reception.greet)
     routes = [
         overview_routes(database, roster, chart),
         discipline_routes(database, moderation),
@@ -109,6 +115,7 @@ async def run_gateway(
         placement_routes(database, presence),
         history_routes(database, presence, chart),
         mission_routes(database, chart, author),
+        pack_routes(settings, database, workshop),
         *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
@@ -133,6 +140,8 @@ async def run_gateway(
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
                 queue.keep_moving(),
+                workshop.recompile_if_stale(),
+                mirror.keep_current(),
                 keep_sharing_logs(presence),
                 presence.listen(
                     {

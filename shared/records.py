@@ -146,12 +146,14 @@ Vitals = tuple[float, ...]
 class Edicts(NamedTuple):
     """What a world hears from the rest of the galaxy while it runs."""
 
-    rules: Mapping[str, bool | str]
+    rules: Mapping[str, bool | float | str]
     admins: frozenset[int]
     clock_s: float
     """The galaxy's age."""
     marks: Mapping[str, int] = {}
     """What has been done in the stories."""
+    generation: int = 0
+    """Of the packs."""
 
 
 class Cheat(NamedTuple):

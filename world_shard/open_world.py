@@ -12,6 +12,7 @@ from shared.letters import Enquiry
 from shared.protocol.limits import TICK_S
 from shared.records import Batch
 from shared.store.worlds import Committed, WorldStore
+from world_shard.armouries import Armouries
 from world_shard.generating import Generating
 from world_shard.link_server import LinkServer
 from world_shard.patience import until_answered
@@ -39,7 +40,9 @@ class FencedError(Exception):
 
 
 class OpenWorld:
-    def __init__(self, world: World, generator: Generator[Any], store: WorldStore, links: LinkServer) -> None:
+    def __init__(
+        self, world: World, generator: Generator[Any], store: WorldStore, links: LinkServer, armouries: Armouries
+    ) -> None:
         self.world = world
         self.times = TickTimes()
         self._generating, self._store, self._links = Generating(generator, world.rules.codes), store, links
@@ -57,6 +60,7 @@ class OpenWorld:
         self._commit_s = self._commits_s = 0.0
         self._backlog = 0
         self._has_rules, self._has_marked = asyncio.Event(), asyncio.Event()
+        self._armouries, self._generations, self._is_armed = armouries, asyncio.Queue[int](), asyncio.Event()
         self._cpu_s = time.process_time()
 
     @property
@@ -71,7 +75,7 @@ class OpenWorld:
         """Returns once the world is saved and has no owner. Anything raised means that its memory is worthless."""
         async with asyncio.TaskGroup() as group:
             loads = self._load_rules, self._load_rows, self._load_containers, self._load_mail, self._load_terrain
-            loops = [group.create_task(chore()) for chore in (self._commit, *loads)]
+            loops = [group.create_task(chore()) for chore in (self._commit, self._load_packs, *loads)]
             await self._keep_time()
             await self._batches.join()
             for loop in loops:
@@ -98,6 +102,8 @@ class OpenWorld:
             for gateway, packet in requests:
                 inbox.take(gateway, packet)
             outbox = tick(world, inbox, self.times.system)
+        if inbox.armoury is not None:
+            self._is_armed.set()
         with self.times.system("start_commit"):
             rows, has_answers = self._start_loads(outbox), self._start_commit(started_s)
         waited_s = await self._await_store(rows, has_answers) if rows or has_answers else 0.0
@@ -184,6 +190,7 @@ class OpenWorld:
     async def _load_rules(self) -> NoReturn:
         while True:
             edicts = await until_answered(self._store.load_edicts)
+            self._generations.put_nowait(edicts.generation)
             if self._has_rules.is_set():
                 self._inbox.edicts = edicts
             else:
@@ -194,13 +201,21 @@ class OpenWorld:
                 await asyncio.wait_for(self._has_marked.wait(), _RULES_S - _LEAST_RULES_S)
             self._has_marked.clear()
 
+    async def _load_packs(self) -> NoReturn:
+        given = -1
+        while True:
+            if (generation := await self._generations.get()) > given:
+                self._inbox.armoury = armoury = await self._armouries.of(generation)
+                given = armoury.generation
+
     async def _load_rows(self) -> NoReturn:
-        # Nobody plays before these, nor by outdated rules.
+        # Nobody plays before these, nor by outdated rules or packs.
         landmarks, notes = (
             await until_answered(self._store.load_landmarks),
             await until_answered(self._store.load_notes),
         )
         await self._has_rules.wait()
+        await self._is_armed.wait()
         self.world.restore(landmarks, notes)
         while True:
             entries = [await self._rows_wanted.get()]

@@ -22,6 +22,7 @@ from shared.store.database import Database
 from shared.store.galaxy import read_galaxy
 from shared.store.ownership import Owner, claim_world, read_route
 from shared.store.worlds import WorldStore
+from world_shard.armouries import Armouries
 from world_shard.cosmos import Cosmos
 from world_shard.link_server import LinkServer
 from world_shard.open_world import FencedError, OpenWorld
@@ -41,6 +42,7 @@ class Shard:
         start_logging("shard", settings.log_level)
         self._name, self._settings, self._host = name, settings, host
         self._database = Database.from_settings(settings, size=_CONNECTIONS)
+        self._armouries = Armouries(self._database)
         self._state = ShardState(os.getpid(), node)
         self._changed = asyncio.Event()
         self._cosmos: asyncio.Task[Cosmos] | None = None
@@ -56,6 +58,7 @@ class Shard:
         cosmos = Cosmos(galaxy)
         warm_up(cosmos)
         await until_answered(partial(warm_up_store, self._database, _CONNECTIONS))
+        await self._armouries.of()
         gc.freeze()
         collect_in_small_steps(full_every=100_000)  # it would walk every loaded column; a closed world gets one
         return cosmos
@@ -91,7 +94,7 @@ class Shard:
                 await self._ask_for(world_id, seen_epoch)
             claim = await until_answered(partial(claim_world, self._database, world_id, seen_epoch, claim_id, owner))
             if claim is not None:
-                running = OpenWorld(world, generator, WorldStore(self._database, claim), links)
+                running = OpenWorld(world, generator, WorldStore(self._database, claim), links, self._armouries)
                 links.on_hand_over = running.close
                 self._running = running, asyncio.create_task(self._run(running, claim, links))
         finally:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cluster.commands.pack_changes import commands
 from shared.errors import StarshardError
 
 if TYPE_CHECKING:
     from shared.packs.library import Library
 
-packs = typer.Typer(help="Work on vehicle packs.", rich_markup_mode=None)
+packs = typer.Typer(help="Check vehicle packs, and look after those of a galaxy.", rich_markup_mode=None)
+packs.add_typer(commands)
 
 
 @packs.command()

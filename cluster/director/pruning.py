@@ -6,6 +6,7 @@ from typing import NoReturn
 import structlog
 
 from shared.store.database import Database, StoreAwayError, StoreRejectedError
+from shared.store.pack_changes import prune_packs
 from shared.store.retention import move_window, prune_records, prune_step
 
 _ROUND_S = 60.0
@@ -18,6 +19,7 @@ async def keep_pruning(database: Database, history_days: float) -> NoReturn:
     while True:
         try:
             await prune_records(database, keep_s)
+            await prune_packs(database)
             await move_window(database, keep_s)
             while await prune_step(database):  # noqa: ASYNC110
                 await asyncio.sleep(_STEP_PAUSE_S)

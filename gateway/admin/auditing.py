@@ -17,7 +17,7 @@ from shared.store.database import Database, StoreAwayError
 
 _WAIT_S = 2.0
 _TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export)")
-_UPLOADS = "/api/restore", "/api/missions/pack"
+_UPLOADS = "/api/restore", "/api/missions/pack", "/api/packs"
 _NAME_IN_PATH = re.compile(r"/api/(?:players|allowed)/([^/]+)")
 log = structlog.get_logger()
 

@@ -1,5 +1,6 @@
 """Admin routes for all players at once: maintenance, the allow list, announcements and the rules."""
 
+import re
 from typing import Any, get_args
 
 from fastapi import APIRouter, HTTPException
@@ -11,6 +12,8 @@ from gateway.chat import Chat
 from gateway.moderation import Moderation
 from shared.content import load_content
 from shared.content.presets import NO_STORY, PlayRules, RuleValue
+from shared.names import is_printable
+from shared.packs.goods import RIG
 from shared.store.database import Database
 from shared.store.policy import Maintenance, change_policy
 from shared.store.standing import allow, disallow, list_allowed
@@ -24,6 +27,7 @@ def _without_defaults(schema: dict[str, Any]) -> None:
 RULE_CHOICES = {
     name: choices for name, rule in PlayRules.model_fields.items() if (choices := get_args(rule.annotation))
 } | {"story": (*load_content().stories, NO_STORY)}
+NO_VEHICLES = "none"
 
 
 class RuleChanges(PlayRules):
@@ -37,6 +41,14 @@ class RuleChanges(PlayRules):
         if story not in RULE_CHOICES["story"]:
             raise ValueError(f"it is one of {', '.join(RULE_CHOICES['story'])}")
         return story
+
+    @field_validator("disabled_vehicles")
+    @classmethod
+    def _as_ids(cls, typed: str) -> str:
+        ids = [each for given in re.split(r"[,;\r\n]", typed.lower()) if (each := given.strip().removeprefix(RIG))]
+        if not all(map(is_printable, ids)):
+            raise ValueError("give ids of vehicles, with commas between them")
+        return "" if ids == [NO_VEHICLES] else ",".join(dict.fromkeys(ids))
 
 
 class PolicyChanges(Body):
@@ -58,7 +70,7 @@ class PolicyInForce(BaseModel):
     greeting: str
     preset: str
     rules: dict[str, RuleValue]
-    rule_choices: dict[str, tuple[str, ...]] = Field(RULE_CHOICES, description="Of the rules that are not switches.")
+    rule_choices: dict[str, tuple[str, ...]] = Field(RULE_CHOICES, description="Of the rules that have a few.")
 
 
 class NewAnnouncement(Body):

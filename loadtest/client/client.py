@@ -22,6 +22,7 @@ from loadtest.client.numbered import Make
 from loadtest.client.others import Others
 from loadtest.client.pilot import Pilot
 from loadtest.client.session import Session, as_reason
+from loadtest.client.submitter import Submitter
 from loadtest.client.survival import Survival
 from loadtest.client.walking import STEP_S, step_towards
 from shared.cells import AIR, CUBE, NO_COLOUR, Cell, Stack
@@ -44,6 +45,7 @@ class Client:
         self.session = session
         self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
         self.encounters, self.pilot, self.dealer = Encounters(self), Pilot(self), Dealer(self)
+        self.submitter = Submitter(self)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None

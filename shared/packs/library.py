@@ -2,28 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
+from shared.packs.definitions import ROUNDS, Definitions
 from shared.packs.findings import Findings
 from shared.packs.hit_boxes import Box, declared_boxes, filling_boxes
 from shared.packs.hud import Command, compile_hud
-from shared.packs.keys import Values
 from shared.packs.meshes import Model, hull_of
 from shared.packs.mqo import read_mqo
 from shared.packs.obj import read_obj
 from shared.packs.pack import ASSETS, Pack, in_load_order
-from shared.packs.vehicle_keys import VEHICLE_KEYS
-from shared.packs.vehicles import Vehicle, read_vehicle
-from shared.packs.weapons import read_throwable, read_weapon
+from shared.packs.vehicles import Vehicle
 
 _MODEL_READERS = {"obj": read_obj, "mqo": read_mqo}
 """The later wins."""
 
 
 @dataclass
-class Library:
-    vehicles: dict[str, Vehicle] = field(default_factory=dict)
-    weapons: dict[str, Values] = field(default_factory=dict)
-    throwables: dict[str, Values] = field(default_factory=dict)
+class Library(Definitions):
     huds: dict[str, list[Command]] = field(default_factory=dict)
     models: dict[str, Model] = field(default_factory=dict)
     """By folder and name, as in `tanks/m1a2`."""
@@ -47,28 +43,31 @@ def load_library(packs: Iterable[Pack]) -> Library:
     """A file that is left out leaves in place what an earlier pack has of that id."""
     library, ordered = Library(), in_load_order(packs)
 
-    def files_in(pack: Pack, folder: str, extension: str = "txt") -> Iterator[tuple[str, bytes, Findings]]:
-        prefix = f"{ASSETS}{folder}/"
-        for path in sorted(path for path in pack.files if path.startswith(prefix) and path.endswith(f".{extension}")):
-            if (name := path[len(prefix) : -len(extension) - 1]).count("/") == (folder == "models"):
-                library.findings.append((pack.id, findings := Findings(path)))
-                yield name, pack.files[path], findings
+    def opened(pack: Pack, path: str) -> tuple[bytes, Findings]:
+        library.findings.append((pack.id, findings := Findings(path)))
+        return pack.files[path], findings
 
+    for pack, folder, name, path in definition_files(ordered):
+        library.read(folder, name, *opened(pack, path))
     for pack in ordered:
-        for name, data, findings in files_in(pack, "weapons"):
-            if (weapon := read_weapon(name, data, findings)) is not None:
-                library.weapons[name] = weapon
-    for pack in ordered:
-        for kind in VEHICLE_KEYS:
-            for name, data, findings in files_in(pack, kind):
-                if (vehicle := read_vehicle(name, kind, data, library.weapons, findings)) is not None:
-                    library.vehicles[name] = vehicle
-        library.throwables |= {file[0]: read_throwable(*file) for file in files_in(pack, "throwable")}
-        for name, data, findings in files_in(pack, "hud"):
-            if (script := compile_hud(data, findings)) is not None:
+        for name, path in _files_in(pack, "hud"):
+            if (script := compile_hud(*opened(pack, path))) is not None:
                 library.huds[name] = script
         for extension, read in _MODEL_READERS.items():
-            for name, data, findings in files_in(pack, "models", extension):
-                if (model := read(data, findings)) is not None:
+            for name, path in _files_in(pack, "models", extension):
+                if (model := read(*opened(pack, path))) is not None:
                     library.models[name] = model
     return library
+
+
+def definition_files(packs: Iterable[Pack]) -> Iterator[tuple[Pack, str, str, str]]:
+    """Each with its folder, id and path, in the order of reading."""
+    for folders, pack in product(ROUNDS, in_load_order(packs)):
+        yield from ((pack, folder, *file) for folder in folders for file in _files_in(pack, folder))
+
+
+def _files_in(pack: Pack, folder: str, extension: str = "txt") -> Iterator[tuple[str, str]]:
+    prefix = f"{ASSETS}{folder}/"
+    for path in sorted(path for path in pack.files if path.startswith(prefix) and path.endswith(f".{extension}")):
+        if (name := path[len(prefix) : -len(extension) - 1]).count("/") == (folder == "models"):
+            yield name, path

@@ -30,16 +30,16 @@ class Pack(NamedTuple):
     has_manifest: bool = False
 
 
-def read_pack(source: Path, limits: Limits = Limits()) -> Pack:  # noqa: B008
-    """From a folder or a zip. Raises `PackError`."""
+def read_pack(source: Path, limits: Limits = Limits(), called: str = "") -> Pack:  # noqa: B008
+    """From a folder or a zip. called: the name that an upload has had. Raises `PackError`."""
     try:
         with listing_of(source, limits) as listing:
             root = _manifest_root(listing)
             files = read_members(_legacy_members(listing) if root is None else _checked_members(listing, root), limits)
-        name = source.resolve().name.removesuffix(".zip")
+        name = _printable(re.sub(r"(?i)\.zip$", "", called or source.resolve().name))
         return _described(files) if root is not None else Pack(_id_from(name), name[:64], files, content_hash(files))
     except PackError as error:
-        raise PackError(f"{source} is refused: {error}") from None
+        raise PackError(f"{_printable(called) or source} is refused: {error}") from None
 
 
 def content_hash(files: Mapping[str, bytes]) -> str:
@@ -93,6 +93,10 @@ def _legacy_members(listing: Listing) -> Listing:
     return {ASSETS + rest: listing[path] for path, (_, _, rest) in places.items() if _extension(rest) in _DATA}
 
 
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def _id_from(name: str) -> str:
     slug = re.sub(r"[^a-z0-9_.-]+", "-", name.lower()).strip("-._")[:64]
     return "pack" if slug in ("", BUILTIN_ID) else slug
@@ -102,7 +106,8 @@ def _described(files: Mapping[str, bytes]) -> Pack:
     if len(files[MANIFEST]) > _MANIFEST_BYTES:
         raise PackError(f"{MANIFEST} has more than {_MANIFEST_BYTES:,} bytes")
     try:
-        given = {key: text.strip() for key, text in javaproperties.loads(files[MANIFEST].decode("utf-8-sig")).items()}
+        read = javaproperties.loads(files[MANIFEST].decode("utf-8-sig"))
+        given = {key: _printable(text).strip() for key, text in read.items()}
     except UnicodeDecodeError:
         raise PackError(f"{MANIFEST} is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:

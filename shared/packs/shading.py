@@ -42,7 +42,7 @@ def _blended(places: np.ndarray, flat: np.ndarray, facet_degrees: float) -> np.n
     """Each face counts by its angle at the corner, so it does not matter how a quad was cut."""
     ahead, behind = (np.roll(places, step, axis=1) - places for step in (-1, 1))
     angles = np.arctan2(np.linalg.norm(np.cross(ahead, behind), axis=2), (ahead * behind).sum(axis=2))
-    angles *= np.cross(ahead[:, 0], behind[:, 0]).any(axis=1)[:, None]  # a face with no area has no direction
+    angles[np.abs(np.cross(ahead[:, 0], behind[:, 0])).max(axis=1) == 0] = 0  # with no area it has no direction
     order = np.lexsort((points := places.reshape(-1, 3)).T)
     points, flat, weighted = points[order], flat[order], (flat * angles.reshape(-1, 1))[order]
     sums, first = weighted.copy(), np.arange(len(order))
@@ -53,7 +53,7 @@ def _blended(places: np.ndarray, flat: np.ndarray, facet_degrees: float) -> np.n
         near = first[(flat[first] * flat[first + gap]).sum(axis=1) >= math.cos(math.radians(facet_degrees)) - _SLACK]
         sums[near] += weighted[near + gap]
         sums[near + gap] += weighted[near]
-    return sums[order.argsort()]
+    return np.asarray(sums[order.argsort()])
 
 
 def _unit(vectors: np.ndarray, otherwise: np.ndarray | tuple[float, ...]) -> np.ndarray:

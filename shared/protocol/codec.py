@@ -19,6 +19,7 @@ from shared.protocol import (  # noqa: F401  # to register
     space,
     state,
     story,
+    submissions,
 )
 from shared.protocol.reasons import Reason
 from shared.protocol.registry import BY_NAME, BY_TAG, INTENT_TAGS, NUMBERED_TAGS, Intent, Message

@@ -210,6 +210,7 @@ class Rules(State, frozen=True):
     ship_weapons: bool = True
     asteroid_breaking: bool = True
     docking: Annotated[str, Meta(description="`off`, `request` or `free`.")] = "request"
+    pack_submissions: Annotated[bool, Meta(description="Players may `offer_pack`.")] = False
 
 
 @message(144)

@@ -87,6 +87,8 @@ _SHORT_LISTS = {
     "alliances": "SELECT at, (SELECT name FROM accounts WHERE id = other) AS with FROM alliances WHERE player = $1",
     "missions_posted": "SELECT at, title, text, objectives, rewards FROM postings WHERE poster = $1 ORDER BY id",
     "missions_taken": "SELECT id, title FROM takers JOIN postings ON id = posting WHERE player = $1 ORDER BY id",
+    "packs_waiting": "SELECT at, label FROM pack_submissions WHERE player = $1 ORDER BY at",
+    "packs_approved": "SELECT at, label FROM packs WHERE player = $1 ORDER BY at",
     "mail": "SELECT at, subject, about, stack FROM mail WHERE player = $1 ORDER BY id",
     "reports_made": "SELECT at, note FROM complaints WHERE reporter = $1 ORDER BY at",
     # Without the reporter and their words, which are another person's.

@@ -17,7 +17,7 @@ class Policy:
     maintenance_note: str = ""
     allow_list: bool = False
     greeting: str = ""
-    rules: Mapping[str, bool | str] = field(default_factory=dict)
+    rules: Mapping[str, bool | float | str] = field(default_factory=dict)
     """Those that an operator has set, over the preset's."""
 
 
@@ -32,7 +32,7 @@ async def change_policy(
     maintenance_note: str | None = None,
     allow_list: bool | None = None,
     greeting: str | None = None,
-    rules: Mapping[str, bool | str] | None = None,
+    rules: Mapping[str, bool | float | str] | None = None,
 ) -> Policy:
     """What is not given stays as it is."""
     rows = await database.fetch(

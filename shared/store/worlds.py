@@ -14,6 +14,7 @@ from shared.protocol.reasons import read_reason
 from shared.records import Batch, Claim, Delta, Edicts, Holdings, Landmark, Place, PlayerRow, PlayerSave, Progress
 from shared.store import mail, objects
 from shared.store.database import Database
+from shared.store.packs import DUE_GENERATION
 
 _DELTA = struct.Struct(">hhiq")
 
@@ -59,12 +60,13 @@ class WorldStore:
         )
 
     async def load_edicts(self) -> Edicts:
-        ((rules, admins, clock_s, marks),) = await self._database.fetch(
-            """SELECT rules, ARRAY (SELECT id FROM accounts WHERE role = 'admin'),
+        ((rules, admins, *rest),) = await self._database.fetch(
+            f"""SELECT rules, ARRAY (SELECT id FROM accounts WHERE role = 'admin'),
                 coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0),
-                (SELECT coalesce(jsonb_object_agg(key, count), '{}') FROM story_marks) FROM policy"""
+                (SELECT coalesce(jsonb_object_agg(key, count), '{{}}') FROM story_marks),
+                {DUE_GENERATION} FROM policy"""
         )
-        return Edicts(rules, frozenset(admins), clock_s, marks)
+        return Edicts(rules, frozenset(admins), *rest)
 
     async def load_tidings(self, enquiry: Enquiry) -> Tidings:
         return await mail.load_tidings(self._database, enquiry)

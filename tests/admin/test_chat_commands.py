@@ -28,7 +28,12 @@ def test_anybody_lists_commands_and_rules_but_only_an_admin_changes_them(dial, b
     ada.take("rules", pvp=True)
     assert reply_to(boss, "/rule oxygen on") == ("reply.usage", "/rule oxygen off | slow | normal | fast")
     assert reply_to(boss, "/rule gravity off") == ("reply.unknown_rule", "gravity")
+    assert "vehicle_damage 0.25," in reply_to(boss, "/rule vehicle-damage = .25")[1]
+    assert reply_to(boss, "/rule vehicle_damage nan") == ("reply.usage", "/rule vehicle_damage 0 … 100")
+    assert "disabled_vehicles ah-64,t 90," in reply_to(boss, "/rule disabled_vehicles AH-64; rig:ah-64, T 90,")[1]
+    assert "disabled_vehicles none," in reply_to(boss, "/rule disabled_vehicles none")[1]
     rules = act("GET", "policy")["rules"]
+    assert (rules["vehicle_damage"], rules["disabled_vehicles"]) == (0.25, "")
     assert (rules["pvp"], rules["machines"], rules["oxygen"], rules["flight"]) == (True, "extreme", "normal", True)
 
     act("PUT", f"players/{boss.name}/role", role="player")

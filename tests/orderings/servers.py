@@ -80,6 +80,7 @@ class FaultyStore:
         replacements = {
             "world_shard.shard.WorldStore": for_claim,
             "world_shard.shard.start_logging": lambda *_: None,
+            "world_shard.armouries.read_digest": lambda _: asyncio.sleep(0),
             "world_shard.shard.gc": SimpleNamespace(collect=lambda: None),
             "gateway.login.find_ban": lambda *_: asyncio.sleep(0),
             "gateway.login.read_standings": lambda *_: asyncio.sleep(0, {}),
@@ -141,7 +142,7 @@ class Gateway:
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
         moderation = Moderation(None, None, roster, _PRESET)
         doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, moderation, LoginQueue(_SETTINGS, roster), router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, *[None] * 5, moderation, CATALOGUE).greet
+        self.opened = Reception(doorkeeper, router, roster, *[None] * 6, moderation, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):

@@ -35,6 +35,7 @@ def rules_for(world: World, is_admin: bool, progress: Progress) -> state.Rules:
         ship_weapons=preset.ship_weapons,
         asteroid_breaking=preset.asteroid_breaking,
         docking=preset.docking,
+        pack_submissions=preset.pack_submissions,
     )
 
 

@@ -71,4 +71,4 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool = False, none
 
 
 def print_fields(fields: Mapping[str, object], keep: Callable[[object], bool] = lambda _: True) -> None:
-    print(*(f"{k.replace('_', ' ') + ':':18}{shown(k, v)}" for k, v in fields.items() if keep(v)), sep="\n")
+    print(*(f"{k.replace('_', ' ') + ':':17} {shown(k, v)}" for k, v in fields.items() if keep(v)), sep="\n")

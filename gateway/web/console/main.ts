@@ -7,6 +7,7 @@ import { history } from "./pages/history";
 import { missions } from "./pages/missions";
 import { moderation } from "./pages/moderation";
 import { overview } from "./pages/overview";
+import { packs } from "./pages/packs";
 import { players } from "./pages/players";
 import { audit, backups, logs } from "./pages/records";
 import { server } from "./pages/server";
@@ -21,6 +22,7 @@ const PAGES: Record<string, [string, (subject: string) => Child[]]> = {
   moderation: ["moderate", moderation],
   history: ["moderate", history],
   missions: ["read", missions],
+  packs: ["read", packs],
   server: ["read", server],
   backups: ["read", backups],
   logs: ["operate", logs],

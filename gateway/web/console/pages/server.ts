@@ -10,7 +10,7 @@ export interface Policy {
   allow_list: boolean;
   greeting: string;
   preset: string;
-  rules: Record<string, boolean | string>;
+  rules: Record<string, boolean | number | string>;
   rule_choices: Record<string, string[]>;
 }
 
@@ -48,10 +48,14 @@ function settings(policy: Policy): Child[] {
   const control = (rule: string) => {
     const [label, value] = [rule.replace("_", " "), policy.rules[rule]];
     if (typeof value === "boolean") return tick(label, rule, value);
+    if (typeof value === "number")
+      return field(label, rule, { type: "number", value: `${value}`, min: "0", step: "any", required: true });
+    if (!(rule in policy.rule_choices)) return field(label, rule, { value, placeholder: "ids, with commas", size: 40 });
     const options = policy.rule_choices[rule].map((each) => [each]);
     return choice(label, rule, options, value);
   };
-  const chosen = (values: Values, rule: string) => (rule in policy.rule_choices ? values[rule] : rule in values);
+  const chosen = (values: Values, rule: string) =>
+    typeof policy.rules[rule] === "boolean" ? rule in values : values[rule];
   return [
     card(
       "Maintenance",

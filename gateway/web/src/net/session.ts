@@ -15,6 +15,7 @@ export class Session {
   rules: Rules = {
     ...{ type: "rules", flight: false, free_travel: false, creative: false, harm: false, pvp: false, free_chat: true },
     ...{ friendly_fire: false, free_flight: true, ship_weapons: true, asteroid_breaking: true, docking: "request" },
+    pack_submissions: false,
   };
   /** The latest, even if that visit has ended. */
   entered: Entered | null = null;

@@ -27,6 +27,7 @@ import { mapScreen } from "./mapScreen";
 import { missionsScreen } from "./missionsScreen";
 import { Notices } from "./notices";
 import { Overlay } from "./overlay";
+import { PackForm } from "./packForm";
 import { researchScreen } from "./researchScreen";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
@@ -56,6 +57,7 @@ export class Cockpit {
   private readonly bridge: Bridge;
   private readonly controls: Controls;
   private readonly chat: Chat;
+  private readonly packForm: PackForm;
   private readonly notices: Notices;
   private readonly atlas: Atlas;
   private readonly galaxy: GalaxyMap;
@@ -76,6 +78,7 @@ export class Cockpit {
     this.hud = new Hud(game, this.view, this.atlas, settings);
     this.overlay = new Overlay(game, this.view);
     this.chat = new Chat(game.session);
+    this.packForm = new PackForm(game.session);
     this.notices = new Notices(game);
     this.galaxy = new GalaxyMap(game, {
       depart: (world, wish) => {
@@ -212,7 +215,9 @@ export class Cockpit {
       ...(
         ["inventory", "crafting", "research", "missions", "ship", "people", "journal", "galaxy", "map", "help"] as const
       ).map((action) => button(say(`ui.action.${action}`), () => this.act(action))),
-      button(say("ui.settings"), () => screens.open(settingsScreen(settings, this.token, this.chat, onChange))),
+      button(say("ui.settings"), () =>
+        screens.open(settingsScreen(settings, this.token, this.chat, this.packForm, onChange)),
+      ),
       button(say("ui.leave"), () => location.assign(location.pathname + location.search), ".quiet"),
     ];
     screens.open({ name: "menu", title: say("ui.menu"), content });

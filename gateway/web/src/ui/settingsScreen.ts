@@ -5,13 +5,20 @@ import { type Action, bindKey, RANGES, type Settings, SWITCHES, settingsFrom } f
 import type { Chat } from "./chat";
 import { button, el, fill } from "./dom";
 import { keyName } from "./keyNames";
+import type { PackForm } from "./packForm";
 import type { Screen } from "./screens";
 import { say } from "./words";
 
 /** Escape and the keys of shortcuts belong to the browser, and digits to the hotbar. */
 const RESERVED = /^(Escape|Digit[1-9]|(Meta|Control|Alt).*|)$/;
 
-export function settingsScreen(settings: Settings, token: string, chat: Chat, onChange: () => void): Screen {
+export function settingsScreen(
+  settings: Settings,
+  token: string,
+  chat: Chat,
+  packForm: PackForm,
+  onChange: () => void,
+): Screen {
   const [general, keys] = [el("section"), el("section.keys")];
   const drawKeys = (focused?: Action) => {
     const rows = (Object.keys(settings.keys) as Action[]).map((action) => {
@@ -63,6 +70,7 @@ export function settingsScreen(settings: Settings, token: string, chat: Chat, on
       el("h3", {}, say("ui.recovery")),
       el("p.dim", {}, say("ui.settings.about_code")),
       code,
+      ...packForm.content,
       blocked.length > 0 && el("h3", {}, say("ui.settings.blocked")),
       ...blocked,
     );
