@@ -11,7 +11,7 @@ from shared.packs.bundle import bundle_of
 from shared.packs.digest import decode_digest
 from shared.packs.findings import PackError
 from shared.packs.library import load_library
-from shared.packs.pack import ASSETS, BUILTIN_ID, Pack, read_pack
+from shared.packs.pack import BUILTIN_ID, Pack, read_pack
 from shared.store.database import Database, StoreAwayError
 from shared.store.pack_changes import PackChange, changing_packs
 from shared.store.packs import Label, read_digest
@@ -85,9 +85,8 @@ async def _submit(order: Order, database: Database, job: Submit) -> Done | Faile
     path, due = Path(job.path), await read_digest(database)
     pack = read_pack(path, Limits(unpacked_bytes=order.submission_bytes), job.called)
     active = decode_digest(due.digest).files if due else []
-    weapons = {f"{ASSETS}{folder}/{name}.txt": data for folder, name, data in active if folder == "weapons"}
-    library = load_library(packs := [Pack(BUILTIN_ID, "", weapons, ""), pack])
-    bundle_of(library, packs, load_content())
+    library = load_library([pack], (name for folder, name, _ in active if folder == "weapons"))
+    bundle_of(library, [pack], load_content())
     label, report = _label_of(pack), report_on(pack.id, library)
     archive = path.read_bytes()  # noqa: ASYNC240
     crowding = await put_submission(database, job.player, label, report, archive, order.submissions_bytes)

@@ -22,13 +22,13 @@ MAX_DEFINITIONS, MAX_DEFINITION_BYTES = 5_000, 16 << 20
 """Of all packs together, since every shard and every client holds them all."""
 MAX_BLOB_BYTES = 64 << 20
 PROBLEMS_LISTED, _KEYS_LISTED = 200, 50
-_SHAPING = "packs/**/*.py", "packs/**/*.json", "item_types.py", "content/data/*.json"
+_SHAPING = "packs/**/*.py", "packs/original/*/*", "item_types.py", "content/data/*.json"
 
 
 @cache
 def release_stamp() -> str:
-    """Of all but the packs themselves that decides what they compile to."""
-    root, stamp = Path(shared.__file__).parent, hashlib.sha256(builtin_pack().hash.encode())
+    """Of all but the operators' packs that decides what they compile to."""
+    root, stamp = Path(shared.__file__).parent, hashlib.sha256()
     for path in sorted(path for pattern in _SHAPING for path in root.glob(pattern)):
         stamp.update(path.read_bytes())
     return stamp.hexdigest()

@@ -18,6 +18,8 @@ class Definitions:
     vehicles: dict[str, Vehicle] = field(default_factory=dict)
     weapons: dict[str, Values] = field(default_factory=dict)
     throwables: dict[str, Values] = field(default_factory=dict)
+    other_weapons: frozenset[str] = frozenset()
+    """The ids of those that are not read here, and may be mounted all the same."""
 
     def read(self, folder: str, name: str, data: bytes, findings: Findings) -> None:
         """A file that is left out leaves in place what there is of that id."""
@@ -26,5 +28,5 @@ class Definitions:
         elif folder == "weapons":
             if (weapon := read_weapon(name, data, findings)) is not None:
                 self.weapons[name] = weapon
-        elif (vehicle := read_vehicle(name, folder, data, self.weapons, findings)) is not None:
+        elif vehicle := read_vehicle(name, folder, data, self.weapons.keys() | self.other_weapons, findings):
             self.vehicles[name] = vehicle

@@ -39,9 +39,12 @@ class Library(Definitions):
         return declared + filling_boxes(hull_of(self.models.get(f"{vehicle.kind}/{vehicle.id}", ())), declared)
 
 
-def load_library(packs: Iterable[Pack]) -> Library:
-    """A file that is left out leaves in place what an earlier pack has of that id."""
-    library, ordered = Library(), in_load_order(packs)
+def load_library(packs: Iterable[Pack], other_weapons: Iterable[str] = ()) -> Library:
+    """A file that is left out leaves in place what an earlier pack has of that id.
+
+    other_weapons: the ids of those that are not loaded here, and may be mounted all the same.
+    """
+    library, ordered = Library(other_weapons=frozenset(other_weapons)), in_load_order(packs)
 
     def opened(pack: Pack, path: str) -> tuple[bytes, Findings]:
         library.findings.append((pack.id, findings := Findings(path)))
