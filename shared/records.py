@@ -119,6 +119,8 @@ class Progress(NamedTuple):
     """Worlds, the latest last, each with where their ship last stood there."""
     tallies: tuple[tuple[str, int], ...] = ()
     """Of the tutorial and the stories."""
+    is_carried: bool = False
+    """They sit in a rig, or are on their way down from one."""
 
     def tally(self, key: str) -> int:
         return next((count for known, count in self.tallies if known == key), 0)
@@ -146,12 +148,14 @@ Vitals = tuple[float, ...]
 class Edicts(NamedTuple):
     """What a world hears from the rest of the galaxy while it runs."""
 
-    rules: Mapping[str, bool | str]
+    rules: Mapping[str, bool | float | str]
     admins: frozenset[int]
     clock_s: float
     """The galaxy's age."""
     marks: Mapping[str, int] = {}
     """What has been done in the stories."""
+    generation: int = 0
+    """Of the packs."""
 
 
 class Cheat(NamedTuple):
