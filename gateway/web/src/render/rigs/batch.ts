@@ -37,6 +37,7 @@ void main() {
   mat3x4 placed = matrixAt(0);
   at = vec4(at, 1.0) * placed;
   across = vec4(across, 0.0) * placed;
+  if (joint < 0.0 && texel(4).w > 0.0) at = cameraPosition;
   state = texel(3);
   colour = paint == vec3(0.0) ? texel(4).rgb : paint;
   fromEye = at - cameraPosition;
@@ -73,13 +74,15 @@ void main() {
   gl_FragColor = vec4(foggedWarm(mix(paint, vec3(1.0, 0.35, 0.2), state.w), fromEye, state.z), alpha);
 }`;
 
-/** All but the colour are from 0 to 1. */
+/** The first four are from 0 to 1. */
 export interface Looks {
   daylight?: number;
   burnt?: number;
   warmth?: number;
   hurt?: number;
   colour?: number;
+  /** Only its moving parts are drawn. */
+  isBare?: boolean;
 }
 
 export class Batch {
@@ -128,6 +131,7 @@ export class Batch {
     const { daylight = 1, burnt = 0, warmth = 0, hurt = 0, colour = 0 } = looks;
     packMatrix(place, this.floats, at);
     this.floats.set([daylight, burnt, warmth, hurt, ...channelsOf(colour).map((channel) => channel / 255)], at + 12);
+    this.floats[at + 19] = Number(looks.isBare ?? false);
     this.floats.set(joints, at + 4 * HEAD_TEXELS);
     this.corners = Math.max(this.corners, this.model.cornersDownTo(leastSize));
     [this.count, this.group.visible, rows.value.needsUpdate] = [this.count + 1, true, true];

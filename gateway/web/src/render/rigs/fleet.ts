@@ -69,7 +69,8 @@ export class Fleet {
     let corners = 0;
     this.shown.clear();
     for (const { rig, way, blocksAway } of ranked) {
-      const batch = this.batchFor(rig, corners < MOST_CORNERS);
+      const modelled = corners < MOST_CORNERS ? this.modelled(rig) : null;
+      const batch = modelled ?? this.standIn(rig);
       if (!batch) continue;
       const { radius, top } = batch.model;
       const at = way.add(new Vector3(...frame.eye)).sub(new Vector3(...frame.origin));
@@ -81,6 +82,8 @@ export class Fleet {
         warmth: rig.health <= 0 ? 1 : rig.crew.some((each) => each !== null) || rig.pose.throttle ? 0.9 : 0.55,
         hurt: 0.5 * Math.max(1 - (others.all.get(rig.entity)?.sinceStruckS ?? HURT_S) / HURT_S, 0),
         colour: coatOf(rig.model, rig.type?.kind ?? "vehicles", rig.paint),
+        // A stand-in has no windows to look out of.
+        isBare: !modelled && rig === rigs.own && rigs.isFirstPerson && this.isEyeInside(rig, top, frame),
       };
       const place = new Matrix4().compose(at, turnOf(rig.pose), ONE);
       const screenBlocks = Math.max(blocksAway - radius, 0) / frame.magnification;
@@ -90,12 +93,18 @@ export class Fleet {
     }
   }
 
-  private batchFor({ type, paint, isInert }: Rig, hasRoom: boolean): Batch | null {
-    // Nothing is shown before the index, unless it is known that there will be nothing better.
-    if (!type) return isInert || this.game.packs.index.vehicles.size ? this.shelf.made("crate", crateModel) : null;
-    const own =
-      hasRoom && type.model && this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts);
-    return own || this.shelf.made(type, () => standInFor(type));
+  private modelled({ type, paint }: Rig): Batch | null {
+    return type?.model ? this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts) : null;
+  }
+
+  private standIn({ type, isInert }: Rig): Batch | null {
+    if (type) return this.shelf.made(type, () => standInFor(type));
+    return isInert || this.game.packs.index.vehicles.size ? this.shelf.made("crate", crateModel) : null;
+  }
+
+  private isEyeInside({ pose }: Rig, top: number, { eye }: Frame): boolean {
+    const way = new Vector3(...this.game.streaming.terrain.torus.offset(pose.at, eye));
+    return way.applyQuaternion(turnOf(pose).invert()).y < top;
   }
 
   /** screenBlocks: what fills half the screen's height where the rig is. */

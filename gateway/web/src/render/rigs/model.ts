@@ -41,6 +41,7 @@ export class Model {
   readonly sizes: number[];
   /** No corner is further from its origin, at rest. */
   readonly radius: number;
+  /** Of its hull. */
   readonly top: number;
   /** The runs of corners, from the largest part to the smallest. */
   private readonly runs: Array<{ size: number; end: number }> = [];
@@ -76,7 +77,7 @@ export class Model {
         .sort((a, b) => b.size - a.size),
     ];
     const all = boundsOf(drawn.map(({ piece }) => piece));
-    this.top = all.isEmpty() ? 0 : all.max.y;
+    this.top = Math.max(boundsOf(hull.flatMap(([, some]) => some)).max.y, 0);
     this.radius = all.isEmpty() ? 0 : all.max.max(all.min.negate()).length();
     this.fill(drawn);
   }

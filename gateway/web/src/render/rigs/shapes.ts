@@ -4,7 +4,10 @@ import { BoxGeometry, type BufferGeometry, CylinderGeometry, Quaternion, Vector3
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { channelsOf } from "../../mesh/looks";
 import type { Point } from "../../world/torus";
+import { roll } from "../patterns";
 import type { Piece } from "./model";
+
+const FURTHEST = 500;
 
 export type Solid = Omit<Piece, "part">;
 /** A cut across a body: where along it, the height of its middle, and half of its width and height. */
@@ -33,7 +36,13 @@ export function rod(from: Point, to: Point, radius: number, colour: number, side
 
 /** What a sheet would cover that was stretched round the points. */
 export function wrap(points: Point[], colour: number): Solid {
-  return solidOf(new ConvexGeometry(points.map((point) => new Vector3(...point))), colour);
+  // A pack's figures can put them all in one plane, where the library finds no hull.
+  const shaken = points.map((point, n) =>
+    new Vector3(...point)
+      .clampScalar(-FURTHEST, FURTHEST)
+      .addScaledVector(new Vector3(roll(1, n), roll(2, n), roll(3, n)), 1e-3),
+  );
+  return solidOf(new ConvexGeometry(shaken), colour);
 }
 
 /** Round ribs of eight sides. bevel: from 0 for square ones to 1 for diamonds. */

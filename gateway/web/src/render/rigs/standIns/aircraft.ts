@@ -11,6 +11,9 @@ export function helicopter(draft: Draft): void {
     .find("addrotor", "addrotorold")
     .map(({ figures }) => ({ pivot: [0, 0, 0] as Point, axis: X, ...figures }));
   const isLifting = ({ axis }: { axis: Point }) => Math.abs(axis[1]) > Math.abs(axis[0]);
+  // Any point on its axis will do for a pivot, and some packs give one on the ground.
+  for (const rotor of rotors.filter(isLifting))
+    if (rotor.pivot[1] < draft.y) rotor.pivot = [rotor.pivot[0], draft.y + draft.tall + 0.6, rotor.pivot[2]];
   const [main, rear]: [Point, Point?] = [
     rotors.find(isLifting)?.pivot ?? [0, draft.y + draft.tall + 0.6, 0],
     rotors.find((each) => !isLifting(each))?.pivot,
@@ -84,7 +87,7 @@ export function helicopter(draft: Draft): void {
   const stores = draft.type.batteries.flatMap(({ mounts }) => mounts.map(({ at }) => at));
   const [outer] = stores.filter(([x]) => Math.abs(x) > wide).sort((a, b) => Math.abs(b[0]) - Math.abs(a[0]));
   if (outer) draft.add(block([0, outer[1] + 0.2, outer[2] - 0.35], [2 * Math.abs(outer[0]), 0.12, 0.8], OWN));
-  draft.addStores();
+  draft.addStores((outer?.[1] ?? 0) + 0.2, outer?.[2] ?? 0);
   for (const rotor of rotors.length ? rotors : [{ pivot: main, axis: [0, 1, 0] as Point }]) {
     const [x, , z] = rotor.pivot;
     if (isLifting(rotor)) draft.add(rod([x, y, z], along(rotor.pivot, [0, 1, 0], 0.1 * tall), 0.12 * tall, DARK));
@@ -101,9 +104,9 @@ export function plane(draft: Draft): void {
   const [outer] = boxes.toSorted((a, b) => Math.abs(b.at[0]) - Math.abs(a.at[0]));
   const hasWings = Math.abs(outer.at[0]) > wide;
   const span = Math.max(Math.abs(outer.at[0]) + outer.width / 2, (props.length ? 0.55 : 0.36) * length);
-  const [wingY, wingZ] = hasWings
-    ? [clamp(outer.at[1], y - 0.7 * tall, y + tall), outer.at[2]]
-    : [y, nose - 0.4 * length];
+  const engine = props.map(({ figures }) => figures.pivot ?? X).find(([x]) => Math.abs(x) > wide);
+  const onWing = engine ? along(engine, [0, 0, -1], 0.13 * length) : hasWings ? outer.at : [0, y, nose - 0.4 * length];
+  const [wingY, wingZ] = [clamp(onWing[1], y - 0.7 * tall, y + (engine ? 2 : 1) * tall), onWing[2]];
   const [chord, sweep] = props.length ? [0.18 * length, 0.04 * span] : [0.33 * length, 0.62 * span];
   const [root, canopyY, canopyZ] = [
     wingZ + (chord + sweep) * 0.45,
@@ -153,7 +156,7 @@ export function plane(draft: Draft): void {
       ),
     ]),
   );
-  draft.addStores();
+  draft.addStores(wingY, wingZ);
   const wheel = clamp(0.25 * tall, 0.03, 0.8);
   for (const [x, z] of [
     [0, tip - 0.2 * length],

@@ -77,11 +77,14 @@ export class Draft {
     this.addPart(key, figures, parent, block(along(pivot, way, length / 2), size, DARK));
   }
 
-  /** Pods and barrels at the mounts. */
-  addStores(): void {
+  /** Pods at the outer mounts, each on a pylon from the wing. */
+  addStores(wingY: number, wingZ: number): void {
     const places = new Map(this.type.batteries.flatMap(({ mounts }) => mounts.map(({ at }) => [String(at), at])));
     for (const at of [...places.values()].filter(([x]) => Math.abs(x) > this.wide * 0.7).slice(0, MOST))
-      this.add(rod(along(at, [0, 0, 1], -1.1), along(at, [0, 0, 1], 0.4), 0.15, STEEL, 6, 0.1));
+      this.add(
+        rod(along(at, [0, 0, 1], -1.1), along(at, [0, 0, 1], 0.4), 0.15, STEEL, 6, 0.1),
+        rod(along(at, [0, 0, 1], -0.4), [at[0], wingY, wingZ - 0.4], 0.06, DARK, 4),
+      );
   }
 
   /** A turret that turns, with a barrel that rises and recoils, for the first weapon. */

@@ -45,7 +45,7 @@ export function landcraft(draft: Draft): void {
   const [nose, tail] = zs.length ? [Math.max(...zs) + overhang, Math.min(...zs) - overhang] : [draft.nose, draft.tail];
   const [length, wide] = [
     Math.max(nose - tail, 1),
-    Math.max(...axles.map(([x]) => Math.abs(x)), axles.length ? 0.4 : draft.wide),
+    Math.max(...axles.map(([x]) => Math.abs(x)), wheels.length ? 0.4 : draft.wide),
   ];
   const [gun] = type.batteries[0]?.mounts ?? [];
   const roof = tracks.length ? Math.max(...axles.map(([, y]) => y)) + 0.4 : FLOOR + clamp(1.1 * wide, 0.8, 2);
@@ -76,7 +76,7 @@ export function landcraft(draft: Draft): void {
       ),
     );
   for (const { figures } of tracks) {
-    const x = (figures.x ?? 0) * 0.85;
+    const x = Math.sign(figures.x ?? 0) * 0.85 * wide;
     draft.addPart(
       "addcrawlertrack",
       { ...figures, link: 0.45 },
