@@ -107,7 +107,8 @@ export class Blasts {
   private smoulder(rig: Rig, elapsedS: number): void {
     const [{ particles }, values, isWreck] = [this, rig.type?.values, rig.health <= 0];
     const size = clamp(0.45 * (values?.width ?? 2), 0.4, 2.5);
-    const hearth = rig.point(values?.engineposition ?? rig.type?.boxes.at(1)?.at ?? [0, 0.6, 0]);
+    const [box] = rig.type?.boxes.slice(0, 2).reverse() ?? [];
+    const hearth = rig.point(values?.engineposition ?? along(box.at, [0, 1, 0], box.height / 2));
     for (let n = dueIn(elapsedS, isWreck ? 9 : 12 * (SMOKING_HEALTH - rig.health) + 2); n > 0; n--) {
       const [at, velocity] = [scatter(0.5 * size, hearth), scatter(0.6, [0.5, 2.5, 0])];
       const opacity = isWreck ? 0.7 : 0.35;

@@ -10,6 +10,7 @@ import {
   PlaneGeometry,
   ShaderMaterial,
 } from "three";
+import { channelsOf } from "../../mesh/looks";
 import { type Point, shortWay, type Torus } from "../../world/torus";
 import { AIR_GLSL, type Air } from "../air";
 
@@ -81,7 +82,7 @@ export function dueIn(elapsedS: number, perS: number, most = 4): number {
 
 export class Particles {
   readonly mesh: Mesh<InstancedBufferGeometry>;
-  private puffs: Array<Required<Puff> & { ageS: number }> = [];
+  private puffs: Array<Required<Puff> & { ageS: number; shade: number }> = [];
   private gleams: Array<[at: Point, tail: Point, radius: number, colour: number, opacity: number]> = [];
   private readonly buffer = new InstancedInterleavedBuffer(
     new Float32Array((MOST_PUFFS + MOST_GLEAMS) * FLOATS),
@@ -104,8 +105,10 @@ export class Particles {
 
   emit(puff: Puff): void {
     const { at, velocity = [0, 0, 0], lift = 0, drag = 1, opacity = 1, glows = false } = puff;
+    // Or a cloud of them would be one flat blot.
+    const shade = 1 - (glows ? 0.15 : 0.3) * Math.random();
     if (this.puffs.length >= 2 * MOST_PUFFS) this.puffs.splice(0, MOST_PUFFS);
-    this.puffs.push({ ...puff, at: [...at], velocity: [...velocity], lift, drag, opacity, glows, ageS: 0 });
+    this.puffs.push({ ...puff, at: [...at], velocity: [...velocity], lift, drag, opacity, glows, ageS: 0, shade });
   }
 
   /** A light for this frame alone, drawn out along its tail. */
@@ -120,21 +123,29 @@ export class Particles {
   update(elapsedS: number, torus: Torus, origin: Point, eye: Point): void {
     const floats = this.buffer.array;
     let [end, cover] = [0, 0];
-    const write = (at: Point, tail: Point, radius: number, colour: number, opacity: number, glows: boolean) => {
+    const write = (
+      at: Point,
+      tail: Point,
+      radius: number,
+      colour: number,
+      opacity: number,
+      glows: boolean,
+      shade = 1,
+    ) => {
       const [x, y, z] = [shortWay(at[0] - eye[0], torus.width), at[1] - eye[1], shortWay(at[2] - eye[2], torus.depth)];
       const share = Math.min((radius * radius) / (x * x + y * y + z * z), 1);
       cover += share;
       if (cover > MOST_COVER && share > 0.01) return;
       const place = [x + eye[0] - origin[0], at[1] - origin[1], z + eye[2] - origin[2], radius];
-      const tint = [(colour >> 16) / 255, ((colour >> 8) & 255) / 255, (colour & 255) / 255, opacity];
-      floats.set([...place, ...tail, Number(glows), ...tint], end);
+      const tint = channelsOf(colour).map((channel) => (shade * channel) / 255);
+      floats.set([...place, ...tail, Number(glows), ...tint, opacity], end);
       end += FLOATS;
     };
     this.puffs = this.puffs.slice(-MOST_PUFFS).filter(({ ageS, lifeS }) => ageS < lifeS);
     for (const puff of this.puffs) {
       const [{ at, velocity, radii }, share] = [puff, puff.ageS / puff.lifeS];
       const radius = radii[1] + (radii[0] - radii[1]) * (1 - share) ** 2;
-      write(at, [0, 0, 0], radius, puff.colour, puff.opacity * (1 - share * share), puff.glows);
+      write(at, [0, 0, 0], radius, puff.colour, puff.opacity * (1 - share * share), puff.glows, puff.shade);
       // After it has been seen once, however slow the frames.
       puff.ageS += elapsedS;
       velocity[1] += puff.lift * elapsedS;

@@ -84,8 +84,7 @@ export function helicopter(draft: Draft): void {
       ),
     ]),
   );
-  const stores = draft.type.batteries.flatMap(({ mounts }) => mounts.map(({ at }) => at));
-  const [outer] = stores.filter(([x]) => Math.abs(x) > wide).sort((a, b) => Math.abs(b[0]) - Math.abs(a[0]));
+  const [outer] = draft.stores.filter(([x]) => Math.abs(x) > wide).sort((a, b) => Math.abs(b[0]) - Math.abs(a[0]));
   if (outer) draft.add(block([0, outer[1] + 0.2, outer[2] - 0.35], [2 * Math.abs(outer[0]), 0.12, 0.8], OWN));
   draft.addStores((outer?.[1] ?? 0) + 0.2, outer?.[2] ?? 0);
   for (const rotor of rotors.length ? rotors : [{ pivot: main, axis: [0, 1, 0] as Point }]) {
@@ -103,7 +102,11 @@ export function plane(draft: Draft): void {
   const [y, wide, props] = [Math.max(draft.y, FLOOR + tall), Math.min(draft.wide, 1.1 * tall), draft.find("addblade")];
   const [outer] = boxes.toSorted((a, b) => Math.abs(b.at[0]) - Math.abs(a.at[0]));
   const hasWings = Math.abs(outer.at[0]) > wide;
-  const span = Math.max(Math.abs(outer.at[0]) + outer.width / 2, (props.length ? 0.55 : 0.36) * length);
+  const span = Math.max(
+    Math.abs(outer.at[0]) + outer.width / 2,
+    (props.length ? 0.55 : 0.36) * length,
+    ...draft.stores.map(([x]) => 1.15 * Math.abs(x)),
+  );
   const engine = props.map(({ figures }) => figures.pivot ?? X).find(([x]) => Math.abs(x) > wide);
   const onWing = engine ? along(engine, [0, 0, -1], 0.13 * length) : hasWings ? outer.at : [0, y, nose - 0.4 * length];
   const [wingY, wingZ] = [clamp(onWing[1], y - 0.7 * tall, y + (engine ? 2 : 1) * tall), onWing[2]];

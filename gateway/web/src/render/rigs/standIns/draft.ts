@@ -43,6 +43,12 @@ export class Draft {
     this.seat = type.seats[0].figures.at;
   }
 
+  /** The places of the mounts that are outside its trunk. */
+  get stores(): Point[] {
+    const places = new Map(this.type.batteries.flatMap(({ mounts }) => mounts.map(({ at }) => [String(at), at])));
+    return [...places.values()].filter(([x]) => Math.abs(x) > this.wide * 0.7).slice(0, MOST);
+  }
+
   /** Of the parts that the pack names. */
   find(...keys: string[]): PartType[] {
     return this.type.parts.filter(({ key }) => keys.includes(key)).slice(0, MOST);
@@ -77,10 +83,9 @@ export class Draft {
     this.addPart(key, figures, parent, block(along(pivot, way, length / 2), size, DARK));
   }
 
-  /** Pods at the outer mounts, each on a pylon from the wing. */
+  /** Each on a pylon from the wing. */
   addStores(wingY: number, wingZ: number): void {
-    const places = new Map(this.type.batteries.flatMap(({ mounts }) => mounts.map(({ at }) => [String(at), at])));
-    for (const at of [...places.values()].filter(([x]) => Math.abs(x) > this.wide * 0.7).slice(0, MOST))
+    for (const at of this.stores)
       this.add(
         rod(along(at, [0, 0, 1], -1.1), along(at, [0, 0, 1], 0.4), 0.15, STEEL, 6, 0.1),
         rod(along(at, [0, 0, 1], -0.4), [at[0], wingY, wingZ - 0.4], 0.06, DARK, 4),

@@ -75,11 +75,11 @@ export function landcraft(draft: Draft): void {
         0.08,
       ),
     );
-  for (const { figures } of tracks) {
-    const x = Math.sign(figures.x ?? 0) * 0.85 * wide;
+  for (const [nth, { figures }] of tracks.entries()) {
+    const x = Math.sign(figures.x || (nth % 2) - 0.5) * 0.85 * wide;
     draft.addPart(
       "addcrawlertrack",
-      { ...figures, link: 0.45 },
+      { ...figures, x, link: 0.45 },
       null,
       block([x, 0.05, 0], [0.3 * wide, 0.1, 0.38], DARK),
     );
