@@ -24,11 +24,20 @@ from shared.content.structures import (
     Template,
 )
 from shared.content.templates import broken_templates
-from shared.protocol.limits import PATCH_ITEM, PLATE_ITEM
+from shared.protocol.limits import (
+    CHAIN_ITEM,
+    CONTROLLER_ITEM,
+    FUEL_ITEM,
+    PARACHUTE_ITEM,
+    PATCH_ITEM,
+    PLATE_ITEM,
+    RANGEFINDER_ITEM,
+)
 
 REQUIRED_BLOCKS = ("air", "bedrock", "pad", "data_cache", "fire", "ash", "capsule")
 """These can be on every world, whatever its type."""
-REQUIRED_ITEMS = (GLOW_ITEM, ACCESS_ITEM, PLATE_ITEM, PATCH_ITEM)
+RIG_ITEMS = (FUEL_ITEM, PARACHUTE_ITEM, CHAIN_ITEM, CONTROLLER_ITEM, RANGEFINDER_ITEM)
+REQUIRED_ITEMS = (GLOW_ITEM, ACCESS_ITEM, PLATE_ITEM, PATCH_ITEM, *RIG_ITEMS)
 Problems = Iterator[ContentError]
 
 

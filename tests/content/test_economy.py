@@ -9,6 +9,7 @@ from shared.cells import ACCESS_ITEM
 from shared.content import Amount, Recipe, load_content
 from shared.content.catalogue import PACKAGED, check_content
 from shared.content.economy import free_loops
+from shared.content.references import RIG_ITEMS
 from tests.content.editing import edit
 from tests.worldgen.worlds import KEYS, world
 
@@ -22,7 +23,7 @@ def test_all_can_be_reached_from_each_kit_and_nothing_comes_from_nothing() -> No
 def test_every_material_and_component_has_a_use() -> None:
     prices = [*(recipe.inputs for recipe in CONTENT.recipes.values()), *(b.cost for b in CONTENT.blueprints.values())]
     used = {item for price in prices for part in price for item in CONTENT.choices[part.item]}
-    used |= {ACCESS_ITEM, *(key for key, item in CONTENT.items.items() if item.bait)}
+    used |= {ACCESS_ITEM, *RIG_ITEMS, *(key for key, item in CONTENT.items.items() if item.bait)}
     ingredients = {key for key, item in CONTENT.items.items() if item.category in ("material", "component")}
     assert ingredients - used == set()
 
