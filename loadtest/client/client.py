@@ -12,6 +12,7 @@ from typing import Any
 from loadtest.client import hiking
 from loadtest.client.blobs import BlobCache
 from loadtest.client.catalogue import Catalogue
+from loadtest.client.crew import Crew
 from loadtest.client.dealer import Dealer
 from loadtest.client.encounters import Encounters
 from loadtest.client.errors import Disconnected, Refused
@@ -46,6 +47,7 @@ class Client:
         self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
         self.encounters, self.pilot, self.dealer = Encounters(self), Pilot(self), Dealer(self)
         self.submitter = Submitter(self)
+        self.crew = Crew(self)
         self.ended: BaseException | None = None
         """Why the client has ended, once it has."""
         self._task: asyncio.Task[Any] | None = None

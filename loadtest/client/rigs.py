@@ -21,7 +21,8 @@ class Pose(NamedTuple):
 class Rigs:
     def __init__(self) -> None:
         self.packs = rigs.Packs(0, "")
-        self.shots_seen = self.bursts_seen = 0
+        self.shots_fired = 0
+        """By the rigs that it has sat in."""
         self.begin_visit()
 
     @property
@@ -32,7 +33,6 @@ class Rigs:
             rigs.Poses: self._on_poses,
             rigs.Descent: self._on_descent,
             arms.Shot: self._on_shot,
-            arms.Burst: self._on_burst,
         }
         return own | {kind: partial(setattr, self, kind.NAME) for kind in latest}
 
@@ -69,7 +69,4 @@ class Rigs:
             del self.descents[descent.entity]
 
     def _on_shot(self, shot: arms.Shot) -> None:
-        self.shots_seen += 1
-
-    def _on_burst(self, burst: arms.Burst) -> None:
-        self.bursts_seen += 1
+        self.shots_fired += shot.by is not None and shot.by == self.seat.entity

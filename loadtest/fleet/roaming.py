@@ -20,25 +20,25 @@ _LEG_BLOCKS, _PITCH_BLOCKS, _INNERMOST = 4.0, 0.5, 5.0
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
-def _polar(radius: float, angle: float) -> Goal:
+def polar(radius: float, angle: float) -> Goal:
     return radius * math.cos(angle), radius * math.sin(angle)
 
 
-def _evenly(index: int, count: int, radius: float) -> tuple[float, float]:
+def evenly(index: int, count: int, radius: float) -> tuple[float, float]:
     """The radius and angle of a seed in a sunflower."""
     return radius * math.sqrt((index + 0.5) / count), index * _GOLDEN_ANGLE
 
 
 def _anywhere(dice: Random, radius: float) -> Goal:
-    return _polar(radius * math.sqrt(dice.random()), dice.uniform(0, math.tau))
+    return polar(radius * math.sqrt(dice.random()), dice.uniform(0, math.tau))
 
 
 def helix(index: int, count: int, dice: Random) -> Iterator[Goal]:
     """Round and round the origin, winding out to the crowd's edge and in again."""
-    radius, angle = _evenly(index, count, CROWD_RADIUS)
+    radius, angle = evenly(index, count, CROWD_RADIUS)
     outward = dice.choice((-_PITCH_BLOCKS, _PITCH_BLOCKS))
     while True:
-        yield _polar(radius, angle)
+        yield polar(radius, angle)
         if not _INNERMOST <= radius + outward <= CROWD_RADIUS:
             outward = _PITCH_BLOCKS if radius < CROWD_RADIUS / 2 else -_PITCH_BLOCKS
         radius += outward
@@ -46,11 +46,11 @@ def helix(index: int, count: int, dice: Random) -> Iterator[Goal]:
 
 
 def waypoints(index: int, count: int, dice: Random) -> Iterator[Goal]:
-    yield _polar(*_evenly(index, count, DISC_RADIUS))
+    yield polar(*evenly(index, count, DISC_RADIUS))
     while True:
         if dice.random() < HUB_SHARE:
             (hub_x, hub_z), (x, z) = (
-                _polar(_HUB_RING, dice.randrange(HUBS) * math.tau / HUBS),
+                polar(_HUB_RING, dice.randrange(HUBS) * math.tau / HUBS),
                 _anywhere(dice, _HUB_RADIUS),
             )
             yield hub_x + x, hub_z + z
@@ -60,7 +60,7 @@ def waypoints(index: int, count: int, dice: Random) -> Iterator[Goal]:
 
 def straight_on(dice: Random) -> Iterator[Goal]:
     """From anywhere in the disc, round and round the world."""
-    (x, z), (dx, dz) = _anywhere(dice, DISC_RADIUS), _polar(100, dice.uniform(0, math.tau))
+    (x, z), (dx, dz) = _anywhere(dice, DISC_RADIUS), polar(100, dice.uniform(0, math.tau))
     while True:
         yield x, z
         x, z = x + dx, z + dz

@@ -36,6 +36,9 @@ class Routine:
     def end(self) -> None:
         """There will be no further step."""
 
+    async def wind_down(self, bot: Bot) -> None:
+        """After the last step: bring to rest whatever would go on changing the world."""
+
 
 class Player(Routine, ABC):
     """A routine that is one coroutine, which starts once all bots are in."""
@@ -85,3 +88,5 @@ class Scenario(NamedTuple):
     """It needs a preset with harm, and no flight or free travel. Its bots' items are audited as one stock."""
     spacefaring: bool = False
     """It needs ships that launch, and no more. Its bots pull no terrain."""
+    creative: bool = False
+    """It needs that rule too."""

@@ -7,6 +7,7 @@ from random import Random
 from loadtest.client.session import Session
 from loadtest.fleet.building import Builder, Traveller, lane_start
 from loadtest.fleet.camps import Camps
+from loadtest.fleet.pilots import Aviator
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.roaming import FLIGHT_SPEED, Roamer, helix, straight_on, waypoints
 from loadtest.fleet.routes import all_ports
@@ -24,6 +25,7 @@ SCENARIOS = {
     "builders": Scenario("mixed", lambda p: Builder(lane_start(p.index_in_world, p.seed))),
     "travellers": Scenario("mixed", lambda p: Traveller(lane_start(p.index_in_run, p.seed), p.worlds, p.dice)),
     "traders": Scenario("pulled", Trader, spacefaring=True),
+    "pilots": Scenario("pulled", Aviator, watch=True, creative=True),
 }
 
 
@@ -67,6 +69,8 @@ def choose_worlds(plan: Plan, first: Session) -> list[str]:
 def _lack(plan: Plan, scenario: Scenario, rules: Rules) -> str | None:
     if scenario.spacefaring:
         return None if rules.free_flight else "ships that may launch, by the rule free_flight"
+    if scenario.creative and not rules.creative:
+        return "the rule creative, on top of the sandbox preset"
     if not scenario.survival:
         return None if rules.flight and rules.free_travel else "flight and free travel, as in the sandbox preset"
     if not rules.harm or rules.creative:

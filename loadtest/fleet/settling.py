@@ -2,13 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
 from loadtest.client.errors import Disconnected
 from loadtest.fleet.bot import Bot
 from loadtest.fleet.figures import Figures
+from loadtest.fleet.routine import Routine
 from shared.protocol.intents import MoveStack
+
+
+async def wind_down(routines: Mapping[Bot, Routine], patience_s: float) -> None:
+    await _for_all(list(routines), lambda bot: routines[bot].wind_down(bot), patience_s)
 
 
 async def await_answers(bots: Sequence[Bot], patience_s: float) -> None:

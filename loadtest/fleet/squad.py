@@ -14,7 +14,7 @@ from loadtest.fleet.joining import join_all
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.progress import Phase, Progress
 from loadtest.fleet.routine import Routine
-from loadtest.fleet.settling import await_answers, catch_up
+from loadtest.fleet.settling import await_answers, catch_up, wind_down
 from loadtest.fleet.stepping import Stepper
 from loadtest.fleet.survey import Survey
 from shared.garbage import collect_in_small_steps
@@ -32,6 +32,7 @@ class Squad:
         self._plan, self._worlds, self._tell, self._before_audit = plan, worlds, tell, before_audit
         self._indices = range(number, plan.count, plan.processes)
         self._bots: list[Bot] = []
+        self._routines: dict[Bot, Routine] = {}
         self._figures, self._stepper = Figures(launched=len(self._indices)), Stepper()
         self._phase, self._lately = Phase.JOINING, Work()
         self._reached = {phase: asyncio.Event() for phase in Phase}
@@ -60,6 +61,7 @@ class Squad:
         plan, bots = self._plan, self._bots
         await _until_first_ends(self._join_and_play(), self._stepper.run(), self._stop.wait())
         self._begin(Phase.SETTLING)
+        await wind_down(self._routines, plan.patience_s)
         await await_answers(bots, plan.patience_s)
         await self._meet(Phase.ANSWERED)
         await catch_up(bots, plan.patience_s, self._figures)
@@ -82,6 +84,7 @@ class Squad:
 
     def _on_join(self, bot: Bot, routine: Routine) -> None:
         self._bots.append(bot)
+        self._routines[bot] = routine
         self._figures.spawned += 1
         self._stepper.add(bot, routine)
 
