@@ -17,8 +17,10 @@ from world_shard.sim.vehicles.damage import wear
 
 TROOPS = "AddSeat=0,1,0;AddSeat=0,1,1;AddSeat=0,1,2;AddSeat=0,1,3"
 PACK = {
-    "planes/jet": "MaxHp=500;Speed=1.8;MotionFactor=1;MaxFuel=2000;InventorySize=2;EnableEjectionSeat=true;AddSeat=0,1,0",
-    "planes/hauler": f"Speed=1;EnableParachuting=true;{TROOPS};AddRack=container/tank,0,2,0,0,-1,-8,4;ExclusionSeat=4,5",
+    "planes/jet": "MaxHp=500;Speed=1.8;MotionFactor=1;MaxFuel=2000;InventorySize=2;EnableEjectionSeat=true;"
+    "AddSeat=0,1,0",
+    "planes/hauler": f"Speed=1;EnableParachuting=true;{TROOPS};"
+    "AddRack=container/tank,0,2,0,0,-1,-8,4;ExclusionSeat=4,5",
     "planes/deck": "Speed=1;AddSeat=0,1,0;AddRack=none,0,3,0,0,0,0,20",
     "helicopters/lifter": f"Speed=0.5;{TROOPS};AddRepellingHook=1,0,0,5;RideRack=deck,1",
     "tanks/tank": "MaxHp=200;Speed=0.6;WeightType=tank;AddSeat=0,1,0",
@@ -111,7 +113,7 @@ def test_a_hit_on_the_crew_goes_mostly_to_the_rig():
 
 def test_a_wreck_ejects_its_pilot_and_lasts_until_its_cargo_is_out():
     game = new_game(preset="coop", rules={"oxygen": "off", "hunger": False, "blast_damage": False})
-    ada, ben = game.join("ada"), game.join("ben", at=(44.5, GROUND, 65.5))
+    ada, ben = game.join("ada"), game.join("ben", at=(44.5, GROUND, 65.5), radius=3)
     rig = put_rig(ada, "jet", (44.5, GROUND + 30, 40.5), crew=[ada])
     rig.cargo = Stack("parachute", 1), Stack("stone", 7)
     wear(game.world, rig, 500)
@@ -128,7 +130,7 @@ def test_a_wreck_ejects_its_pilot_and_lasts_until_its_cargo_is_out():
     assert (ada.position[1], ada.vitals.health, rig.is_crashed) == (GROUND, health, True)
 
     game.crash_and_restart_world()
-    game.until(lambda: ben.session.in_world)
+    game.until(lambda: ben.handle)
     ben.put(42, GROUND, 40)
     (entity,) = ben.seen("rig")
     assert ben.aim(rigs.Board, entity) == Reason.RIG_WRECKED
@@ -148,6 +150,7 @@ def test_troops_are_dropped_one_after_another(model, how):
     game = new_game()
     people = [game.join(name) for name in ("ada", "ben", "cy", "di")]
     rig = put_rig(people[0], model, (44.5, GROUND + 20, 40.5), crew=people, throttle=0.85, holds_height=True)
+    rig.is_locked = False
     assert tend(people[1], rig, "drop") == Reason.NOT_PILOT
     assert tend(people[0], rig, "drop") is None
     game.until(lambda: len(game.world.rigs.descents) == 2)

@@ -64,8 +64,11 @@ def _boxes_near(body: np.void, hulls: Hulls, origin: Point, other: Point, reach:
 
 
 @kernel
-def _overlap(mine: Floats, theirs: Floats) -> tuple[int, float]:
-    """The axis along which the first is got out soonest, and the signed way; which is 0 if they do not touch."""
+def _overlap(mine: Floats, theirs: Floats, drift: Point) -> tuple[int, float]:
+    """The axis along which the first came in last, and the signed way out; which is 0 if they do not touch.
+
+    drift: its velocity, as the other sees it.
+    """
     ways = np.zeros((3, 2))
     for a in range(len(mine)):
         for b in range(len(theirs)):
@@ -78,7 +81,11 @@ def _overlap(mine: Floats, theirs: Floats) -> tuple[int, float]:
                         max(ways[axis, 0], size - gaps[axis]),
                         max(ways[axis, 1], size + gaps[axis]),
                     )
-    best = int(ways.argmin())
+    ticks = np.empty((3, 2))
+    for axis in range(3):
+        for side in range(2):
+            ticks[axis, side] = ways[axis, side] / (max(drift[axis] * (2 * side - 1), 0.0) + RAMMING_SPEED)
+    best = int(ticks.argmin())
     return best // 2, ways[best // 2, best % 2] * (1 - 2 * (best % 2))
 
 
@@ -112,13 +119,13 @@ def collide(bodies: Records, types: Records, hulls: Hulls, cells: Cells) -> Floa
                 _boxes_near(one, hulls, here, there, reaches[1]),
                 _boxes_near(other, hulls, there, here, reaches[0]),
             )
-            axis, way = _overlap(mine, theirs)
+            moves = not other["is_held"]
+            drift = one["vx"] - other["vx"] * moves, one["vy"] - other["vy"] * moves, one["vz"] - other["vz"] * moves
+            axis, way = _overlap(mine, theirs, drift)
             is_passing |= passes and way != 0
             if way == 0 or passes:
                 continue
-            moving = 0.0 if other["is_held"] else (other["vx"], other["vy"], other["vz"])[axis]
-            closing = max(np.sign(way) * (moving - (one["vx"], one["vy"], one["vz"])[axis]), 0.0)
-            share = 1.0 if other["is_held"] else 0.5
+            closing, share = max(-np.sign(way) * drift[axis], 0.0), 0.5 if moves else 1.0
             _give_way(one, types[one["chassis"]], cells, axis, way * share, np.sign(way) * closing * share)
             _give_way(
                 other, types[other["chassis"]], cells, axis, way * (share - 1), np.sign(way) * closing * (share - 1)
