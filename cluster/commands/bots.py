@@ -15,7 +15,7 @@ def bots(
     duration: Annotated[float, typer.Option(min=0, help="Seconds to play, from when all are in and warmed up.")] = 30,
     scenario: Annotated[
         str,
-        typer.Option(help="helix, waypoints, flyers, builders, travellers, survivors, traders, or your own FILE.py."),
+        typer.Option(help="helix, waypoints, flyers, builders, travellers, survivors, traders, pilots, or a FILE.py."),
     ] = "waypoints",
     worlds: Annotated[int, typer.Option(min=1, max=2_000, help="Worlds to spread the bots over.")] = 1,
     world: Annotated[

@@ -1,0 +1,63 @@
+"""Vehicles on a real cluster."""
+
+import asyncio
+import os
+import signal
+
+from loadtest import connect
+from loadtest.fleet.ledger import count_items
+from loadtest.fleet.plan import Plan
+from loadtest.fleet.run import run_fleet
+from tests.wire import TOKEN, admin, equipped, eventually, fresh_name, query
+
+WORLD, AT = "s1p1", (700, 250)
+
+
+async def test_a_shard_killed_in_mid_flight_brings_back_vehicle_crew_and_cargo_once(cluster):
+    name = await equipped(cluster, {"rig:thornfly": 1, "fuel_can": 2, "stone": 30}, WORLD, AT)
+    async with (
+        connect(cluster.url, name, TOKEN) as ada,
+        connect(cluster.urls[1], fresh_name(), TOKEN, start_world=WORLD, start_at=AT) as ben,
+    ):
+        entity, seen = await ada.crew.deploy("rig:thornfly", ada.spot), ada.session.rigs
+        floor = ada.position[1]
+        for step in ("refuel", "unlock"):
+            await ada.crew.tend(entity, step)
+        await ada.crew.board(entity)
+        await ben.crew.board(entity)
+        await ada.crew.stow(entity, "stone", 20)
+        while seen.motion is None or seen.motion.at[1] < floor + 20:
+            ada.crew.steer(ahead=1)
+            await asyncio.sleep(0.05)
+        ada.crew.flip("hover")
+        await ada.crew.loot(entity, amount=5)
+
+        epoch = ada.epoch
+        (shard,) = [each["pid"] for each in cluster.status()["processes"] if each.get("world") == WORLD]
+        os.kill(shard, signal.SIGKILL)
+        for client in (ada, ben):
+            await client.until(lambda: client.epoch > epoch and client.session.rigs.seat.entity is not None)  # noqa: B023
+        entity = seen.seat.entity
+        await ada.until(
+            lambda: entity in seen.states and seen.states[entity].crew == (ada.session.entity, ben.session.entity)
+        )
+        assert ada.crew.own_rigs() == {entity}
+        assert seen.pose_of(entity).at[1] > floor + 19
+        assert (ada.items, count_items(filter(None, await ada.crew.cargo_of(entity)))) == ({"stone": 15}, {"stone": 15})
+        assert (ada.disconnects, ben.disconnects) == (0, 0)
+
+
+async def test_pilots_fire_and_their_audit_counts_what_is_in_the_cargo(cluster):
+    def take_three(bot):
+        eventually(lambda: not any(each["id"] == "s1p2" for each in cluster.status()["worlds"]))
+        fewer = "jsonb_set(value, '{6,0,1}', '7') WHERE value->1->>1 = $1 AND value->6->0->>1 = '10'"
+        assert len(query(cluster.postgres_url, f"UPDATE notes SET value = {fewer} RETURNING 1", bot.client.name)) == 1
+
+    admin(cluster, "PATCH", "/api/policy", json={"rules": {"creative": True}}).raise_for_status()
+    try:
+        plan = Plan(cluster.urls, 5, 4, "pilots", first_world="s1p2", seed=1)
+        report = await run_fleet(plan, before_audit=lambda bots: asyncio.to_thread(take_three, bots[0]))
+    finally:
+        admin(cluster, "PATCH", "/api/policy", json={"rules": {"creative": False}}).raise_for_status()
+    assert (report.stayed, report.items_lost, report.items_duplicated, report.problems) == (5, 3, 0, [])
+    assert report.figures.deeds["shot"] > 0
