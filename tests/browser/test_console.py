@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from loadtest import Disconnected, connect
+from tests.packs.made import tank_files, zip_of
 from tests.wire import TOKEN, Wire, admin, fresh_name, query
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -133,15 +134,38 @@ async def test_what_is_set_for_all_shows_in_the_game(cluster, console, join):
     await console.open("server")
     await console.submit("Announcement", "Announce", text=MARKUP)
     assert await ada.page.inner_text(".log .note") == f"Server {MARKUP}"
+    typed, usual = {"vehicle_damage": "0.25", "disabled_vehicles": "AH-64, T 90"}, admin(cluster, "GET", "/api/policy")
     try:
-        await console.submit("Rules", "Save", flight=False)
+        await console.submit("Rules", "Save", flight=False, pack_submissions=True, **typed)
         await ada.until("game.session.welcome.flight === false")
+        rules = admin(cluster, "GET", "/api/policy").json()["rules"]
+        assert (rules["vehicle_damage"], rules["disabled_vehicles"]) == (0.25, "ah-64,t 90")
+        await send_in_and_approve(ada, console)
+        await console.open("server")
         await console.submit("Maintenance", "Save", maintenance="cleared", maintenance_note="Back at six.")
         await expect(ada.page.locator(".notice")).to_contain_text("closed for maintenance. Back at six.")
         await console.open("overview")
         await expect(console.page.locator(".verdict")).to_contain_text("Maintenance mode is on")
     finally:
-        admin(cluster, "PATCH", "/api/policy", json={"maintenance": "off", "rules": {"flight": True}})
+        admin(cluster, "PATCH", "/api/policy", json={"maintenance": "off", "rules": usual.json()["rules"]})
+
+
+async def send_in_and_approve(ada, console):
+    archive = zip_of(tank_files() | {"pack.properties": f"id = mules\nname = {MARKUP}"})
+    upload = {"name": "mules.zip", "mimeType": "application/zip", "buffer": archive}
+    await ada.page.evaluate("document.exitPointerLock()")
+    await ada.page.get_by_role("button", name="Settings").click()
+    await ada.page.set_input_files("[name=pack]", upload)
+    await expect(ada.page.locator(".pack-news")).to_contain_text("mules waits for approval. Problems: 1")
+
+    await console.open("packs")
+    await console.press("Waiting packs", "Approve", row=MARKUP)
+    await expect(console.card("Details of mules")).to_contain_text("mule.txt:2: maxhp")
+    await console.page.set_input_files("[name=zip]", upload | {"buffer": archive[:-30]})
+    await console.submit("Add a pack", "Add")
+    await expect(console.card("Add a pack")).to_contain_text("mules.zip is refused: it is no zip")
+    await console.press("Active packs", "Remove", row=MARKUP)
+    await console.says("Removed mules")
 
 
 async def test_missions_are_written_published_exported_removed_and_imported(console, tmp_path):
