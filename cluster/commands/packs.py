@@ -25,11 +25,13 @@ def check(
 ) -> None:
     """Load packs, and name the file and line of each problem. Exits 1 if a pack is refused."""
     from shared.packs.builtin import builtin_weapons
+    from shared.packs.bundle import media_in
     from shared.packs.library import load_library
     from shared.packs.pack import in_load_order, read_pack
 
     read = in_load_order(map(read_pack, paths))
-    report = _report(load_library(read, builtin_weapons()))
+    media_in(read, library := load_library(read, builtin_weapons()))
+    report = _report(library)
     report["packs"] = [{key: value for key, value in pack._asdict().items() if key != "files"} for pack in read]
     print(json.dumps(report, indent=2) if as_json else _in_words(report))
     if strict and report["problems"]:

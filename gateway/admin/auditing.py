@@ -16,7 +16,7 @@ from shared.store.admin_acts import Attempt, note_attempt, note_status
 from shared.store.database import Database, StoreAwayError
 
 _WAIT_S = 2.0
-_TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export)")
+_TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export|packs/waiting/[^/]+)")
 _UPLOADS = "/api/restore", "/api/missions/pack", "/api/packs"
 _NAME_IN_PATH = re.compile(r"/api/(?:players|allowed)/([^/]+)")
 log = structlog.get_logger()

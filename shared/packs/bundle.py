@@ -83,7 +83,7 @@ class _Blobs(dict[str, Blob]):
 def bundle_of(library: Library, packs: Iterable[Pack], content: Content) -> Bundle:
     """The same packs and content give the same hashes. A picture that is left out joins the library's findings."""
     blobs, ordered, armoury = _Blobs(), in_load_order(packs), armoury_of(library)
-    media, goods = _media_in(ordered, library), goods_of(armoury, content)
+    media, goods = media_in(ordered, library), goods_of(armoury, content)
 
     def add_first(*paths: str) -> str | None:
         return next((blobs.add(*media[path]) for path in paths if path in media), None)
@@ -154,8 +154,8 @@ def _names_of(item: str, goods: Goods, armoury: Armoury) -> dict[str, str]:
     return {"en": values["displayname"]} | given
 
 
-def _media_in(ordered: Iterable[Pack], library: Library) -> Mapping[str, Blob]:
-    """By path under the assets."""
+def media_in(ordered: Iterable[Pack], library: Library) -> Mapping[str, Blob]:
+    """By path under the assets. A picture that is left out joins the library's findings."""
     media = {}
     for pack in ordered:
         for path, data in sorted(pack.files.items()):

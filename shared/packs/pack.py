@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import javaproperties
 
+from shared.names import is_printable
 from shared.packs.archives import Limits, Listing, listing_of, read_members
 from shared.packs.findings import PackError, quoted
 
@@ -38,7 +39,9 @@ def read_pack(source: Path, limits: Limits = Limits(), called: str = "") -> Pack
             root = _manifest_root(listing)
             files = read_members(_legacy_members(listing) if root is None else _checked_members(listing, root), limits)
         name = _printable(re.sub(r"(?i)\.zip$", "", called or source.resolve().name))
-        return _described(files) if root is not None else Pack(_id_from(name), name[:64], files, content_hash(files))
+        if root is not None:
+            return _described(files)
+        return Pack(_id_from(name), name[:64], files, content_hash(files), version="")
     except PackError as error:
         raise PackError(f"{_printable(called) or source} is refused: {error}") from None
 
@@ -99,7 +102,7 @@ def _legacy_members(listing: Listing) -> Listing:
 
 
 def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
+    return "".join(character if is_printable(character) else " " for character in text)
 
 
 def _id_from(name: str) -> str:

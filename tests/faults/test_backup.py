@@ -1,6 +1,7 @@
 """Backups of a busy galaxy, and restores into every kind of place."""
 
 import asyncio
+import hashlib
 import json
 import os
 import signal
@@ -9,6 +10,7 @@ import subprocess
 import time
 from collections import Counter
 
+import httpx
 import pytest
 
 from loadtest import connect
@@ -17,8 +19,9 @@ from loadtest.fleet.run import run_fleet
 from loadtest.own_cluster import STARSHARD, LocalCluster
 from shared.content import load_content
 from tests.faults.conftest import LONG
+from tests.packs.made import picture, tank_files, zip_of
 from tests.stack import run_aside
-from tests.wire import TOKEN, Wire, eventually, query
+from tests.wire import TOKEN, Wire, admin, eventually, query
 
 
 def starshard(*arguments, fails=False):
@@ -41,6 +44,7 @@ async def leave_a_mark(cluster):
 
 @pytest.fixture(scope="module")
 def mark(cluster):
+    admin(cluster, "POST", "/api/packs?name=mules", content=zip_of(tank_files())).raise_for_status()
     return run_aside(leave_a_mark(cluster))
 
 
@@ -110,6 +114,9 @@ def check_mark(cluster, mark):
             await ada.mine(spot)
 
     run_aside(look())
+    assert [pack["id"] for pack in admin(cluster, "GET", "/api/packs").json()["packs"]] == ["mules"]
+    paint = hashlib.sha256(picture()).hexdigest()
+    assert httpx.get(f"http://127.0.0.1:{cluster.port}/packs/{paint}").content == picture()
 
 
 def test_a_restore_makes_a_data_folder_which_can_be_backed_up_while_stopped(backups, mark, tmp_path):
