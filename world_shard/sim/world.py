@@ -17,6 +17,7 @@ from shared.protocol import codec
 from shared.protocol.registry import State
 from shared.protocol.space import Hull
 from shared.records import Change, Cheat, ItemChange, Landmark
+from world_shard.sim.arms.arsenal import Arsenal
 from world_shard.sim.boxes import Entry
 from world_shard.sim.container_cache import ContainerCache
 from world_shard.sim.elements.timers import Timers
@@ -141,6 +142,7 @@ class World:
         self.riders: dict[int, Player] = {}
         """By slot."""
         self.rigs = MotorPool()
+        self.arms = Arsenal()
         self.post_office = PostOffice()
         self.deals: dict[Player, Side] = {}
         self.revisions = count(facts.epoch % 2**20 << 32)

@@ -44,12 +44,14 @@ def find_victims(
             origin = way_between(at, place_of(target), spans)
             gap, nearest = length_of(origin), target["first"]
             for k in range(target["first"] + 1, target["end"] if gap < radius + 2 * target["reach"] else 0):
-                if (other := length_of(middle_of(target, boxes[k], origin))) < gap:
+                other = length_of(middle_of(target, boxes[k], origin))
+                if other < gap:
                     gap, nearest = other, k
             if gap >= radius:
                 continue
             middle, tried = middle_of(target, boxes[nearest], origin), tried + 1
-            if exposure := (1 - gap / radius) * _share_in_view(cells, at, middle, boxes[nearest]):
+            exposure = (1 - gap / radius) * _share_in_view(cells, at, middle, boxes[nearest])
+            if exposure > 0:
                 victims[count, 0], victims[count, 1], victims[count, 2] = done, target["handle"], exposure
                 victims[count, 3], victims[count, 4], victims[count, 5] = scaled(
                     middle, 1 / max(length_of(middle), 1e-9)

@@ -50,9 +50,9 @@ def _cover(world: World, at: Point, radius: int, key: str, player_id: int) -> It
 
 def _pour(world: World, spot: Spot, cell: Cell, block: Block, player_id: int) -> None:
     below = spot[0], spot[1] - 1, spot[2]
-    if not block.heat and world.terrain.has(below) and world.terrain.cell(below) == world.rules.fire:
-        if not is_protected(world, player_id, below):
-            alter(world, spot := below, AIR, player_id)
+    is_on_fire = world.terrain.has(below) and world.terrain.cell(below) == world.rules.fire
+    if is_on_fire and not (block.heat or is_protected(world, player_id, below)):
+        alter(world, spot := below, AIR, player_id)
     if is_bare_floor(world, spot, player_id) and (world.preset.blast_damage or not block.heat):
         alter(world, spot, cell, player_id)
         world.timers.start("flow", spot, world.clock_s, player_id)

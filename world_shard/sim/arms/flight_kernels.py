@@ -50,7 +50,8 @@ def _short_of(share: float, way: Point) -> float:
 
 @kernel
 def _limit_speed(shot: np.void) -> None:
-    if (speed := length_of(velocity_of(shot))) > TOP_SPEED:
+    speed = length_of(velocity_of(shot))
+    if speed > TOP_SPEED:
         set_velocity(shot, scaled(velocity_of(shot), TOP_SPEED / speed))
 
 
@@ -118,7 +119,8 @@ def _sweep(
     free, code, _ = trace(cells, at, way, False)
     pierces = code > OPEN and shot["pierced"] < spec["piercing"]
     reach = 1.0 if pierces else free
-    if count := gather(strips, spans, at, way, max(spec["near_any"], _GROWTH), found):
+    count = gather(strips, spans, at, way, max(spec["near_any"], _GROWTH), found)
+    if count:
         share, slot, box = first_hit(targets, boxes, found, count, spans, shot, way, _GROWTH)
         if share <= reach:
             shot["target"], shot["factor"] = targets[slot]["handle"], boxes[box]["factor"]
@@ -126,8 +128,9 @@ def _sweep(
             return STRUCK
         if spec["near_any"]:
             share, slot, box = first_hit(targets, boxes, found, count, spans, shot, way, spec["near_any"])
-            # It waits until it is passing, since it may yet hit.
-            if share <= reach and (share := max(share, _passing(shot, targets[slot], boxes[box], way, spans))) <= reach:
+            if share <= reach:  # it waits until it is passing, since it may yet hit
+                share = max(share, _passing(shot, targets[slot], boxes[box], way, spans))
+            if share <= reach:
                 _move(shot, way, share, spans)
                 return FUSED
     _move(shot, way, 1.0 if code == OPEN or pierces else _short_of(free, way), spans)

@@ -32,7 +32,8 @@ def arm(world: World, player: Player, intent: Arm, outbox: Outbox) -> None:
             post.gun.feed(stock := _stock(world, post, post.gun), world.tick)
             post.gun.reload(stock, world.tick)
     elif intent.weapon < len(guns) and post.may_use(gun := guns[intent.weapon]):
-        if (gun, mode := gun.mode_for(intent.mode)) != (post.gun, gun.mode):
+        mode = gun.mode_for(intent.mode)
+        if gun is not post.gun or mode != gun.mode:
             post.gun, gun.mode, post.ready_tick = gun, mode, world.tick + CHANGE_TICKS
             post.drop_lock()
 
@@ -71,13 +72,7 @@ def man_guns(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if not posts:
         return
     targets, manned = survey(world).targets, [(post, post.gun) for post in posts.values() if post.gun]
-    layings = [
-        (seating.player_slot, seating.rig.row, seating.steer.yaw, seating.steer.pitch, gun.traverse)
-        + (gun.is_geared and post.seat == 0, *gun.mounts[gun.turn])
-        for post, gun in manned
-        for seating in (post.seating,)
-    ]
-    laid = lay_guns(np.array(layings, LAYING), pool.motion, targets).tolist()
+    laid = lay_guns(np.array([_laying(post, gun) for post, gun in manned], LAYING), pool.motion, targets).tolist()
     for (post, gun), (gun.traverse, x, y, z, yaw, pitch) in zip(manned, laid, strict=True):
         stock = _stock(world, post, gun)
         is_loaded = not gun.size or gun.feed(stock, world.tick) > 0
@@ -85,6 +80,11 @@ def man_guns(world: World, inbox: Inbox, outbox: Outbox) -> None:
             locks.track(world, post, gun, is_loaded)
         if post.seating.steer.fire and is_loaded and _wait_ticks(world, post, gun) <= 0 and gun.heat(world.tick) < 1:
             _fire(world, post, gun, stock, (x, y, z), yaw, pitch)
+
+
+def _laying(post: Post, gun: Gun) -> tuple[object, ...]:
+    seating, view, is_geared = post.seating, post.seating.steer, gun.is_geared and post.seat == 0
+    return seating.player_slot, seating.rig.row, view.yaw, view.pitch, gun.traverse, is_geared, *gun.mounts[gun.turn]
 
 
 def _stock(world: World, post: Post, gun: Gun) -> int:

@@ -13,8 +13,7 @@ from world_shard.sim.arms.layouts import BOX, BUILD, MONSTERS, OTHERS, PLAYERS, 
 from world_shard.sim.vehicles.rig import Rig, Seating
 from world_shard.sim.world import World
 
-MOST_BOXES, _LARGEST_BLOCKS = 256, 1_000.0
-"""Of one rig."""
+_LARGEST_BLOCKS = 1_000.0
 _BODY_WIDTH, _SEATED_EYES = 0.6, 1.1
 
 
@@ -48,8 +47,7 @@ def _outermost(rig: Rig) -> Rig:
 def _tabulate(world: World, scene: Range) -> None:
     pool, wildlife = world.rigs, world.wildlife
     shapes = {
-        kind.row: (SORTS.index(kind.vehicle.kind), kind.boxes[:MOST_BOXES], kind.values["stealth"])
-        for kind in pool.types.values()
+        kind.row: (SORTS.index(kind.vehicle.kind), kind.boxes, kind.values["stealth"]) for kind in pool.types.values()
     }
     bodies = [(PLAYERS, _BODY_WIDTH, BODY_HEIGHT)]
     bodies += [
@@ -78,7 +76,7 @@ def eye_of(world: World, seating: Seating) -> Point:
     (key, seat), cameras = rig.type.vehicle.seats[seating.seat], rig.type.values["cameraposition"]
     (x, y, z), own, shared = seat["at"], seat.get("camera"), cameras[0]["at"] if cameras else None
     if is_pilot:
-        camera = (shared and (seating.is_gunner or seating.home or cameras[0]["always"]) and shared) or own
+        camera = shared if cameras and (seating.is_gunner or seating.home or cameras[0]["always"]) else own
     else:
         camera = (own or shared) if (seating.is_gunner if seat.get("can_switch_view") else key != "addseat") else None
     on_turret = seat["on_turret"] or (is_pilot and rig.type.vehicle.kind == "vehicles")
