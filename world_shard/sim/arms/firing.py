@@ -20,8 +20,8 @@ from world_shard.sim.world import World
 SHOWN_BULLETS = 40
 """In a tick. Beyond that, guns show only every second or third."""
 _TORPEDO_BLOCKS, _MISSILE_BLOCKS, _STRAFING_BLOCKS, _MARK_BLOCKS = 150, 250, 150, 300
-_TORPEDO_DEPTH, _PUFF_TICKS = 0.5, 2
-_STILL = 0.0, 0.0, 0.0
+_TORPEDO_DEPTH = 0.5
+_TRAIL_TICKS, _LONGEST_TRAIL_TICKS = 3, 20
 
 
 class Pull(NamedTuple):
@@ -72,8 +72,9 @@ def _send(world: World, pull: Pull, velocity: Point, goal: Point | None = None) 
 def _bullet(world: World, pull: Pull) -> bool:
     arms, gun = world.arms, pull.gun
     arms.bullets += 1
-    if is_shown := world.tick - gun.shown_tick > arms.bullets_before // SHOWN_BULLETS:
-        gun.shown_tick = world.tick - (0 if gun.shown_tick > 0 else pull.source.shooter % 4)  # out of step
+    every = 1 + arms.bullets_before // SHOWN_BULLETS
+    if is_shown := (world.tick + pull.source.shooter) % every == 0 or world.tick - gun.shown_tick >= every:
+        gun.shown_tick = world.tick
     launch(world, pull.ordnance, pull.source, pull.muzzle, _aimed(world, pull), is_shown, pull.by)
     return True
 
@@ -128,8 +129,12 @@ def _pod(world: World, pull: Pull) -> bool:
 
 
 def _smoke(world: World, pull: Pull) -> bool:
-    puff = world.arms.ordnance_for("smoke", pull.gun.key, 0, lambda: drifting(_PUFF_TICKS, 0.0))
-    launch(world, puff, pull.source, pull.muzzle, _STILL, True, pull.by)
+    """It keeps up with the rig until the next, and viewers draw a trail behind it."""
+    if world.tick - pull.gun.shown_tick >= _TRAIL_TICKS:
+        ticks = min(math.ceil(_TRAIL_TICKS / pull.gun.period_ticks) * pull.gun.period_ticks, _LONGEST_TRAIL_TICKS)
+        puff = world.arms.ordnance_for("smoke", pull.gun.key, 0, lambda: drifting(ticks, 0.0))
+        launch(world, puff, pull.source, pull.muzzle, world.rigs.velocity(pull.post.seating.rig), True, pull.by)
+        pull.gun.shown_tick = world.tick
     return True
 
 

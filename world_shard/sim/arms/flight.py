@@ -76,9 +76,8 @@ def _show(world: World, shot: Round, ordnance: Ordnance, message: State) -> None
 
 
 def _show_course(world: World, shot: Round, ordnance: Ordnance) -> None:
-    kind = "smoke" if shot.age >= ordnance.values.get("smoke_ticks", math.inf) else ordnance.kind
     course = (shot.x, shot.y, shot.z), (shot.vx, shot.vy, shot.vz), shot.gravity
-    _show(world, shot, ordnance, Shot(shot.shot, kind, ordnance.key, *course))
+    _show(world, shot, ordnance, Shot(shot.shot, ordnance.kind, ordnance.key, *course))
 
 
 def _pierce(world: World, shot: Round, ordnance: Ordnance) -> None:

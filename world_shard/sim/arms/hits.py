@@ -12,12 +12,9 @@ from world_shard.sim.life.targets import provoke
 from world_shard.sim.player import Player
 from world_shard.sim.story.marks import count_kill
 from world_shard.sim.suit.harm import can_be_hurt, hurt, wound
-from world_shard.sim.vehicles.damage import may_harm, strike
+from world_shard.sim.vehicles.damage import SUIT_HEALTH, may_harm, strike
 from world_shard.sim.vehicles.rig import Blame
 from world_shard.sim.world import World
-
-HEALTH_FACTOR = 5
-"""A player has 20 health in the format, and 100 here. Creatures have about as much as the format's."""
 
 
 def is_truce(world: World, at: Point) -> bool:
@@ -65,7 +62,7 @@ def harm(world: World, slot: int, damage: float, blame: Blame, box_factor: float
         strike(world, rig, damage, blame, box_factor)
     elif (damage := damage * world.preset.vehicle_damage) > 0:
         if (player := world.players.get(slot)) is not None:
-            _harm_player(world, player, damage * HEALTH_FACTOR, blame, cause)
+            _harm_player(world, player, damage * SUIT_HEALTH, blame, cause)
         else:
             _harm_creature(world, slot, damage, blame)
 
@@ -79,7 +76,7 @@ def _harm_player(world: World, player: Player, damage: float, blame: Blame, caus
 
 
 def _harm_creature(world: World, slot: int, damage: float, blame: Blame) -> None:
-    """It leaves nothing behind."""
+    """Its health is on the format's scale already. It leaves nothing behind."""
     body, shooter = world.entities.records[slot], world.players_by_id.get(blame.player)
     shooter = None if shooter is None or shooter.final_place is not None else shooter
     body["health"] = max(float(body["health"]) - damage, 0)

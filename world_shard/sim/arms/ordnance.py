@@ -100,10 +100,10 @@ class Ordnance:
 def thrown(throwable: Values) -> Values:
     """A throwable's file as a weapon's."""
     own = {key: throwable[key] for key in ("explosion", "bound", "gravity", "gravityinwater")}
-    fuse_ticks = min(max(throwable["timefuse"] * TICKS_PER_S, 1), LONGEST_WAIT_TICKS - 1)
     if throwable["explosion"]:
+        fuse_ticks = min(max(throwable["timefuse"] * TICKS_PER_S, 1), LONGEST_WAIT_TICKS - 1)
         return _PLAIN | own | {"explosionblock": throwable["explosion"], "timefuse": fuse_ticks}
-    return _PLAIN | own | {"smoke_ticks": fuse_ticks, "life_ticks": throwable["alivetime"] * TICKS_PER_S}
+    return _PLAIN | own | {"life_ticks": throwable["alivetime"] * TICKS_PER_S}
 
 
 def drifting(life_ticks: int, gravity: float) -> Values:
