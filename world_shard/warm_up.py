@@ -17,6 +17,7 @@ from shared.store.database import Database
 from shared.store.worlds import WorldStore
 from world_shard.audiences import share_of
 from world_shard.cosmos import Cosmos
+from world_shard.sim.arms.warming import load_arms_kernels
 from world_shard.sim.boxes import Entry, Inbox, Received
 from world_shard.sim.elements.stirring_kernels import wet_neighbours
 from world_shard.sim.grid import watched_columns, watchers
@@ -68,6 +69,7 @@ def warm_up(cosmos: Cosmos) -> None:
     watched_columns(world.entities.records, *world.torus.columns)
     _load_rarer_kernels(world, player)
     load_rig_kernels(world)
+    load_arms_kernels(world)
 
 
 def _load_rarer_kernels(world: World, player: Player) -> None:

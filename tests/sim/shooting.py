@@ -2,6 +2,8 @@
 
 import math
 
+import pytest
+
 from shared.protocol import arms
 from tests.sim.flat import GROUND, cell
 from tests.sim.game import Game
@@ -97,3 +99,8 @@ def lost(rig):
 
 def health(person):
     return person.game.world.entities.records["health"].item(person.entity)
+
+
+def just_hurt_by(points):
+    """A suit heals 0.1 in each tick, and in that of the hit too."""
+    return pytest.approx(min(100 - points + 0.1, 100), abs=1e-3)

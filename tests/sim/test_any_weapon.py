@@ -20,10 +20,10 @@ from world_shard.sim.arms.ray_kernels import trace
 from world_shard.sim.occupancy import OPEN, SOLID, probe
 
 NUMBERS = (
-    "Power", "Acceleration", "AccelerationInWater", "Gravity", "GravityInWater", "VelocityInWater", "Accuracy", "Piercing",
-    "Explosion", "ExplosionInWater", "ExplosionBlock", "Bomblet", "BombletSTime", "BombletDiff", "TimeFuse", "DelayFuse",
+    "Power", "Acceleration", "AccelerationInWater", "Gravity", "GravityInWater", "VelocityInWater", "Accuracy",
+    "Explosion", "ExplosionInWater", "ExplosionBlock", "Bomblet", "BombletSTime", "BombletDiff", "TimeFuse",
     "Bound", "ExplosionAltitude", "ProximityFuseDist", "HeatCount", "MaxHeatCount", "ModeNum", "FixMode", "MaxAmmo",
-    "RigidityTime", "DispenseRange", "Length", "Radius", "MarkTime",
+    "RigidityTime", "DispenseRange", "Length", "Radius", "MarkTime", "Piercing", "DelayFuse",
 )  # fmt: skip
 FLAGS = "Flaming", "FAE", "GuidedTorpedo", "Destruct", "RidableOnly"
 
@@ -107,11 +107,11 @@ def test_absurd_figures_break_nothing_and_stay_within_the_limits(seed):
             person.session.send(rigs.Steer(person.session.visit, tick + 1, **view))
         game.tick()
         rounds = state.rounds[: state.flying]
-        assert (
-            state.flying <= flight.MOST_ROUNDS and len(state.launched) <= flight.BOMBLETS_PER_TICK + flight.MOST_EVENTS
-        )
+        assert state.flying <= flight.MOST_ROUNDS
+        assert len(state.launched) <= flight.BOMBLETS_PER_TICK + flight.MOST_EVENTS
         assert ((rounds["x"] >= 0) & (rounds["x"] < TORUS.width) & (abs(rounds["z"]) <= TORUS.depth / 2)).all()
-        assert np.isfinite(game.world.rigs.motion["x"]).all() and np.isfinite(rounds["y"]).all()
+        assert np.isfinite(game.world.rigs.motion["x"]).all()
+        assert np.isfinite(rounds["y"]).all()
     assert next(state.shots) > 100
 
 

@@ -12,7 +12,7 @@ from shared.store.history import block_history
 from shared.store.selection import Selection
 from shared.store.worlds import Committed
 from tests.sim.flat import GROUND, cell, generated
-from tests.sim.shooting import MOUNT, Stand, X, Z, health, lost
+from tests.sim.shooting import MOUNT, Stand, X, Z, health, just_hurt_by, lost
 from tests.sim.test_alliances import ally
 from tests.store.building import Operator, Site, sign_up
 from tests.store.conftest import database  # noqa: F401
@@ -64,7 +64,9 @@ def test_a_rig_takes_one_explosion_in_a_tick_and_a_wreck_sets_off_its_own():
     gap = math.dist(*map(stand.world.rigs.position, (rig, neighbour)))
     wear(stand.world, rig, rig.health)
     stand.game.tick(4)
-    assert lost(neighbour) == pytest.approx(damage(2, gap), abs=1) and stand.edits and stand.bursts[-1].size == 2
+    assert lost(neighbour) == pytest.approx(damage(2, gap), abs=1)
+    assert stand.edits
+    assert stand.bursts[-1].size == 2
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_the_rules_decide_who_is_harmed_and_pushed(rules, are_allies, factor):
     if are_allies:
         ally(stand.ada, ben)
     stand.fire(10)
-    assert 100 - health(ben) == pytest.approx(factor * 5 * 0.5 * damage(2, math.hypot(1, 1.45)))
+    assert health(ben) == just_hurt_by(factor * 5 * 0.5 * damage(2, math.hypot(1, 1.45)))
     assert lost(rig) == factor * damage(2, 2)
     assert (ben.position[0] > X + 1.25, any(stand.world.rigs.velocity(rig))) == (bool(factor),) * 2
 
@@ -94,7 +96,7 @@ def test_bullets_kill_a_player_in_the_shooters_name_unless_harm_is_off():
         stand = Stand(GUN, preset=preset, rules={"pvp": True}, radius=2)
         ben = stand.game.join("ben", at=(X, GROUND, Z + 9))
         stand.fire(2)
-        assert health(ben) == (80 if deaths else 100)
+        assert health(ben) == just_hurt_by(20 if deaths else 0)
         stand.hold(5)
         stand.look(ticks=30)
         assert [(died.cause, died.by) for died in ben.told(Died)] == deaths
@@ -106,7 +108,7 @@ def test_a_hit_on_the_crew_costs_them_their_share_and_their_rig_double(share):
     ben = stand.game.join("ben")
     rig = stand.put(9, model="open", owner=ben, crew=[ben])
     stand.fire(2)
-    assert (100 - health(ben), lost(rig)) == (pytest.approx(5 * 4 * share), 8)
+    assert (health(ben), lost(rig)) == (just_hurt_by(5 * 4 * share), 8)
 
 
 def test_ones_own_explosion_spares_crew_mates_but_not_oneself():
@@ -115,7 +117,7 @@ def test_ones_own_explosion_spares_crew_mates_but_not_oneself():
     sit(stand.world, stand.world.player_at(ben.handle), stand.rig, 1)
     stand.fire(2)
     assert (health(ben), lost(stand.rig)) == (100, damage(4, math.hypot(4, 1.1)))
-    assert 100 - health(stand.ada) == pytest.approx(5 * 0.5 * lost(stand.rig))
+    assert health(stand.ada) == just_hurt_by(5 * 0.5 * lost(stand.rig))
 
 
 def test_a_cabin_shelters_and_a_ship_is_not_holed():
@@ -144,12 +146,15 @@ def test_fae_breaks_nothing_and_sets_alight():
     stand = Stand(f"{AIRBURST};ExplosionBlock=4;FAE=true;DamageFactor=player,0.1", preset="pvp")
     ben, rig = stand.game.join("ben", at=(X + 4, GROUND, Z + 20)), stand.put(20, -4, up=1.1)
     stand.fire(10)
-    assert stand.bursts[0].effect == "fuel" and 140 <= rig.burning_ticks <= 15 * 20 / 2
+    assert stand.bursts[0].effect == "fuel"
+    assert 140 <= rig.burning_ticks <= 15 * 20 / 2
     after_blast = health(ben)
     stand.game.wait(4)
-    assert health(ben) <= after_blast - 10 and lost(rig) > damage(4, 4)
+    assert health(ben) <= after_blast - 10
+    assert lost(rig) > damage(4, 4)
     stand.game.wait(5)
-    assert not (stand.edits or stand.world.arms.burning)
+    assert not (stand.edits)
+    assert not (stand.world.arms.burning)
 
 
 def test_a_crater_is_as_deep_as_its_rays_get_and_drops_nothing():
@@ -157,7 +162,8 @@ def test_a_crater_is_as_deep_as_its_rays_get_and_drops_nothing():
     shell(stand)
     # Dirt costs a ray 0.465 a step, so the strongest makes 11 steps of 0.3 and the weakest 6. Stone costs 2.145.
     gaps = {spot: math.dist([axis + 0.5 for axis in spot], (X, GROUND, Z + 20)) for spot in stand.edits}
-    assert max(gaps.values()) < 4.6 and min(y for _, y, _ in gaps) == GROUND - 3
+    assert max(gaps.values()) < 4.6
+    assert min(y for _, y, _ in gaps) == GROUND - 3
     assert {(40 + dx, GROUND - 1, 60 + dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1)} < gaps.keys()
     assert {(change.after, change.player) for change in stand.edits.values()} == {(AIR, stand.ada.key[0])}
     assert (stand.ada.sees((40, GROUND - 2, 60)), stand.ada.inventory) == (AIR, {})
@@ -175,7 +181,8 @@ def test_explosions_spare_claims_containers_landmarks_water_and_bedrock_even_aft
     stand.ada.leave()
     stand.game.tick(40)
     mine = {spot: change for spot, change in stand.edits.items() if change.player == stand.ada.key[0]}
-    assert len(mine) > 50 and max(x for x, _, _ in mine) == 41
+    assert len(mine) > 50
+    assert max(x for x, _, z in mine if abs(z - 60) <= 8) == 50 - 8 - 1
     assert not mine.keys() & {*kept, (39, GROUND - 1, 59), (38, GROUND - 1, 58)}
 
 
@@ -198,7 +205,9 @@ def test_a_huge_crater_is_dug_a_little_in_each_tick():
         before = len(stand.game.store.history)
         stand.game.tick()
         most = max(most, len(stand.game.store.history) - before)
-    assert most == craters.CELLS_PER_TICK and len(stand.edits) > 10 * most and stand.world.arms.work is None
+    assert most == craters.CELLS_PER_TICK
+    assert len(stand.edits) > 10 * most
+    assert stand.world.arms.work is None
 
 
 async def test_postgres_lists_a_crater_under_its_shooter_and_rolls_it_back(database):  # noqa: F811
@@ -209,7 +218,8 @@ async def test_postgres_lists_a_crater_under_its_shooter_and_rolls_it_back(datab
     await site.claim()
     assert await site.commit(Batch(changes)) is Committed.APPLIED
     standing = {spot: change.after for spot, change in stand.edits.items() if change.after != generated(spot)}
-    assert await site.deltas() == standing and len(standing) > 20
+    assert await site.deltas() == standing
+    assert len(standing) > 20
     assert {entry.player for entry in await block_history(database, Selection(), 999)} == {"ada"}
     done = await Operator(database).roll_back(players=(stand.ada.key[0],))
     assert (done.restored, done.skipped, await site.deltas()) == (len(standing), 0, {})

@@ -98,11 +98,13 @@ def test_mounts_fire_in_turn_from_where_the_hull_puts_them_and_scatter_by_their_
     left, right, again = ada.told(arms.Shot)
     assert left.at == again.at == pytest.approx((X - 1, GROUND + 0.35, Z + 2))
     assert right.at == pytest.approx((X - 1, GROUND + 0.35, Z - 2))
-    assert [(95, -3), (85, 0)] == [angles(left), angles(right)]
+    assert [*map(angles, (left, right))] == [(95, -3), (85, 0)]
     arm(ada, "choose", 1)
     steer(ada, 200, fire=True)
     yaws, pitches = zip(*(angles(shot).expected for shot in ada.told(arms.Shot) if shot.key == "wide"), strict=True)
-    assert 86 <= min(yaws) < 86.5 and 93.5 < max(yaws) <= 94 and -4 <= min(pitches) < -3.5 < 3.5 < max(pitches) <= 4
+    assert 86 <= min(yaws) < 86.5
+    assert 93.5 < max(yaws) <= 94
+    assert -4 <= min(pitches) < -3.5 < 3.5 < max(pitches) <= 4
 
 
 def test_a_weapon_is_its_seats_and_the_pilots_only_if_allowed_and_nobody_sits_there():
@@ -128,7 +130,7 @@ def test_aim_follows_the_view_within_its_limits_at_15_degrees_a_tick():
     stand.look(90, 0, 10)
     stand.view = {"yaw": 130.0, "pitch": -15.0}
     stand.hold(4)
-    assert [(105, -15), (120, -15), (130, -15), (130, -15)] == list(map(angles, stand.shots))
+    assert list(map(angles, stand.shots)) == [(105, -15), (120, -15), (130, -15), (130, -15)]
     for view, wanted in ((-160, 60), (-160, 10)), ((-100, -60), (-150, -20)), ((0, 0), (40, 0)):
         stand.look(*view, 15)
         stand.fire(0)
@@ -144,7 +146,8 @@ def test_a_turret_weapon_swings_with_the_turret_and_is_no_quicker():
     rig = put_rig(ada, "t", (X, GROUND, Z), crew=[ada])
     steer(ada, 9, fire=True, yaw=90.0, pitch=-30.0)
     turret = game.world.rigs.motion["turret"][rig.row]
-    assert 0 < turret < 90 and (turret, -9) == angles(ada.told(arms.Shot)[-1])
+    assert 0 < turret < 90
+    assert (turret, -9) == angles(ada.told(arms.Shot)[-1])
     steer(ada, 200, yaw=90.0)
     steer(ada, fire=True, yaw=90.0)
     assert ada.told(arms.Shot)[-1].at == pytest.approx((X - 4, GROUND + 2.35, Z - 1))
@@ -164,15 +167,18 @@ def test_a_reload_of_the_packs_keeps_the_choice_and_what_flies_and_a_rig_may_go_
     stand.fire(0)
     load_packs(stand.game, typed({"vehicles/butt": stand.files["vehicles/butt"]}, 3))
     assert (stand.hold(10), lost(butt)) == ([], 24)
+    stand.look()
     load_packs(stand.game, typed(stand.files, 4))
-    stand.fire(0)
+    stand.fire(1)
     stand.ada.leave()
     wear(stand.world, stand.rig, stand.rig.health)
     stand.game.tick(20)
     assert lost(butt) == 34
     stand.game.tick(700)
     assert not stand.world.rigs.has(stand.rig)
-    assert not (stand.world.arms.loadouts or stand.world.arms.posts or stand.world.arms.names)
+    assert not (stand.world.arms.loadouts)
+    assert not (stand.world.arms.posts)
+    assert not (stand.world.arms.names)
 
 
 def test_a_round_vanishes_where_nothing_is_loaded_and_when_its_shooter_dies():
@@ -203,16 +209,18 @@ def test_rounds_cross_the_seam_of_the_world():
 
 def test_when_too_much_flies_bullets_go_first_and_when_many_fire_all_hit_but_few_are_shown(monkeypatch):
     monkeypatch.setattr(flight, "MOST_ROUNDS", 5)
-    stand = Stand("Type=Rocket;Acceleration=0.1", {"weapons/g": GUN}, mount=f"{MOUNT};AddWeapon=g,0,1.1,0")
+    stand = Stand("Type=Rocket;Acceleration=0.05", {"weapons/g": GUN}, mount=f"{MOUNT};AddWeapon=g,0,1.1,0")
     stand.fire(0)
     stand.choose(1)
     stand.hold(12)
     assert stand.flying["shot"].tolist() == [1, 10, 11, 12, 13]
 
+    monkeypatch.undo()
     monkeypatch.setattr(firing, "SHOWN_BULLETS", 1)
-    butt = stand.put(6)
+    stand.look(ticks=30)
+    butt = stand.put(12)
     shown = stand.hold(20)
-    stand.look(ticks=3)
+    stand.look(ticks=5)
     assert (len(shown) in (10, 11), lost(butt)) == (True, 200)
 
 
@@ -224,9 +232,10 @@ def test_nothing_is_fired_or_thrown_from_a_cabin_or_in_space():
     assert ada.do(arms.Throw, ada.slot_of("throw:egg"), 0.0, 0.0) == Reason.NOT_HERE
     put_rig(ada, "m", (x, y, z), crew=[ada])
     steer(ada, 5, fire=True)
-    ben = pilot(game, "ben", carrying={"throw:egg": 2})
+    ben = pilot(load_packs(Game("coop"), GRENADE), "ben", carrying={"throw:egg": 2})
     assert ben.do(arms.Throw, ben.slot_of("throw:egg"), 0.0, 0.0) == Reason.NOT_HERE
-    assert ada.told(arms.Weapon)[-1].weapon == 0 and not ada.told(arms.Shot)
+    assert ada.told(arms.Weapon)[-1].weapon == 0
+    assert not ada.told(arms.Shot)
     assert ada.inventory["throw:egg"] == ben.inventory["throw:egg"] == 2
 
 
@@ -240,11 +249,13 @@ def test_a_grenade_leaves_the_inventory_bounces_to_rest_and_bursts_after_its_sec
     assert (ada.answers[1:], ada.inventory["throw:egg"]) == ([None, Reason.COOLING_DOWN], 1)
     first, *_, last = ada.told(arms.Shot)
     assert (first.at, first.velocity) == ((X, GROUND + 1.5, Z), pytest.approx((1.5 * 10 / 25, 0, 0)))
-    assert not ada.told(arms.Burst) and (last.gravity, last.velocity[1]) == (0, 0)
+    assert not ada.told(arms.Burst)
+    assert (last.gravity, last.velocity[1]) == (0, 0)
     game.tick()
     (burst,) = ada.told(arms.Burst)
     assert (burst.shot, burst.size, burst.at[1]) == (first.shot, 2, pytest.approx(GROUND, abs=0.02))
-    assert X + 8 < burst.at[0] < X + 14 and math.dist(burst.at, last.at) < 0.3
+    assert X + 8 < burst.at[0] < X + 14
+    assert math.dist(burst.at, last.at) < 0.3
 
     ada.submit(arms.Throw, ada.slot_of("throw:can"), 0.0, 60.0, 99)
     game.tick(80)

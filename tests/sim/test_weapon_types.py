@@ -45,7 +45,8 @@ def test_machinegun1_hits_the_first_box_on_its_way_through_armour():
         losses.append(before - rig.health)
     assert losses == [(40 * 0.5 - 3) * 2, 40 * 0.5 * 0.5 - 3, 40 * 0.5 - 3, 0]
     assert (lost(behind), lost(stand.rig)) == (0, 0)
-    assert stand.bursts[0].effect == "hit" and stand.bursts[0].at == pytest.approx((X, MUZZLE[1], Z + 17 - 0.5 - 0.3))
+    assert stand.bursts[0].effect == "hit"
+    assert stand.bursts[0].at == pytest.approx((X, MUZZLE[1], Z + 17 - 0.5 - 0.3))
 
 
 def test_machinegun2_explodes_only_in_mode_1_and_then_also_as_it_passes():
@@ -56,7 +57,8 @@ def test_machinegun2_explodes_only_in_mode_1_and_then_also_as_it_passes():
     stand.choose(0, 1)
     stand.fire()
     assert (stand.bursts[-1].size, stand.bursts[-1].at[2]) == (3, pytest.approx(Z + 20))
-    assert lost(beside) > 0 and lost(ahead) == 10
+    assert lost(beside) > 0
+    assert lost(ahead) == 10
     stand.look_at(*middle(stand, beside))
     stand.fire()
     assert stand.bursts[-1].at[2] == pytest.approx(Z + 20 - 1.3)
@@ -108,7 +110,8 @@ def test_a_bomb_with_a_delay_fuse_bounces_through_rigs_and_a_mine_waits_for_life
     heights = [y - GROUND for _, y, _ in path(stand, 80)]
     contact = next(n for n in range(80) if heights[n + 1] > heights[n])
     assert max(heights[contact:]) == pytest.approx(13.45 / 4, abs=0.4)
-    assert len(heights) - contact in (40, 39) and (lost(below), stand.bursts[0].size) == (0, 1)
+    assert len(heights) - contact in (40, 39)
+    assert (lost(below), stand.bursts[0].size) == (0, 1)
 
     stand = Stand(f"Type=Bomb;Explosion=1;{HARMLESS};DelayFuse=3600;ProximityFuseDist=2", radius=1)
     ben = stand.game.join("ben", at=(X + 4, GROUND, Z))
@@ -134,7 +137,8 @@ def test_a_torpedo_levels_off_in_water_speeds_up_and_has_its_own_explosion_there
     stand.fire(0)
     places = [place for place in path(stand, 60) if place[1] < GROUND]
     speeds = list(map(math.dist, places, places[1:]))
-    assert speeds[1] - speeds[0] == pytest.approx(0.1) and speeds[-1] == pytest.approx(1.5)
+    assert speeds[1] - speeds[0] == pytest.approx(0.1)
+    assert speeds[-1] == pytest.approx(1.5)
     assert places[-1][1] == pytest.approx(places[-2][1], abs=0.01)
     (burst,) = stand.bursts
     assert (burst.size, burst.effect, round(burst.at[2])) == (3, "water", 80)
@@ -224,7 +228,9 @@ def test_an_at_missile_flies_straight_or_dives_harder_from_above():
     stand.choose(0, 1)
     stand.fire(0)
     assert max(y for _, y, _ in path(stand, 90)) > GROUND + 20
-    assert [burst.size for burst in stand.bursts] == [1, 2] and 50 <= direct <= 52 and 60 <= lost(low) - direct <= 66
+    assert [burst.size for burst in stand.bursts] == [1, 2]
+    assert 50 <= direct <= 52
+    assert 60 <= lost(low) - direct <= 66
 
 
 def test_an_as_missile_needs_dry_ground_in_view_lofts_and_comes_down_there():
@@ -265,7 +271,8 @@ def test_a_marker_under_open_sky_calls_down_bombs():
     assert len(stand.flying) == 0
     stand.look(ticks=60)
     bombs = stand.bursts[2:]
-    assert len(bombs) in (6, 7) and {burst.size for burst in bombs} <= {3, 4}
+    assert len(bombs) in (6, 7)
+    assert {burst.size for burst in bombs} <= {3, 4}
     assert all(max(abs(x - X), abs(z - Z - 30)) <= 7.6 for x, _, z in (burst.at for burst in bombs))
 
 
@@ -273,12 +280,13 @@ def test_cas_strafes_the_point_in_view_three_times():
     stand = Stand("Type=CAS;Acceleration=4;Power=5", {"vehicles/wide": f"{BUTT};Width=4"})
     rig = stand.put(30, model="wide")
     stand.look(0, -20)
-    assert not stand.hold(1) and not stand.world.arms.calls
+    assert not stand.hold(1)
+    assert not stand.world.arms.calls
     stand.look_at(X, GROUND, Z + 30)
     stand.fire(0)
     begun, seen = [], 0
     for tick in range(1, 190):
-        stand.game.tick()
+        stand.look(**stand.view)
         shells = len({shot.shot for shot in stand.ada.told(arms.Shot)})
         begun, seen = begun + [tick] * (shells > seen and seen % 20 == 0), shells
     assert (begun, seen, stand.world.arms.calls) == ([50, 95, 140], 60, [])
@@ -298,7 +306,8 @@ def test_a_dispenser_lays_fire_puts_it_out_and_makes_nothing_to_gather():
     assert cell("water").block in {change.after.block for _, change in stand.game.store.history}
     stand.choose(2)
     stand.fire()
-    assert [change.after for change in stand.edits.values()].count(cell("sand")) == 3 and not stand.ada.inventory
+    assert [change.after for change in stand.edits.values()].count(cell("sand")) == 3
+    assert not stand.ada.inventory
 
 
 def test_a_pod_marks_strangers_of_its_sorts_for_the_team_and_for_a_time():
@@ -308,7 +317,7 @@ def test_a_pod_marks_strangers_of_its_sorts_for_the_team_and_for_a_time():
     )
     ben, cy = stand.game.join("ben", at=(X, GROUND, Z + 9)), stand.game.join("cy", at=(X + 2, GROUND, Z + 9))
     ally(stand.ada, ben)
-    for ahead, aside in (30, 12), (30, 13), (55, 0), (20, -5):  # the cone is 22.6 degrees
+    for ahead, aside in (30, 12), (30, -13), (55, 0), (20, -5):  # the cone is 22.6 degrees
         stand.put(ahead, aside, owner=cy)
     stand.put(20, 4, owner=ben)
     stand.game.lay({(int(X) - 2, GROUND + 1, int(Z) + 8): cell("stone")})
@@ -331,7 +340,8 @@ def test_smoke_is_only_seen_and_a_dummy_does_nothing():
         mount=f"{MOUNT};AddWeapon=d,0,0,0",
     )
     near = stand.put(1)
-    assert stand.hold(9) == [0, 3, 6] and {(shot.kind, shot.key) for shot in stand.shots} == {("smoke", "w")}
+    assert stand.hold(9) == [0, 3, 6]
+    assert {(shot.kind, shot.key) for shot in stand.shots} == {("smoke", "w")}
     stand.choose(1)
     assert (stand.hold(9), stand.rig.rounds["d/0"], lost(near), len(stand.flying)) == ([], 5, 0, 0)
     assert {burst.size for burst in stand.bursts} == {0}

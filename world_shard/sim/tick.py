@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from shared.protocol import intents, rigs, social, space, story
+from shared.protocol import arms, intents, rigs, social, space, story
 from shared.protocol.reasons import Reason
 from world_shard.sim import (
     arrivals,
@@ -26,6 +26,7 @@ from world_shard.sim import (
     travel,
     windows,
 )
+from world_shard.sim.arms import air_support, blips, craters, explosions, flares, flight, manning, spotting, throwing
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.elements import fire, fluids, regrowth, sky
 from world_shard.sim.life import behaviour, combat, settlers, spawning, taming
@@ -108,6 +109,7 @@ ACTIONS: ordering.Actions = {
     rigs.Alight: descents.alight,
     rigs.Tend: tending.tend,
     rigs.Haul: tending.haul,
+    arms.Throw: throwing.throw,
     story.Examine: relics.examine,
     story.Argue: relics.argue,
     story.Tutor: tutorial.tutor,
@@ -121,6 +123,8 @@ REACTIONS: ordering.Reactions = {
     intents.Switch: switches.switch,
     rigs.Steer: driving.steer,
     rigs.Flip: flipping.flip,
+    arms.Arm: manning.arm,
+    arms.Spot: spotting.use_rangefinder,
 }
 
 
@@ -149,6 +153,16 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         carrying.carry_loads,
         driving.carry_crews,
         descents.descend,
+        manning.man_guns,  # from here to the blips no entity is added, and no rig moves or loses its crew
+        flares.burn_flares,
+        air_support.fly_support,
+        flight.fly_rounds,
+        explosions.set_off,
+        explosions.burn_bodies,
+        craters.work_on_blocks,
+        manning.tell_gunners,
+        spotting.share_marks,
+        blips.show_blips,
         upkeep.keep_rigs,
         wrecks.wreck_rigs,  # after all that harms rigs
         helm.carry_pilots,
@@ -169,6 +183,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         behaviour.move_creatures,
         harm.land_falls,
         vitals.wear_suits,
+        flight.forget_shots_of_the_dead,
         death.revive,  # after all that hurts
         arrivals.knock,
         departures.let_go,  # after moves, so that the last step is saved; after knocks, which it may take back

@@ -77,7 +77,7 @@ def _reach(world: World, explosion: Explosion, handle: int, exposure: float, way
 
 def _shove(world: World, slot: int, way: Point) -> None:
     """Neither a player nor a creature has a velocity here, so they are put where it would carry them."""
-    if (blocks := math.hypot(*way)) < _LEAST_SHOVE_BLOCKS or slot in world.riders:
+    if (blocks := math.hypot(*way)) < _LEAST_SHOVE_BLOCKS or slot in world.riders or world.rigs.carries(slot):
         return
     (x, y, z), cells = world.entities.position(slot), world.terrain.occupancy.cells
     room = way[0] * (1 + 0.5 / blocks), 0.0, way[2] * (1 + 0.5 / blocks)

@@ -12,7 +12,7 @@ from world_shard.sim.arms.targets import survey
 from world_shard.sim.world import World
 
 
-def load_kernels(world: World) -> None:
+def load_arms_kernels(world: World) -> None:
     scene, cells, origin, none = survey(world), world.terrain.occupancy.cells, (0.0, 0.0, 0.0), np.zeros(0, ROUND)
     lay_guns(np.zeros(0, LAYING), world.rigs.motion, scene.targets)
     fly(none, world.arms.ballistics, cells, scene.targets, scene.boxes, scene.strips, none)
