@@ -54,7 +54,7 @@ def _strafe(world: World, called: Call) -> bool:
     if run < 0 or step >= _RUN_TICKS:
         return run < _RUNS - 1
     gun, (x, y, z), (back, up) = called.ordnance, called.at, _DIVE
-    shell = world.arms.ordnance_for("bomblet", gun.key, 0, lambda: gun.values | {"gravity": 0.0})
+    shell = world.arms.ordnance_for("bomblet", gun.key, 0, lambda: gun.values | {"gravity": 0.0}, gun.row)
     dx, dz = -math.sin(math.radians(called.yaw)), math.cos(math.radians(called.yaw))
     pace = max(shell.speed, _LEAST_SPEED) / math.hypot(back, up)
     for half in (0.25, 0.75):

@@ -1,7 +1,7 @@
 """All of one world's state for weapons. None of it is stored."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from shared.geometry import Point
 from shared.packs.armoury import Armoury
 from shared.packs.keys import Values
-from shared.protocol.arms import Spot
 from world_shard.sim.arms.guns import Loadout, Post
 from world_shard.sim.arms.layouts import BALLISTICS, BOX, BUILD, ROUND, TARGET, Round
 from world_shard.sim.arms.ordnance import Ordnance, Warhead
@@ -50,6 +49,16 @@ class Call(NamedTuple):
     yaw: float
 
 
+class Sighting(NamedTuple):
+    """Of a pod or a rangefinder. Its cone is in blocks and degrees."""
+
+    eye: Point
+    view: tuple[float, float]
+    cone: tuple[float, float]
+    sorts: Sequence[str]
+    seconds: int
+
+
 class Work(NamedTuple):
     """On blocks. Each step says what it has cost, in cells."""
 
@@ -82,7 +91,7 @@ class Arsenal:
         self.ballistics: Records = np.zeros(16, BALLISTICS)
         """Both by row. Rounds in flight keep theirs when the packs are reloaded."""
         self._armoury: Armoury | None = None
-        self._known: dict[tuple[str, str, int], Ordnance] = {}
+        self._known: dict[tuple[str, str, int, int], Ordnance] = {}
         self.rounds: Records = np.zeros(0, ROUND)
         self.flying = 0
         """How many of those are in use, oldest first."""
@@ -103,8 +112,8 @@ class Arsenal:
         self.work: Iterator[int] | None = None
         self.resistances: NDArray[np.float64] | None = None
 
-        self.sightings: dict[Player, Spot] = {}
-        """Of rangefinders, in this tick."""
+        self.sightings: dict[Player, Sighting] = {}
+        """Those that wait for their turn."""
         self.marks: dict[int, dict[int | Point, int]] = {}
         """By the spotter's id, and by a handle or a place: until when."""
         self.shown_marks: set[Player] = set()
@@ -115,9 +124,10 @@ class Arsenal:
             if not (self.flying or self.launched or self.calls):
                 self.ordnance = []
 
-    def ordnance_for(self, kind: str, key: str, mode: int, values: Callable[[], Values]) -> Ordnance:
-        if (known := self._known.get((kind, key, mode))) is None:
-            known = self._known[kind, key, mode] = Ordnance(len(self.ordnance), kind, key, values(), mode)
+    def ordnance_for(self, kind: str, key: str, mode: int, values: Callable[[], Values], parent: int = -1) -> Ordnance:
+        """parent: the row of what it comes out of, which may be of earlier packs."""
+        if (known := self._known.get((kind, key, mode, parent))) is None:
+            known = self._known[kind, key, mode, parent] = Ordnance(len(self.ordnance), kind, key, values(), mode)
             self.ballistics = with_row(self.ballistics, known.row)
             self.ballistics[known.row] = known.ballistics()
             self.ordnance.append(known)

@@ -20,7 +20,7 @@ from world_shard.sim.occupancy import SOLID, probe
 from world_shard.sim.vehicles.rig import Blame
 from world_shard.sim.world import World
 
-CELLS_PER_TICK, LARGEST_SIZE, PATIENCE_TICKS = 80, 20, 200
+CELLS_PER_TICK, LARGEST_SIZE, PATIENCE_TICKS = 64, 20, 200
 """Work that has waited for longer than the last is dropped."""
 _LARGE_FROM = 3
 """These do not wait behind the many small ones of a cannon."""

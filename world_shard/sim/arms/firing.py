@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shared.geometry import Point
 from world_shard.sim.arms import air_support, spotting
-from world_shard.sim.arms.arsenal import Source
+from world_shard.sim.arms.arsenal import Sighting, Source
 from world_shard.sim.arms.explosions import explode
 from world_shard.sim.arms.guns import Gun, Post
 from world_shard.sim.arms.ordnance import Ordnance, drifting
@@ -124,7 +124,8 @@ def _pod(world: World, pull: Pull) -> bool:
         return seen is not None and spotting.mark(world, pull.source.player, [seen[0]], values["marktime"])
     cone = values["length"], 2 * math.degrees(math.atan2(values["radius"], values["length"]))
     view = seating.steer.yaw, seating.steer.pitch
-    spotting.spot(world, pull.source, eye_of(world, seating), view, cone, values["target"], values["marktime"])
+    sighting = Sighting(eye_of(world, seating), view, cone, values["target"], values["marktime"])
+    world.arms.sightings[pull.post.player] = sighting
     return True
 
 

@@ -119,7 +119,7 @@ def _warhead_of(ordnance: Ordnance, is_wet: bool, is_diving: bool) -> Warhead | 
 
 def _split(world: World, shot: Round, ordnance: Ordnance, source: Source) -> None:
     arms, spread = world.arms, ordnance.values["bombletdiff"] * ordnance.pace
-    bomblet = arms.ordnance_for("bomblet", ordnance.key, ordnance.mode, ordnance.values.copy)
+    bomblet = arms.ordnance_for("bomblet", ordnance.key, ordnance.mode, ordnance.values.copy, ordnance.row)
     for _ in range(min(ordnance.values["bomblet"], MOST_BOMBLETS, max(BOMBLETS_PER_TICK - len(arms.launched), 1))):
         velocity = shot.vx + scatter(world, spread), shot.vy + scatter(world, spread), shot.vz + scatter(world, spread)
         launch(world, bomblet, source, (shot.x, shot.y, shot.z), velocity, may_show_extra(world))

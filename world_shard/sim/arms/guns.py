@@ -7,6 +7,7 @@ from typing import Any
 from shared.packs.keys import Values
 from shared.packs.vehicles import Battery, Vehicle
 from shared.protocol.arms import Weapon
+from world_shard.sim.player import Player
 from world_shard.sim.vehicles.rig import NEVER, RigType, Seating
 
 MOST_WEAPONS, FURTHEST_BLOCKS = 1_000, 256.0
@@ -124,6 +125,9 @@ class Loadout:
         self.type = kind
         batteries = kind.vehicle.batteries[:MOST_WEAPONS]
         self.guns = [Gun(n, kind, weapons[battery.weapon]) for n, battery in enumerate(batteries)]
+        firsts = {(gun.seat, gun.pilot_may_use): gun for gun in reversed(self.guns)}
+        self.firsts = sorted(firsts.values(), key=lambda gun: gun.number)
+        """Among these is the first that any seat may use."""
         self.groups: dict[str, int] = old.groups if old else {}
         """By name, when their weapons may next fire."""
         self.flare_type = self.flare_count = 0
@@ -140,6 +144,7 @@ class Loadout:
 class Post:
     """A seated player at the weapons."""
 
+    player: Player
     seating: Seating
     seat: int
     loadout: Loadout

@@ -24,7 +24,7 @@ def track(world: World, post: Post, gun: Gun, is_loaded: bool) -> None:
     sorts = (1 << len(SORTS)) - 1 - (gun.values["ridableonly"] << PLAYERS)
     view = float(post.seating.steer.yaw), float(post.seating.steer.pitch)
     own, wanted = (
-        (world.players[slot].handle, scene.targets["rig"].item(slot)),
+        (post.player.handle, scene.targets["rig"].item(slot)),
         (sorts, FOOTINGS[gun.values["type"]], 1),
     )
     found = in_view(

@@ -29,7 +29,7 @@ def arm(world: World, player: Player, intent: Arm, outbox: Outbox) -> None:
         flares.let_off(world, post)
     elif intent.step == "reload":
         if post.gun is not None and post.gun.size:
-            post.gun.feed(stock := _stock(world, post, post.gun), world.tick)
+            post.gun.feed(stock := _stock(post, post.gun), world.tick)
             post.gun.reload(stock, world.tick)
     elif intent.weapon < len(guns) and post.may_use(gun := guns[intent.weapon]):
         mode = gun.mode_for(intent.mode)
@@ -47,12 +47,14 @@ def _post_of(world: World, seating: Seating) -> Post | None:
         loadout = arms.loadouts[rig] = Loadout(rig.type, world.rigs.armoury.weapons, loadout)
     old = post = arms.posts.get(seating.player_slot)
     if post is None or post.seating is not seating or post.seat != seating.seat or post.loadout is not loadout:
-        post = arms.posts[seating.player_slot] = Post(seating, seating.seat, loadout)
+        post = arms.posts[seating.player_slot] = Post(
+            world.players[seating.player_slot], seating, seating.seat, loadout
+        )
         if old is not None and old.gun is not None and old.seating.rig is rig:
             post.gun = next((gun for gun in loadout.guns if gun.magazine == old.gun.magazine), None)
             post.ready_tick = old.ready_tick
     if post.gun is None or not post.may_use(post.gun):
-        post.gun = next(filter(post.may_use, loadout.guns), None)
+        post.gun = next(filter(post.may_use, loadout.firsts), None)
         post.drop_lock()
     return post
 
@@ -73,8 +75,8 @@ def man_guns(world: World, inbox: Inbox, outbox: Outbox) -> None:
         return
     targets, manned = survey(world).targets, [(post, post.gun) for post in posts.values() if post.gun]
     laid = lay_guns(np.array([_laying(post, gun) for post, gun in manned], LAYING), pool.motion, targets).tolist()
-    for (post, gun), (gun.traverse, x, y, z, yaw, pitch) in zip(manned, laid, strict=True):
-        stock = _stock(world, post, gun)
+    for (post, gun), (traverse, x, y, z, yaw, pitch) in zip(manned, laid, strict=True):
+        gun.traverse, stock = traverse, _stock(post, gun)
         is_loaded = not gun.size or gun.feed(stock, world.tick) > 0
         if gun.values["type"] in locks.FOOTINGS:
             locks.track(world, post, gun, is_loaded)
@@ -87,8 +89,8 @@ def _laying(post: Post, gun: Gun) -> tuple[object, ...]:
     return seating.player_slot, seating.rig.row, view.yaw, view.pitch, gun.traverse, is_geared, *gun.mounts[gun.turn]
 
 
-def _stock(world: World, post: Post, gun: Gun) -> int:
-    if world.players[post.seating.player_slot].rules.creative:
+def _stock(post: Post, gun: Gun) -> int:
+    if post.player.rules.creative:
         return int(gun.values["maxammo"]) + gun.size
     return post.seating.rig.rounds.get(gun.magazine, 0)
 
@@ -100,7 +102,7 @@ def _wait_ticks(world: World, post: Post, gun: Gun) -> int:
 def _fire(
     world: World, post: Post, gun: Gun, stock: int, muzzle: tuple[float, float, float], yaw: float, pitch: float
 ) -> None:
-    arms, seating, player = world.arms, post.seating, world.players[post.seating.player_slot]
+    arms, seating, player = world.arms, post.seating, post.player
     if player in world.dying or is_truce(world, muzzle) or (seating.home and is_truce(world, seating.home)):
         return
     ordnance = arms.ordnance_for("round", gun.key, gun.mode, gun.values.copy)
@@ -108,6 +110,7 @@ def _fire(
     if not TRIGGERS[ordnance.type](world, Pull(post, gun, ordnance, source, muzzle, yaw, pitch)):
         return
     gun.note_shot(world.tick)
+    world.entities.suits["cloaked"][player.slot] = False
     if group := gun.values["group"]:
         post.loadout.groups[group] = gun.ready_tick
     if gun.loaded:
@@ -127,7 +130,7 @@ def tell_gunners(world: World, inbox: Inbox, outbox: Outbox) -> None:
     for slot, post in arms.posts.items():
         if (slot + world.tick) % 2 == 0 and (news := _news(world, post, hunted[post.seating.rig.slot])) != post.told:
             post.told = news
-            world.tell(world.players[slot], news)
+            world.tell(post.player, news)
 
 
 def _news(world: World, post: Post, is_hunted: bool) -> Weapon:
@@ -135,8 +138,9 @@ def _news(world: World, post: Post, is_hunted: bool) -> Weapon:
     if (gun := post.gun) is None:
         return Weapon(None, flare_ticks=flare_ticks, is_hunted=is_hunted)
     loaded, wait_ticks = gun.loaded or 0, max(_wait_ticks(world, post, gun), (gun.reloaded_tick or 0) - world.tick, 0)
-    magazine = (loaded, min(_stock(world, post, gun) - loaded, gun.values["maxammo"])) if gun.size else (-1, 0)
-    gauges = round(gun.heat(world.tick), 2), post.lock, post.target & SLOT_MASK if post.target else None
+    spare = min(_stock(post, gun) - loaded, gun.values["maxammo"])
     return Weapon(
-        gun.number, gun.mode, *magazine, wait_ticks, gun.reloaded_tick is not None, *gauges, flare_ticks, is_hunted
+        *(gun.number, gun.mode, loaded if gun.size else -1, spare, wait_ticks, gun.reloaded_tick is not None),
+        *(round(gun.heat(world.tick), 2), post.lock, post.target & SLOT_MASK if post.target else None),
+        *(flare_ticks, is_hunted),
     )

@@ -1,13 +1,13 @@
 """Marks, which a player's pod or rangefinder makes for them and their allies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, islice
 
 from shared.geometry import Point
 from shared.link import SLOT_MASK
 from shared.protocol.arms import Spot, Spotted
 from shared.protocol.limits import RANGEFINDER_ITEM
-from world_shard.sim.arms.arsenal import Source
+from world_shard.sim.arms.arsenal import Sighting
 from world_shard.sim.arms.layouts import ANYWHERE, SORTS
 from world_shard.sim.arms.ordnance import TICKS_PER_S
 from world_shard.sim.arms.target_kernels import in_view
@@ -21,43 +21,35 @@ from world_shard.sim.world import World
 MOST_MARKS = 32
 """That a player has made, and that one is shown."""
 _RANGEFINDER_CONE, _RANGEFINDER_S, _COOLDOWN_S = (400.0, 20.0), 15, 1.0
-_REPORT_TICKS = 10
+_REPORT_TICKS, _SIGHTINGS_PER_TICK = 10, 4
 
 
 def use_rangefinder(world: World, player: Player, intent: Spot, outbox: Outbox) -> None:
     has_one = any(stack is not None and stack.item == RANGEFINDER_ITEM for stack in player.inventory)
     if has_one and is_ready(world, player, RANGEFINDER_ITEM):
         cool_down(world, player, RANGEFINDER_ITEM, _COOLDOWN_S)
-        world.arms.sightings[player] = intent
+        x, y, z = world.entities.position(player.slot)
+        view = intent.yaw, intent.pitch
+        world.arms.sightings[player] = Sighting((x, y + EYES, z), view, _RANGEFINDER_CONE, SORTS, _RANGEFINDER_S)
 
 
-def is_friend(world: World, player: Player, slot: int) -> bool:
-    """A rig is on the side of its crew; without one, on its owner's."""
+def side_of(world: World, slot: int) -> int | None:
+    """A player's id; None for a creature. A rig is on the side of its crew, and without one on its owner's."""
     if (rig := world.rigs.by_slot.get(slot)) is not None:
-        seating = next(iter(rig.seated.values()), None)
-        other = rig.owner.player if seating is None else world.players[seating.player_slot].id
-    elif slot in world.players:
-        other = world.players[slot].id
-    else:
-        return False
-    return other == player.id or other in player.allies
+        if not rig.seated:
+            return rig.owner.player
+        slot = next(iter(rig.seated.values())).player_slot
+    return None if (player := world.players.get(slot)) is None else player.id
 
 
-def spot(
-    world: World,
-    source: Source,
-    eye: Point,
-    view: tuple[float, float],
-    cone: tuple[float, float],
-    sorts: Sequence[str],
-    seconds: int,
-) -> None:
-    """cone: blocks and degrees."""
-    scene, player, cells = survey(world), world.players_by_id[source.player], world.terrain.occupancy.cells
+def _spot(world: World, player: Player, sighting: Sighting) -> None:
+    scene, cells, team = survey(world), world.terrain.occupancy.cells, {player.id, *player.allies}
+    eye, (yaw, pitch), (blocks, degrees), sorts, seconds = sighting
+    view, cone = (float(yaw), float(pitch)), (float(blocks), float(degrees), 0.0, 0.0)
+    own = player.handle, scene.targets["rig"].item(player.slot)
     wanted = sum(1 << SORTS.index(sort) for sort in sorts), ANYWHERE, 2 * MOST_MARKS
-    view, shape = (float(view[0]), float(view[1])), (float(cone[0]), float(cone[1]), 0.0, 0.0)
-    found = in_view(scene.targets, scene.boxes, cells, eye, view, (source.shooter, source.rig), wanted, shape)
-    slots = [slot for slot in found.tolist() if not is_friend(world, player, slot)]
+    found = in_view(scene.targets, scene.boxes, cells, eye, view, own, wanted, cone)
+    slots = [slot for slot in found.tolist() if side_of(world, slot) not in team]
     mark(world, player.id, scene.targets["handle"][slots[::-1]].tolist(), seconds)
 
 
@@ -75,12 +67,10 @@ def share_marks(world: World, inbox: Inbox, outbox: Outbox) -> None:
     arms = world.arms
     if not (arms.sightings or arms.marks or arms.shown_marks):
         return
-    sightings, arms.sightings = arms.sightings, {}
-    for player, intent in sightings.items():
+    for player in list(islice(arms.sightings, _SIGHTINGS_PER_TICK)):
+        sighting = arms.sightings.pop(player)
         if world.player_at(player.handle) is player:
-            x, y, z = world.entities.position(player.slot)
-            source = Source(player.id, player.handle, survey(world).targets["rig"].item(player.slot))
-            spot(world, source, (x, y + EYES, z), (intent.yaw, intent.pitch), _RANGEFINDER_CONE, SORTS, _RANGEFINDER_S)
+            _spot(world, player, sighting)
     if world.tick % _REPORT_TICKS == 0:
         live = ({key: end for key, end in marks.items() if end > world.tick} for marks in arms.marks.values())
         arms.marks = {spotter: marks for spotter, marks in zip(arms.marks, live, strict=True) if marks}

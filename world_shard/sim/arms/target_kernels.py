@@ -195,7 +195,7 @@ def in_view(
                 gaps[n], count = gap, count + 1
     found, seen = np.empty(min(count, most), np.int64), 0
     for _ in range(count):
-        n = gaps.argmin()
+        n = int(gaps.argmin())
         target, gaps[n] = targets[n], np.inf
         way = middle_of(target, boxes[target["first"]], way_between(eye, place_of(target), spans))
         if (footing == ANYWHERE or _stands(cells, place_of(target), footing)) and is_in_sight(cells, eye, way):
