@@ -13,6 +13,8 @@ const PACES = { canopy: 3.5, wings: 2.5, gear: 2.5, hatch: 1.5, lights: 3 };
 const [AIM_PACE, BAY_PACE, BARREL_PACE, STEER_PACE] = [15, 6, 47, 0.25];
 const [BAY_TICKS, BARREL_TICKS, KICK_TICKS, RETURN_TICKS] = [60, 8, 2, 20];
 const SPOOL_TICKS = 12;
+/** Further ones fire, but move no parts. */
+const [MOST_GUNS, MOST_MOUNTS] = [64, 64];
 
 export class Gun {
   /** From the hull. */
@@ -69,7 +71,9 @@ export class Works {
     readonly type: RigType,
   ) {
     for (const name of SWITCHES) this.shares[name] = Number(rig.switches.has(name));
-    this.guns = type.batteries.map(({ weapon, mounts }) => new Gun(weapon, mounts, rig.pose.turret));
+    this.guns = type.batteries
+      .slice(0, MOST_GUNS)
+      .map(({ weapon, mounts }) => new Gun(weapon, mounts.slice(0, MOST_MOUNTS), rig.pose.turret));
     [this.yaw, this.view] = [rig.pose.yaw, { yaw: rig.pose.turret, pitch: 0 }];
   }
 
@@ -105,17 +109,14 @@ export class Works {
     this.ticks += ticks;
     if (isTaken(rig, 0)) this.pilotedTicks += ticks;
     const ownSeat = rig === rigs.own ? rigs.seat?.seat : undefined;
-    const viewFrom = (seat: number) => {
-      const view = rigs.viewFrom(rig, seat);
-      return view && fromHull(pose, view);
-    };
+    const views = rig.crew.map((_, seat) => rigs.viewFrom(rig, seat)).map((view) => view && fromHull(pose, view));
     this.isInHand = ownSeat === 0 && rigs.isFirstPerson;
-    swing(this.view, viewFrom(0), AIM_PACE * ticks);
-    swing(this.cameraView, viewFrom(1) ?? viewFrom(0), AIM_PACE * ticks);
+    swing(this.view, views[0], AIM_PACE * ticks);
+    swing(this.cameraView, views[1] ?? views[0], AIM_PACE * ticks);
     for (const [n, gun] of this.guns.entries()) {
       const [[mount], isChosen] = [gun.mounts, ownSeat !== undefined && rigs.weapon.weapon === n];
       const seat = mount.pilot_may_use && !isTaken(rig, mount.seat - 1) ? 0 : mount.seat - 1;
-      const [view, turret] = [viewFrom(seat), mount.on_turret ? pose.turret : 0];
+      const [view, turret] = [views[seat], mount.on_turret ? pose.turret : 0];
       swing(gun.aim, limited(view ?? gun.aim, mount, turret), AIM_PACE * ticks);
       // A tank's turret has a pace of its own, which the server keeps.
       if (kind === "tanks" && mount.on_turret && seat === 0) gun.aim.yaw = turret + mount.default_yaw;

@@ -94,7 +94,8 @@ export class Fleet {
   }
 
   private modelled({ type, paint }: Rig): Batch | null {
-    return type?.model ? this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts) : null;
+    const batch = type?.model && this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts);
+    return batch && batch.model.cornersDownTo(0) ? batch : null;
   }
 
   private standIn({ type, isInert }: Rig): Batch | null {

@@ -27,7 +27,7 @@ export class Draft {
   readonly seat: Point;
 
   constructor(readonly type: RigType) {
-    const central = type.boxes.slice(1).filter(({ at, width }) => Math.abs(at[0]) < Math.abs(width) / 2);
+    const central = type.boxes.slice(1, 4 * MOST).filter(({ at, width }) => Math.abs(at[0]) < Math.abs(width) / 2);
     const boxes = central.length ? central : type.boxes.slice(0, 1);
     const seats = type.values.uav ? [] : type.seats.map(({ figures }) => figures.at);
     const ends = [...type.boxes.slice(0, 1), ...boxes].flatMap(({ at, width }) => [
