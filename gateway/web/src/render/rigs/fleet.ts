@@ -94,8 +94,9 @@ export class Fleet {
   }
 
   private modelled({ type, paint }: Rig): Batch | null {
-    const batch = type?.model && this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts);
-    return batch && batch.model.cornersDownTo(0) ? batch : null;
+    if (!type?.model) return null;
+    const batch = this.shelf.fetched(type.model, type.paints[paint] ?? type.paints[0], type.parts);
+    return batch?.model.cornersDownTo(0) ? batch : null;
   }
 
   private standIn({ type, isInert }: Rig): Batch | null {
