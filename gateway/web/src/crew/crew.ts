@@ -45,6 +45,8 @@ export class Crew {
   private seat: number | null = null;
   private opened: Rig | null = null;
   private descent: Glide | null = null;
+  /** Degrees of the mouse, which wait for this frame's keys to say what they are for. */
+  private moved: [number, number] = [0, 0];
   private stick = [0, 0];
   private isTriggered = false;
   private count = 0;
@@ -92,8 +94,7 @@ export class Crew {
 
   look(rightDegrees: number, upDegrees: number): void {
     if (!this.berth) this.game.walker.look(rightDegrees, upDegrees);
-    else if (!this.hasStick) this.outlook.turn(rightDegrees, upDegrees);
-    else this.stick = [this.stick[0] + STICK_PER_DEGREE * rightDegrees, this.stick[1] + STICK_PER_DEGREE * upDegrees];
+    else this.moved = [this.moved[0] + rightDegrees, this.moved[1] + upDegrees];
   }
 
   /** One of the seat's weapons, or a step from the chosen one. */
@@ -119,6 +120,9 @@ export class Crew {
       return;
     }
     this.isFreeLooking = keys.freeLook !== Boolean(berth?.type.values.defaultfreelook);
+    if (this.hasStick) this.stick = this.stick.map((part, n) => part + STICK_PER_DEGREE * this.moved[n]);
+    else this.outlook.turn(...this.moved);
+    this.moved = [0, 0];
     this.isTriggered ||= keys.minePressed;
     if (berth && keys.placePressed) {
       if (this.guided) this.guided = null;

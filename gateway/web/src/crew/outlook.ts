@@ -13,6 +13,8 @@ import type { Cells } from "./motion/contact";
 const [CENTRING_S, CHASE_EASE_S] = [0.12, 0.3];
 /** Behind the rig; and kept between the camera and whatever is behind that. */
 const [LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS, MARGIN_BLOCKS] = [6, 40, 0.5];
+/** Behind an aircraft, so that the ground shows. */
+const CHASE_DIP_DEGREES = 12;
 
 export interface Lens extends Attitude {
   eye: Point;
@@ -86,6 +88,7 @@ export class Outlook {
     const way = withLength(along([0, 0.38, 0], lookOf(this.view), -1), 1);
     const free = Math.max(openBlocks(cells, middle, way, wished + MARGIN_BLOCKS) - MARGIN_BLOCKS, 0);
     this.chaseBlocks = Math.min(free, free + (this.chaseBlocks - free) * Math.exp(-elapsedS / CHASE_EASE_S));
-    return { ...this.view, roll: 0, eye: along(middle, way, this.chaseBlocks) };
+    const pitch = Math.min(this.view.pitch + (this.head ? CHASE_DIP_DEGREES : 0), 90);
+    return { yaw: this.view.yaw, pitch, roll: 0, eye: along(middle, way, this.chaseBlocks) };
   }
 }

@@ -36,9 +36,9 @@ function digitsOf(size: number, sort: string, precision = 6): string {
 function numeral(value: number, sort: string, flags: string, width: number, precision?: number): string {
   const number = sort === "d" ? Math.trunc(value) : value;
   let [before, after] = [flags.includes("+") ? "+" : flags.includes(" ") ? " " : "", ""];
-  if (number < 0) [before, after] = flags.includes("(") ? ["(", ")"] : ["-", ""];
-  if (sort === "x") [before, after] = [flags.includes("#") ? "0x" : "", ""];
   const digits = sort === "x" ? (number >>> 0).toString(16) : digitsOf(Math.abs(number), sort, precision);
+  if (number < 0 && Number(digits)) [before, after] = flags.includes("(") ? ["(", ")"] : ["-", ""];
+  if (sort === "x") [before, after] = [flags.includes("#") ? "0x" : "", ""];
   return before + digits.padStart(flags.includes("0") ? width - before.length - after.length : 0, "0") + after;
 }
 

@@ -127,7 +127,7 @@ export class Painter {
   private pitchScales(pitch: number): void {
     for (let mark = -90; mark <= 90; mark += 2) {
       const y = (mark - pitch) * 2;
-      if (Math.abs(y) > 60) continue;
+      if (Math.abs(y) > 44) continue;
       for (const side of [-1, 1]) {
         this.line(side * 115, y, side * (mark % 10 ? 112 : 107), y);
         if (mark % 10 === 0) this.write(String(-mark), side * 97, y - 4);
@@ -140,7 +140,7 @@ export class Painter {
     const [inner, outer] = isNarrow ? [15, 35] : [30, 60];
     for (let mark = -90; mark <= 90; mark += 10) {
       const y = (mark - pitch) * 3.6;
-      if (Math.abs(y) > 62) continue;
+      if (Math.abs(y) > 56) continue;
       this.pen.setLineDash(mark > 0 ? [3, 2] : []);
       for (const side of [-1, 1]) {
         this.line(side * inner, y, side * (mark ? outer : outer + 30), y);

@@ -121,7 +121,7 @@ function describe(game: Game, rig: Rig, told: Instruments | undefined, deed: Dee
   const hasTroops = values.enableparachuting || values.addrepellinghook.length > 0;
   return [
     owner,
-    told.trouble && el("p.trouble", {}, nameOf("reason", told.trouble)),
+    told.trouble !== "no_fuel" && told.trouble && el("p.trouble", {}, nameOf("reason", told.trouble)),
     line(
       say("ui.gauge.hull"),
       stock(PLATE_ITEM),
@@ -129,7 +129,7 @@ function describe(game: Game, rig: Rig, told: Instruments | undefined, deed: Dee
       values.maxhp,
       deed("repair", told.health < values.maxhp),
     ),
-    values.maxfuel > 0 && line(say("ui.gauge.fuel"), fuelNote, told.fuel, values.maxfuel, deed("refuel")),
+    values.maxfuel > 0 && line(say("ui.gauge.fuel"), fuelNote, told.fuel, values.maxfuel, deed("refuel", told.fuel + told.cans < values.maxfuel)),
     el("div.magazines", {}, ...arms),
     (values.enableejectionseat || values.enableparachuting) &&
       el("p.dim", {}, say("ui.rig.parachutes", { count: told.parachutes })),

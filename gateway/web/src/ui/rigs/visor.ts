@@ -64,7 +64,7 @@ export class Visor {
       (name, numbers, text, colour) => painter.paint(name, numbers, text, colour, props),
     );
     pen.fillStyle = WHITE;
-    pen.fillRect(-0.6, -0.6, 1.2, 1.2);
+    if (!outlook.isBehind(berth) || !berth.isAircraft) pen.fillRect(-0.6, -0.6, 1.2, 1.2);
     if (impact) this.drawAt(impact.at, dials.weapon.is_reloading ? RED : WHITE, () => this.ring(4, 1));
     const [{ lock }, target] = [dials.weapon, others.all.get(dials.weapon.target ?? -1)];
     if (target)
@@ -92,6 +92,10 @@ export class Visor {
     const { pen } = this.painter;
     pen.beginPath();
     pen.arc(0, 0, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI);
+    pen.save();
+    Object.assign(pen, { strokeStyle: "#0007", lineWidth: pen.lineWidth + 0.8 });
+    pen.stroke();
+    pen.restore();
     pen.stroke();
   }
 
@@ -101,7 +105,7 @@ export class Visor {
     if (!isAhead || Math.max(Math.abs(x), Math.abs(y)) > 1) return;
     pen.save();
     pen.translate((x * size[0]) / 2, (-y * size[1]) / 2);
-    Object.assign(pen, { fillStyle: colour, strokeStyle: colour, shadowColor: "#000", shadowBlur: 2 });
+    Object.assign(pen, { fillStyle: colour, strokeStyle: colour });
     draw();
     pen.restore();
   }
