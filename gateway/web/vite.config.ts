@@ -8,7 +8,7 @@ export default defineConfig(({ mode }) => ({
     outDir: mode === "console" ? "../dist/console" : "dist/game",
     emptyOutDir: true,
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 900,
+    chunkSizeWarningLimit: 1100,
     modulePreload: false,
     license: { fileName: "licences.txt" },
   },

@@ -64,7 +64,7 @@ void main() {
     alpha = 1.0;
   #endif
   vec3 lit = max(daylightOn(normal) * state.x, 0.27 + 0.05 * normal.y);
-  lit += torchlightAt(fromEye, lit);
+  lit += torchlightAt(fromEye, lit) * (0.55 + 0.15 * normal.y);
   if (state.y > 0.0) {
     vec3 waves = sin(local * 2.3 + 1.7 * sin(local.yzx * 3.1));
     paint = mix(paint * 0.2 + 0.03, vec3(0.22, 0.12, 0.07), 0.7 * smoothstep(0.3, 1.8, waves.x + waves.y + waves.z));

@@ -38,8 +38,13 @@ interface Posed {
   restS: number;
 }
 
-export function daylightAt({ streaming, catalogue }: Game, [x, y, z]: Point): number {
+function daylightAt({ streaming, catalogue }: Game, [x, y, z]: Point): number {
   return Math.min(Math.max(1 - (highestAt(streaming.terrain, catalogue, x, z, "roofs") - y) / SHADE_BLOCKS, 0), 1);
+}
+
+function warmthOf({ health, crew, pose }: Rig): number {
+  if (health <= 0) return 1;
+  return pose.throttle > 0 || crew.some((each) => each !== null) ? 0.9 : 0.55;
 }
 
 export class Fleet {
@@ -76,14 +81,15 @@ export class Fleet {
       const at = way.add(new Vector3(...frame.eye)).sub(new Vector3(...frame.origin));
       if (blocksAway - radius > frame.sightBlocks || !frame.frustum.intersectsSphere(new Sphere(at, 1.3 * radius + 2)))
         continue;
+      const isAround = rig === rigs.own && rigs.isFirstPerson;
       const looks = {
         daylight: daylightAt(this.game, rig.point([0, top, 0])),
         burnt: Number(rig.health <= 0),
-        warmth: rig.health <= 0 ? 1 : rig.crew.some((each) => each !== null) || rig.pose.throttle ? 0.9 : 0.55,
+        warmth: isAround ? 0 : warmthOf(rig),
         hurt: 0.5 * Math.max(1 - (others.all.get(rig.entity)?.sinceStruckS ?? HURT_S) / HURT_S, 0),
         colour: coatOf(rig.model, rig.type?.kind ?? "vehicles", rig.paint),
         // A stand-in has no windows to look out of.
-        isBare: !modelled && rig === rigs.own && rigs.isFirstPerson && this.isEyeInside(rig, top, frame),
+        isBare: !modelled && isAround && this.isEyeInside(rig, top, frame),
       };
       const place = new Matrix4().compose(at, turnOf(rig.pose), ONE);
       const screenBlocks = Math.max(blocksAway - radius, 0) / frame.magnification;

@@ -32,6 +32,8 @@ void main() {
   vec2 way = back.xy * head.z - head.xy * back.z;
   way = length(way) > 1e-4 ? normalize(way) : vec2(cos(seed * 6.28), sin(seed * 6.28));
   seen.xy += radius * (way * position.x + vec2(-way.y, way.x) * position.y);
+  // Nearer by its radius and no larger, or the ground that it lies on would cut it off.
+  seen *= max(1.0 - 0.8 * spot.w / far, 0.5);
   vec3 lit = max(daylightOn(vec3(0.0, 0.8, 0.0)), 0.3);
   lit = mix(min(lit + torchlightAt(fromEye, lit), 1.0), vec3(1.0), glow);
   float alpha = tint.a * smoothstep(0.3 * radius, 1.5 * radius, far) * (1.0 - smoothstep(0.8 + glow, 1.1 + glow, length(fromEye * vec3(1.0, 0.6, 1.0)) / sight));
