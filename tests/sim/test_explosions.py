@@ -12,6 +12,7 @@ from shared.store.history import block_history
 from shared.store.selection import Selection
 from shared.store.worlds import Committed
 from tests.sim.flat import GROUND, cell, generated
+from tests.sim.rigs import steer
 from tests.sim.shooting import MOUNT, Stand, X, Z, health, just_hurt_by, lost
 from tests.sim.test_alliances import ally
 from tests.store.building import Operator, Site, sign_up
@@ -184,6 +185,34 @@ def test_explosions_spare_claims_containers_landmarks_water_and_bedrock_even_aft
     assert len(mine) > 50
     assert max(x for x, _, z in mine if abs(z - 60) <= 8) == 50 - 8 - 1
     assert not mine.keys() & {*kept, (39, GROUND - 1, 59), (38, GROUND - 1, 58)}
+
+
+def test_a_wreck_spares_its_owners_base_and_their_own_rocket_does_not():
+    stand = Stand("Type=Rocket;Acceleration=3;Explosion=2", carrying={"base_core": 1})
+    assert stand.ada.place("base_core", (43, GROUND, 45)) is None
+    rig, before = stand.put(9), stand.edits
+    wear(stand.world, rig, rig.health)
+    stand.game.tick(10)
+    assert (stand.bursts[0].size, stand.edits) == (2, before)
+    shell(stand, -1, 7)
+    assert stand.edits[47, GROUND - 1, 39].after == AIR
+
+
+def test_a_drones_operator_cannot_be_hit_and_does_not_fire_from_a_cabin():
+    files = {"helicopters/d": "UAV=true;Gravity=0;Height=0.2;Width=0.2;MaxHp=99;AddWeapon=w,0,0,0"}
+    stand = Stand(GUN, files, preset="pvp", radius=2)
+    ben = stand.game.join("ben", at=())
+    cabin = ben.position
+    ben.put(X + 9, GROUND, Z)
+    drone, player = stand.put(9, model="d", owner=ben), stand.world.player_at(ben.handle)
+    sit(stand.world, player, drone, 0, home=(X + 9, GROUND, Z))
+    stand.fire(6)
+    steer(ben, fire=True)
+    assert (health(ben), lost(drone), stand.shots[-1].by) == (100, 0, drone.slot)
+    fired = len(stand.shots)
+    sit(stand.world, player, drone, 0, home=cabin)
+    steer(ben, 5, fire=True)
+    assert len(stand.shots) == fired
 
 
 def test_flaming_leaves_fires_that_burn_out_and_the_rule_keeps_all_blocks():

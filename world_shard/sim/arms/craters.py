@@ -27,6 +27,7 @@ _LARGE_FROM = 3
 _MOST_UNSAVED = 2_000
 _RAYS, _WEAKEST, _RAYS_COST = 1_352, 0.7, 10
 _FIRE_CHANCE = 1 / 3
+_NOBODY = 0
 
 
 def plan(world: World, at: Point, warhead: Warhead, blame: Blame) -> None:
@@ -64,7 +65,7 @@ def _resistances(world: World) -> NDArray[np.float64]:
 
 
 def _dig(world: World, at: Point, warhead: Warhead, player_id: int) -> Iterator[int]:
-    size = min(warhead.block_size, LARGEST_SIZE)
+    size, rights = min(warhead.block_size, LARGEST_SIZE), _NOBODY if warhead.is_accident else player_id
     reach = size * STRONGEST / STEP_COST * STEP + STEP
     xs, ys, zs = (range(math.floor(axis - reach) >> 4, (math.floor(axis + reach) >> 4) + 1) for axis in at)
     blocks = np.zeros((len(xs), len(ys), len(zs), SECTION_CELLS), np.uint16)
@@ -81,7 +82,7 @@ def _dig(world: World, at: Point, warhead: Warhead, player_id: int) -> Iterator[
     for x, y, z, _ in () if warhead.is_fae else reached[reached[:, 3] == 1].tolist():
         spot = world.torus.wrap_spot(x, y, z)
         block = world.block_at(spot) if world.terrain.has(spot) else None
-        if block and _is_breakable(block) and world.preset.blast_damage and not is_protected(world, player_id, spot):
+        if block and _is_breakable(block) and world.preset.blast_damage and not is_protected(world, rights, spot):
             alter(world, spot, AIR, player_id)
         yield 1
     for x, y, z, _ in reached.tolist() if warhead.is_flaming else ():

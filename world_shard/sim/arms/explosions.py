@@ -41,7 +41,7 @@ def set_off(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if world.rigs.blasts:
         blasts, world.rigs.blasts = world.rigs.blasts, []
         for at, size, block_size, blame in blasts:
-            explode(world, world.torus.wrap_point(*at), Warhead(size, block_size), blame)
+            explode(world, world.torus.wrap_point(*at), Warhead(size, block_size, is_accident=True), blame)
     if not queue:
         return
     scene, due = survey(world), list(islice(queue, EXPLOSIONS_PER_TICK))

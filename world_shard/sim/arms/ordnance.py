@@ -13,6 +13,7 @@ LONGEST_FLIGHT_TICKS, LONGEST_WAIT_TICKS = 1_200, 12_000
 """The second is for what has a fuse, or smokes."""
 GUNS = "machinegun1", "machinegun2"
 _TOP_LAUNCH_SPEED, _PACED_FROM = 3.9, 4
+_WIDEST_FUSE_BLOCKS, _WIDEST_MINE_BLOCKS = 8.0, 32.0
 _GUIDANCE = {
     "torpedo": (layouts.RUNNING, 0), "aamissile": (layouts.CHASING, 1_850), "atmissile": (layouts.HEADING, 1_500),
     "asmissile": (layouts.SEEKING, 0), "tvmissile": (layouts.WIRED, 1_200),
@@ -29,6 +30,8 @@ class Warhead(NamedTuple):
     """On its damage, by sort of target."""
     is_fae: bool = False
     is_flaming: bool = False
+    is_accident: bool = False
+    """Whoever it is blamed on may not have willed it, so it spares their own claims too."""
 
 
 class Ordnance:
@@ -88,8 +91,10 @@ class Ordnance:
             "split_ticks": values["bombletstime"] * self.splits,
             "life_ticks": min(values.get("life_ticks", usual_ticks), LONGEST_WAIT_TICKS),
             "altitude": values["explosionaltitude"],
-            "near_any": near + 1 if self.type in GUNS and is_explosive and near > 0.1 else 0.0,
-            "near_living": near * is_bomb,
+            "near_any": min(near, _WIDEST_FUSE_BLOCKS) + 1
+            if self.type in GUNS and is_explosive and near > 0.1
+            else 0.0,
+            "near_living": min(near, _WIDEST_MINE_BLOCKS) * is_bomb,
             "near_goal": near if self.type == "asmissile" else math.sqrt(near),
             "is_slight": self.is_slight,
             "is_inert": not is_explosive and self.type not in ("mkrocket", "dispenser"),
