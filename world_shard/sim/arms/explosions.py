@@ -61,6 +61,8 @@ def _reach(world: World, explosion: Explosion, handle: int, exposure: float, way
         return
     if is_seated and targets["rig"].item(slot) == fired_from and world.players[slot].id != blame.player:
         return
+    if warhead.is_accident and slot in world.rigs.descents and world.rigs.descents[slot].how == "ejected":
+        return
     damage = int(8 * warhead.size * (exposure * exposure + exposure) + 1) * warhead.factors[targets["sort"].item(slot)]
     burning_ticks = int(_BURNING_TICKS * exposure) * warhead.is_fae
     push = way[0] * exposure * _PUSH_ACROSS, way[1] * exposure * _PUSH_UP, way[2] * exposure * _PUSH_ACROSS
