@@ -21,6 +21,8 @@ def wreck_rigs(world: World, inbox: Inbox, outbox: Outbox) -> None:
         _destroy(world, rig)
     for rig in list(pool.wrecks):
         rig.wreck_ticks += 1
+        if rig.wreck_ticks == _WRECK_TICKS:  # or a restart would have it wait again
+            pool.unsaved.add(rig)
         for seating in rig.seated.values() if rig.wreck_ticks % _BURN_TICKS == 0 else ():
             if can_be_hurt(world, player := world.players[seating.player_slot]):
                 wound(world, player, FULL / 20, "heat")
