@@ -41,7 +41,7 @@ def set_off(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if world.rigs.blasts:
         blasts, world.rigs.blasts = world.rigs.blasts, []
         for at, size, block_size, blame in blasts:
-            explode(world, world.torus.wrap_point(*at), Warhead(size, block_size), blame)
+            explode(world, world.torus.wrap_point(*at), Warhead(size, block_size, is_accident=True), blame)
     if not queue:
         return
     scene, due = survey(world), list(islice(queue, EXPLOSIONS_PER_TICK))
@@ -60,6 +60,8 @@ def _reach(world: World, explosion: Explosion, handle: int, exposure: float, way
     if (rig is not None and rig.blast_tick == world.tick) or not is_fair_game(world, handle, blame):
         return
     if is_seated and targets["rig"].item(slot) == fired_from and world.players[slot].id != blame.player:
+        return
+    if warhead.is_accident and slot in world.rigs.descents and world.rigs.descents[slot].how == "ejected":
         return
     damage = int(8 * warhead.size * (exposure * exposure + exposure) + 1) * warhead.factors[targets["sort"].item(slot)]
     burning_ticks = int(_BURNING_TICKS * exposure) * warhead.is_fae
