@@ -8,13 +8,12 @@ from shared.cells import AIR
 from shared.content import Block
 from shared.geometry import Spot
 from world_shard.sim.access import is_protected
+from world_shard.sim.arms.hits import harm, is_fair_game
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.elements.stirring import alter
-from world_shard.sim.entities import PLAYER
-from world_shard.sim.suit.harm import hurt
 from world_shard.sim.vehicles import hull_kernels, traffic_kernels
 from world_shard.sim.vehicles.armour import impact
-from world_shard.sim.vehicles.damage import SUIT_HEALTH, may_harm, strike, wear
+from world_shard.sim.vehicles.damage import strike, wear
 from world_shard.sim.vehicles.rig import Blame, Rig
 from world_shard.sim.vehicles.wrecks import blow_up_fuel
 from world_shard.sim.world import World
@@ -53,9 +52,8 @@ def _crash(world: World, rig: Rig, damage: float, blame: Blame | None = None) ->
         blow_up_fuel(world, rig)
 
 
-def _ramming(world: World, rig: Rig, distance: float) -> float:
-    vx, _, vz = world.rigs.velocity(rig)
-    return 15 * math.hypot(vx, vz) + max(5 - distance, 0)
+def _ramming(speed: float, distance: float) -> float:
+    return 15 * speed + max(5 - distance, 0)
 
 
 def _collide(world: World, rig: Rig, other: Rig, closing_speed: float) -> None:
@@ -66,7 +64,7 @@ def _collide(world: World, rig: Rig, other: Rig, closing_speed: float) -> None:
     distance = world.torus.distance(world.rigs.position(rig), world.rigs.position(other))
     for tank, share in ((other, 1.0), (rig, (rig.type.values.get("weighttype") != "tank") / 3)):
         if tank.type and tank.type.vehicle.kind == "tanks" and 0 in tank.seated:
-            damage += share * (15 * closing_speed + max(5 - distance, 0))
+            damage += share * _ramming(closing_speed, distance)
     if damage:
         rig.bump_tick = world.tick
         _crash(world, rig, damage, _driver(world, other))
@@ -110,14 +108,9 @@ def _run_over(world: World, tank: Rig, slot: int) -> None:
         return
     pool.rammed[slot], blame = world.tick, _driver(world, tank)
     distance = world.torus.distance(pool.position(tank), world.entities.position(slot))
-    damage = _ramming(world, tank, distance) * world.preset.vehicle_damage
-    if records["kind"][slot] == PLAYER:
-        if may_harm(world, blame, (victim := world.players[slot]).id):
-            hurt(world, victim, damage * SUIT_HEALTH, "player", blame.name)
-    elif records["handle"][slot]:
-        records["health"][slot] -= damage
-        if records["health"][slot] <= 0:
-            world.entities.remove(slot)
+    if is_fair_game(world, records["handle"].item(slot), blame):
+        vx, _, vz = pool.velocity(tank)
+        harm(world, slot, _ramming(math.hypot(vx, vz), distance), blame)
 
 
 def _crush(world: World, tank: Rig, spot: Spot) -> None:

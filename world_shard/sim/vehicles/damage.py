@@ -27,7 +27,10 @@ def strike(world: World, rig: Rig, damage: float, blame: Blame | None = None, fa
         return 0
     if blame is not None and not (rig.type.values["targetdrone"] or may_harm(world, blame, rig.owner.player)):
         return 0
-    return wear(world, rig, through_armour(rig.type.vehicle, damage * world.preset.vehicle_damage, factor))
+    lost = wear(world, rig, through_armour(rig.type.vehicle, damage * world.preset.vehicle_damage, factor))
+    if lost and not rig.health:
+        rig.wrecker = blame
+    return lost
 
 
 def wear(world: World, rig: Rig, health: int) -> int:

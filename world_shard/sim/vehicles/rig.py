@@ -95,6 +95,8 @@ class Rig:
     blast_tick: int = NEVER
     bump_tick: int = NEVER
     """When it was last hit, hit by an explosion, and run into something."""
+    wrecker: Blame | None = None
+    """Whose its explosions are, if not its owner's."""
     is_crashed: bool = False
     """Its fuel has blown up."""
     burning_ticks: int = 0

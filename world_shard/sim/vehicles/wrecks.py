@@ -35,7 +35,7 @@ def blow_up_fuel(world: World, rig: Rig) -> None:
     """Once."""
     if rig.type is not None and not rig.is_crashed:
         size = min(max(rig.type.values["maxfuel"] / 400, 1.0), 15.0)
-        world.rigs.blasts.append(Blast(world.rigs.position(rig), size, max(size / 2, 1.0), rig.owner))
+        world.rigs.blasts.append(Blast(world.rigs.position(rig), size, max(size / 2, 1.0), rig.wrecker or rig.owner))
         rig.is_crashed = True
         world.rigs.note(rig)
 
@@ -44,7 +44,7 @@ def _destroy(world: World, rig: Rig) -> None:
     pool = world.rigs
     rig.wreck_ticks, rig.cans, pool.motion["is_wreck"][rig.row], pool.motion["still_ticks"][rig.row] = 1, 0, True, 0
     pool.wrecks.add(rig)
-    pool.blasts.append(Blast(pool.position(rig), _BLAST, _BLAST, rig.owner))
+    pool.blasts.append(Blast(pool.position(rig), _BLAST, _BLAST, rig.wrecker or rig.owner))
     for seating in list(rig.seated.values()):
         if seating.home is not None:
             step_out(world, world.players[seating.player_slot])
