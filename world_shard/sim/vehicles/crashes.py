@@ -18,7 +18,7 @@ from world_shard.sim.vehicles.rig import Blame, Rig
 from world_shard.sim.vehicles.wrecks import blow_up_fuel
 from world_shard.sim.world import World
 
-_BUMP_TICKS, _RAM_TICKS, _FIRE_TICKS = 20, 10, 100
+_BUMP_TICKS, _RAM_TICKS, _FIRE_TICKS, _TRIED_TICKS = 20, 10, 100, 40
 _LAVA_DAMAGE = 4
 _GLASS, _WOOD = ("glass", "frosted"), ("log", "planks")
 _HARDEST_CRUSHED = 2.0
@@ -38,8 +38,12 @@ def crash_rigs(world: World, inbox: Inbox, outbox: Outbox) -> None:
     for row, slot in hull_kernels.run_over(pool.motion, pool.chassis, world.entities.records, torus.width, torus.depth):
         _run_over(world, pool.rigs[row], int(slot))
     if world.preset.blast_damage:
-        for row, x, y, z in hull_kernels.cells_ahead(pool.motion, pool.chassis, cells, world.tick).tolist():
+        if world.tick % _TRIED_TICKS == 0:
+            pool.tried.clear()
+        ahead = set(map(tuple, hull_kernels.cells_ahead(pool.motion, pool.chassis, cells, world.tick).tolist()))
+        for row, x, y, z in sorted(ahead - pool.tried):
             _crush(world, pool.rigs[row], torus.wrap_spot(x, y, z))
+        pool.tried |= ahead
 
 
 def _driver(world: World, rig: Rig) -> Blame:

@@ -39,6 +39,8 @@ class MotorPool:
         self.told: dict[int, Instruments] = {}
         self.rammed: dict[int, int] = {}
         """All by an entity's slot. The last has the tick."""
+        self.tried: set[tuple[int, ...]] = set()
+        """The row of a tank, with a cell that it has lately tried to crush."""
         self.loads: set[Rig] = set()
         """Those on a rack, on a chain or under a parachute."""
         self.wrecks: set[Rig] = set()
