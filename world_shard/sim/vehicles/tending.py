@@ -22,6 +22,8 @@ from world_shard.sim.vehicles.rig import Rig
 from world_shard.sim.world import World
 
 _UNDER_FIRE_TICKS, _PLATES_FOR_ALL = 100, 10
+_EJECTION_SLOTS = 2
+"""Most planes of packs have no cargo, and yet must take parachutes."""
 _FROM_AFAR = "release", "unhook", "load", "hook"
 """What the operator of a drone can do with it."""
 
@@ -79,7 +81,8 @@ def haul(world: World, player: Player, intent: Haul) -> Reason | None:
 
 def _cargo_of(rig: Rig) -> Inventory:
     """What a reload has left no room for stays until it is taken out."""
-    size = rig.type.values["inventorysize"] if rig.type else 0
+    values = rig.type.values if rig.type else None
+    size = max(values["inventorysize"], _EJECTION_SLOTS * values["enableejectionseat"]) if values else 0
     held = rig.cargo if len(rig.cargo) <= size else tuple(filter(None, rig.cargo))
     return held + (None,) * (size - len(held))
 
