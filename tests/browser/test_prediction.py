@@ -23,7 +23,8 @@ const { module } = await runnerImport("./test/driveOnce.ts");
 process.stdout.write(JSON.stringify(module.driveOnce(await json(process.stdin))));
 """
 SIDE, SEA, TRIALS, TICKS = 64, 5, 80, 160
-SERVER_ONLY = {"chassis", "slot", "fuel", "peak_y", "wall_speed", "drop_blocks"}
+PREDICTED = """x y z vx vy vz yaw pitch roll roll_rate throttle reverse spool nozzle sweep stick_x stick_y travelled
+ahead right brakes holds_height wants_vtol wants_sweep is_wreck is_piloted is_grounded is_near_ground"""
 RANGES = {
     "Speed": (0.1, 1.8), "SweepWingSpeed": (0.1, 2), "MotionFactor": (0.8, 1), "Gravity": (-0.08, -0.02),
     "GravityInWater": (-0.05, 0.02), "FloatOffset": (-1, 1), "ThrottleUpDown": (0.5, 3), "PivotTurnThrottle": (0, 1),
@@ -67,7 +68,7 @@ def test_every_tick_of_any_vehicle_over_hills_and_lakes_ends_alike():
         pytest.skip("there is no node on PATH, or the client has not been built")
     dice, trials, expected = random.Random(9), [], []
     heights = np.random.default_rng(9).choice((1, 2, 6, 6, 6, 7, 7, 9), (8, 8)).repeat(8, 0).repeat(8, 1)
-    cells, names = cells_of(heights), [name for name in MOTION.names if name not in SERVER_ONLY]
+    cells, names = cells_of(heights), PREDICTED.split()
     for n in range(TRIALS):
         made = any_vehicle(dice, ("helicopters", "planes", "tanks", "planes", "vehicles")[n % 5])
         types, bodies, gravity = np.array([chassis_of(made)], CHASSIS), np.zeros(1, MOTION), dice.uniform(0.4, 1.5)
@@ -89,4 +90,4 @@ def test_every_tick_of_any_vehicle_over_hills_and_lakes_ends_alike():
     found = [[hull[name] for name in names] for trial in json.loads(ran.stdout) for hull in trial]
     for name, ours, theirs in zip(names, np.array(found, float).T, np.array(expected, float).T, strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-7, err_msg=name)
-        assert name == "turret" or theirs.std() > 0, f"the trials never changed {name}"
+        assert theirs.std() > 0, f"the trials never changed {name}"

@@ -92,6 +92,13 @@ test("a correction leaves the picture where it was, and is then blended away", (
   expect(field.rigs.own?.pose.at[0]).toBeCloseTo(START.x + 3, 1);
 });
 
+test("a flight goes on over terrain that has not come", () => {
+  const field = new Airfield().sit();
+  field.streaming.terrain.columns.clear();
+  field.hear(motionOf({ ...START, y: 60, vz: 0.5 }, 0));
+  expect(field.frame().frame().frame().rigs.own?.pose.at[2]).toBeGreaterThan(START.z + 0.9);
+});
+
 test("a click between two ticks fires once, and free look turns the view in place of the stick", () => {
   const field = new Airfield().sit().frame({ minePressed: true, freeLook: true }, 0.01);
   field.crew.look(30, 0);

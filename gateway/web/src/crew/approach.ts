@@ -14,7 +14,8 @@ import {
 } from "../protocol/messages.gen";
 import type { Rig } from "../rigs/rigs";
 import { type Point, shortWay } from "../world/torus";
-import { along } from "../world/ways";
+import { along, dot } from "../world/ways";
+import { extentOf } from "./extent";
 import { clamp } from "./motion/chassis";
 
 const [LEAST_THROW_TICKS, MOST_THROW_TICKS] = [5, 35];
@@ -24,7 +25,10 @@ const INERT_BOXES = [{ at: [0, 0.6, 0] as Point, width: 2, height: 2 }];
 /** What a right click does. */
 export type Errand = "board" | "tend" | "refuel" | "deploy" | "throw" | "range" | "drones";
 
-type Surroundings = Pick<Game, "session" | "catalogue" | "streaming" | "walker" | "rigs" | "hands" | "inventory">;
+type Surroundings = Pick<
+  Game,
+  "session" | "catalogue" | "streaming" | "walker" | "rigs" | "hands" | "inventory" | "encounters"
+>;
 
 export class Approach {
   rig: Rig | null = null;
@@ -114,20 +118,31 @@ export class Approach {
     session.submit(wish, (refusal) => (refusal ? hands.onRefusal(refusal) : this.onDone(errand)));
   }
 
+  /** A creature comes first if it is nearer, or if the player stands within the rig. */
   private look(): Rig | null {
-    const { rigs, walker, streaming, hands, catalogue } = this.game;
-    const [{ eye, gaze }, { torus }, { target }] = [walker, streaming.terrain, hands];
-    const isBlocked = target && catalogue.block(target.cell.block).solid;
-    let [nearest, least]: [Rig | null, number] = [null, Math.min(isBlocked ? target.blocks : Infinity, RIG_BLOCKS)];
+    const { hands, catalogue, encounters } = this.game;
+    const blocked = hands.target && catalogue.block(hands.target.cell.block).solid ? hands.target.blocks : Infinity;
+    const { rig, blocks } = this.nearest(Math.min(blocked, RIG_BLOCKS));
+    return encounters.target && (!blocks || encounters.target.blocks < blocks) ? null : rig;
+  }
+
+  /** Along the gaze. */
+  nearest(mostBlocks: number): { rig: Rig | null; blocks: number } {
+    const { rigs, walker, streaming } = this.game;
+    const [{ eye, gaze }, { torus }] = [walker, streaming.terrain];
+    let found = { rig: null as Rig | null, blocks: mostBlocks };
     for (const rig of rigs.all.values()) {
-      if (Math.hypot(...torus.offset(rig.pose.at, eye)) > 64) continue;
-      for (const { at, width, height } of rig.type?.boxes ?? INERT_BOXES) {
+      const way = torus.offset(eye, rig.pose.at);
+      const beside = along(way, gaze, -clamp(dot(way, gaze), 0, mostBlocks));
+      const boxes = rig.type?.boxes ?? INERT_BOXES;
+      if (Math.hypot(...beside) > extentOf(boxes).reach) continue;
+      for (const { at, width, height } of boxes) {
         const [from, high] = [torus.offset(rig.point(at), eye), [width / 2, height / 2, width / 2] as Point];
         const isInside = from.every((value, n) => Math.abs(value) < high[n]);
         const blocks = isInside ? 0 : meet([along([0, 0, 0], high, -1), high], from, gaze)[0]?.distance;
-        if (blocks < least) [nearest, least] = [rig, blocks];
+        if (blocks < found.blocks) found = { rig, blocks };
       }
     }
-    return nearest;
+    return found;
   }
 }

@@ -7,10 +7,11 @@ import { type Cells, FIRM, FLUID, OPEN } from "./motion/contact";
 
 const STRIDE_BLOCKS = 0.25;
 
-export function cellsOf(terrain: Terrain, catalogue: Catalogue): Cells {
+/** unheld: what a cell counts as until it has come. */
+export function cellsOf(terrain: Terrain, catalogue: Catalogue, unheld = FIRM): Cells {
   const probe = (x: number, y: number, z: number) => {
     const cell = terrain.cell(x, y, z);
-    if (!cell) return FIRM;
+    if (!cell) return unheld;
     const { solid, liquid, heat, climb } = catalogue.block(cell.block);
     return solid ? FIRM : liquid || heat ? FLUID : climb ? FIRM : OPEN;
   };

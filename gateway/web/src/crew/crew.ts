@@ -14,6 +14,7 @@ import { cellsOf } from "./cells";
 import { Dials } from "./dials";
 import { Guided } from "./guided";
 import { chassisOf, clamp } from "./motion/chassis";
+import { FIRM, OPEN } from "./motion/contact";
 import { type Lens, Outlook } from "./outlook";
 import { Prediction, type Setting } from "./prediction";
 
@@ -152,7 +153,7 @@ export class Crew {
     const isPassenger = !berth.isPilot && !berth.weapons.length;
     const turnsWithHull = !berth.isSighting && !this.guided && (isPassenger || (berth.isPilot && berth.isAircraft));
     outlook.follow(elapsedS, berth, !turnsWithHull, this.hasStick);
-    this.lens = outlook.lens(elapsedS, berth, cellsOf(terrain, catalogue));
+    this.lens = outlook.lens(elapsedS, berth, cellsOf(terrain, catalogue, OPEN));
     if (this.guided) this.lens.eye = this.guided.eye;
     [walker.yaw, walker.pitch] = [modulo(-outlook.view.yaw, 360), -outlook.view.pitch];
     [rigs.aim, rigs.isFirstPerson] = [outlook.view, !outlook.isBehind(berth) && !this.guided];
@@ -173,8 +174,10 @@ export class Crew {
 
   private settingOf({ rig, type }: Berth): Setting {
     const { streaming, catalogue, session } = this.game;
+    // A plane can outrun its terrain, and must not stop at the edge of that.
+    const cells = cellsOf(streaming.terrain, catalogue, this.prediction.hull?.is_grounded ? FIRM : OPEN);
     return {
-      ...{ chassis: chassisOf(type), cells: cellsOf(streaming.terrain, catalogue), torus: streaming.terrain.torus },
+      ...{ chassis: chassisOf(type), cells, torus: streaming.terrain.torus },
       ...{ gravity: catalogue.bodies.get(session.world)?.gravity ?? 1, switches: rig.switches, isWreck: !rig.health },
     };
   }
@@ -193,7 +196,10 @@ export class Crew {
   private open({ rig, type }: Berth): void {
     const { session } = this.game;
     if (rig !== this.opened && type.values.inventorysize)
-      session.submit({ type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null }, () => {});
+      session.submit(
+        { type: "tend", seen_in: session.visit, entity: rig.entity, step: "open", weapon: null },
+        () => {},
+      );
     this.opened = rig;
   }
 

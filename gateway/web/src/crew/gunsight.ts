@@ -10,17 +10,17 @@ import { turned } from "./motion/attitude";
 import { clamp } from "./motion/chassis";
 import type { Cells } from "./motion/contact";
 
-const [MOST_SPEED, MOST_TICKS, MOST_BLOCKS] = [3.9, 300, 400];
+const [MOST_SPEED, MOST_TICKS, MOST_BLOCKS] = [3.9, 300, 200];
 const QUICK = ["machinegun1", "machinegun2", "rocket", "mkrocket"];
 const DROPPED = ["bomb", "dispenser"];
 
 export interface Impact {
   at: Point;
-  /** Across the ground. */
+  /** Across the ground; -1 if it meets nothing, and is still in flight there. */
   blocks: number;
 }
 
-/** Null for a weapon that is guided, or fires nothing. Terrain that is not held stops the round. */
+/** Null for a weapon that is guided, or fires nothing. */
 export function impactOf(berth: Berth, place: number, weapon: WeaponValues, view: Facing, cells: Cells): Impact | null {
   const { rig, type } = berth;
   const [{ pose }, { mounts }] = [rig, type.batteries[place]];
@@ -43,7 +43,7 @@ export function impactOf(berth: Berth, place: number, weapon: WeaponValues, view
     const [heading, length] = [withLength(velocity, 1), Math.min(Math.hypot(...velocity) * pace, MOST_BLOCKS)];
     const free = length && openBlocks(cells, at, heading, length, length / 2 ** Math.ceil(Math.log2(length + 1)));
     [at, flown] = [along(at, heading, free), flown + free];
-    if (free < length) break;
+    if (free < length) return { at, blocks: Math.hypot(at[0] - from[0], at[2] - from[2]) };
   }
-  return { at, blocks: Math.hypot(at[0] - from[0], at[2] - from[2]) };
+  return { at, blocks: -1 };
 }

@@ -6,13 +6,15 @@ import { type Point, shortWay } from "../world/torus";
 import { along, withLength } from "../world/ways";
 import type { Berth } from "./berth";
 import { openBlocks } from "./cells";
+import { extentOf } from "./extent";
 import { composed } from "./motion/attitude";
 import { clamp } from "./motion/chassis";
 import type { Cells } from "./motion/contact";
 
 const [CENTRING_S, CHASE_EASE_S] = [0.12, 0.3];
 /** Behind the rig; and kept between the camera and whatever is behind that. */
-const [LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS, MARGIN_BLOCKS] = [6, 40, 0.5];
+const [LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS, MARGIN_BLOCKS] = [6, 60, 0.5];
+const MOST_RISE_BLOCKS = 8;
 /** Behind an aircraft, so that the ground shows. */
 const CHASE_DIP_DEGREES = 12;
 
@@ -81,11 +83,16 @@ export class Outlook {
       this.chaseBlocks = LEAST_CHASE_BLOCKS;
       return { ...this.view, eye: rig.point(at, isOnTurret) };
     }
-    const size = Math.max(...type.boxes.map((box) => Math.hypot(...box.at) + box.width / 2));
-    const wished = clamp(1.2 * size + 4, LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS);
-    // From within the main box, which is never in the ground.
-    const middle = along(rig.pose.at, [0, 1, 0], type.boxes[0].at[1] + 0.4 * Math.min(type.boxes[0].height, 4));
-    const way = withLength(along([0, 0.38, 0], lookOf(this.view), -1), 1);
+    const { reach, top, tail } = extentOf(type.boxes);
+    const wished = clamp(reach + 0.6 * tail + 3, LEAST_CHASE_BLOCKS, MOST_CHASE_BLOCKS);
+    // Whoever aims must see over the rig.
+    const rise = Math.min(this.head ? top / 2 : top, MOST_RISE_BLOCKS) + MARGIN_BLOCKS;
+    const middle = along(
+      rig.pose.at,
+      [0, 1, 0],
+      Math.max(openBlocks(cells, rig.pose.at, [0, 1, 0], rise) - MARGIN_BLOCKS, 0),
+    );
+    const way = withLength(along([0, this.head ? 0.32 : 0.18, 0], lookOf(this.view), -1), 1);
     const free = Math.max(openBlocks(cells, middle, way, wished + MARGIN_BLOCKS) - MARGIN_BLOCKS, 0);
     this.chaseBlocks = Math.min(free, free + (this.chaseBlocks - free) * Math.exp(-elapsedS / CHASE_EASE_S));
     const pitch = Math.min(this.view.pitch + (this.head ? CHASE_DIP_DEGREES : 0), 90);

@@ -13,7 +13,7 @@ const { floor } = Math;
 export interface Cells {
   width: number;
   depth: number;
-  /** A shape is firm, and so is what is not held. */
+  /** A shape is firm. */
   probe(x: number, y: number, z: number): number;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Berth } from "../../crew/berth";
 import { cellsOf } from "../../crew/cells";
+import { OPEN } from "../../crew/motion/contact";
 import { altitudeOf } from "../../crew/script/readings";
 import type { Game } from "../../game";
 import type { Wish } from "../../net/numbered";
@@ -50,7 +51,8 @@ export class Levers {
   /** Also from a rig whose definition is gone. */
   stepOut(berth: Berth | null): void {
     const { streaming, catalogue } = this.game;
-    const blocks = berth && !berth.isRemote ? altitudeOf(berth.rig.pose.at, cellsOf(streaming.terrain, catalogue)) : 0;
+    const blocks =
+      berth && !berth.isRemote ? altitudeOf(berth.rig.pose.at, cellsOf(streaming.terrain, catalogue, OPEN)) : 0;
     if (blocks > SAFE_BLOCKS && performance.now() - this.warnedMs > CONFIRM_MS) {
       this.warnedMs = performance.now();
       this.tell(say("ui.rig.too_high", { ...keyNames(this.settings), blocks }));

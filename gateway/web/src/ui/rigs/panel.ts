@@ -130,6 +130,8 @@ export class Panel {
       isPilot && isAircraft && [say("ui.rig.key.stick"), say("ui.key.mouse")],
       isPilot && isAircraft && [label("glance"), keyName(keys.glance)],
       isPilot && type.kind === "tanks" && [label("brake"), keyName(keys.brake)],
+      weapons.length > 0 && [say("ui.rig.key.fire"), say("ui.rig.left_click")],
+      type.values.camerazoom > 1 && [say("ui.rig.key.zoom"), say("ui.rig.right_click")],
       weapons.length > 1 && [say("ui.rig.key.weapon"), "1–9"],
       ...actions.map((action) => [label(action), keyName(keys[action])]),
       [say("ui.rig.key.screen"), keyName(keys.inventory)],

@@ -117,6 +117,9 @@ function describe(game: Game, rig: Rig, told: Instruments | undefined, deed: Dee
     const rearm = deed("rearm", rounds < weapon.maxammo, n);
     return line(weapon.displayname, weapon.price.length ? price : "", rounds, weapon.maxammo, rearm);
   });
+  const isShort = type.batteries.some(
+    ({ weapon }, n) => told.rounds[n] < (packs.index.weapons.get(weapon)?.maxammo ?? 0),
+  );
   const fuelNote = told.cans ? say("ui.rig.flowing", { count: told.cans }) : stock(FUEL_ITEM);
   const hasTroops = values.enableparachuting || values.addrepellinghook.length > 0;
   return [
@@ -129,14 +132,21 @@ function describe(game: Game, rig: Rig, told: Instruments | undefined, deed: Dee
       values.maxhp,
       deed("repair", told.health < values.maxhp),
     ),
-    values.maxfuel > 0 && line(say("ui.gauge.fuel"), fuelNote, told.fuel, values.maxfuel, deed("refuel", told.fuel + told.cans < values.maxfuel)),
+    values.maxfuel > 0 &&
+      line(
+        say("ui.gauge.fuel"),
+        fuelNote,
+        told.fuel,
+        values.maxfuel,
+        deed("refuel", told.fuel + told.cans < values.maxfuel),
+      ),
     el("div.magazines", {}, ...arms),
     (values.enableejectionseat || values.enableparachuting) &&
       el("p.dim", {}, say("ui.rig.parachutes", { count: told.parachutes })),
     el(
       "div.deeds",
       {},
-      arms.length > 1 && Object.assign(deed("rearm"), { textContent: say("ui.rig.do.rearm_all") }),
+      arms.length > 1 && Object.assign(deed("rearm", isShort), { textContent: say("ui.rig.do.rearm_all") }),
       type.paints.length > 1 && deed("paint"),
       deed(rig.isLocked ? "unlock" : "lock"),
       values.addrack.length > 0 && deed("load"),

@@ -3,6 +3,7 @@
 import type { Berth } from "../../crew/berth";
 import { cellsOf, openBlocks } from "../../crew/cells";
 import { impactOf } from "../../crew/gunsight";
+import { OPEN } from "../../crew/motion/contact";
 import { readingsOf } from "../../crew/script/readings";
 import { runScript } from "../../crew/script/run";
 import type { Game } from "../../game";
@@ -38,7 +39,7 @@ export class Visor {
     if (berth) this.drawSeat(berth);
     for (const [sort, ...at] of dials.marks.slice(0, MOST_MARKS)) {
       const blocks = Math.hypot(...streaming.terrain.torus.offset(walker.eye, at));
-      this.drawAt(at, sort === "block" ? AMBER : RED, () => {
+      this.drawAt(along(at, [0, 1, 0], sort === "block" ? 0 : 2), sort === "block" ? AMBER : RED, () => {
         this.painter.line(0, -3, -3, -9, 3, -9, 0, -3);
         this.painter.write(blocks.toFixed(0), 0, -18);
       });
@@ -49,8 +50,8 @@ export class Visor {
     const [{ game, painter }, { pen }] = [this, this.painter];
     const { crew, packs, streaming, catalogue, others } = game;
     const { outlook, weapon, guided, dials } = crew;
-    const cells = cellsOf(streaming.terrain, catalogue);
-    const impact = weapon && !guided ? impactOf(berth, dials.weapon.weapon ?? 0, weapon, outlook.view, cells) : null;
+    const [cells, sky] = [cellsOf(streaming.terrain, catalogue), cellsOf(streaming.terrain, catalogue, OPEN)];
+    const impact = weapon && !guided ? impactOf(berth, dials.weapon.weapon ?? 0, weapon, outlook.view, sky) : null;
     const script = guided ? MISSILE_SCRIPT : outlook.isBehind(berth) ? "" : berth.script;
     const props = {
       picture: (name: string) => packs.image(`textures/gui/${name}.png`),
@@ -76,16 +77,15 @@ export class Visor {
   }
 
   private drawRangefinder(): void {
-    const [{ walker, streaming, catalogue }, { painter }, { pen }] = [this.game, this, this.painter];
+    const [{ walker, streaming, catalogue, approach }, { painter }, { pen }] = [this.game, this, this.painter];
     const [{ terrain }, { eye, gaze }, [width, height]] = [streaming, walker, painter.size];
-    const blocks = openBlocks(cellsOf(terrain, catalogue), eye, gaze, RANGE_BLOCKS, 0.5);
-    const isSeen = blocks < RANGE_BLOCKS && terrain.cell(...(along(eye, gaze, blocks + 0.5).map(Math.floor) as Point));
+    const blocks = approach.nearest(openBlocks(cellsOf(terrain, catalogue, OPEN), eye, gaze, RANGE_BLOCKS, 0.5)).blocks;
     pen.fillStyle = "#000d";
     pen.rect(-width / 2, -height / 2, width, height);
     pen.roundRect(-190, -115, 380, 230, 115);
     pen.fill("evenodd");
     pen.fillStyle = AMBER;
-    painter.write(isSeen ? blocks.toFixed(0) : "---", 0, 10);
+    painter.write(blocks < RANGE_BLOCKS ? blocks.toFixed(0) : "---", 0, 10);
   }
 
   private ring(radius: number, share: number): void {
