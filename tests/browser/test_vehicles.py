@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.test_crafting import hold, picture, shut
+from tests.browser.test_crafting import hold, picture
 from tests.browser.test_playing import click, platform
 from tests.packs.samples import SAMPLES, needs_samples
 from tests.wire import admin
@@ -49,7 +49,9 @@ async def test_a_player_puts_down_a_helicopter_supplies_it_takes_off_fires_and_l
     await page.click("[name=rearm0]")
     await expect(page.locator(".magazines")).to_contain_text("200 / 1600")
     await picture(ada, "vehicle")
-    await shut(ada)
+    await page.mouse.move(240, 120)
+    await page.keyboard.press("KeyE")
+    await ada.until("document.pointerLockElement")
     assert await ada.read("[...game.inventory.totals]") == []
     await click(ada, "right")
     await ada.until("game.crew.prediction.hull?.is_grounded && game.crew.dials.weapon.loaded > 0")
@@ -67,6 +69,7 @@ async def test_a_player_puts_down_a_helicopter_supplies_it_takes_off_fires_and_l
     await page.mouse.down()
     await ada.until("game.crew.dials.instruments.get(game.rigs.own.entity).rounds[0] < 200")
     await page.mouse.up()
+    await ada.until("Math.hypot(game.rigs.own.pose.pitch, game.rigs.own.pose.roll) < 3")
 
     await page.keyboard.press("Space")
     await ada.until(f"game.crew.prediction.hull.is_grounded && {HEIGHT} < {ground + 0.01}")
