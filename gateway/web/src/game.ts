@@ -64,7 +64,7 @@ export class Game {
     this.streaming = new Streaming(this.session, this.catalogue, cache);
     this.others = new Others(this.session, () => this.streaming.terrain.torus);
     this.packs = new Packs(dispatch, this.catalogue, new Depot(packCache));
-    this.rigs = new Rigs(this.session, this.packs, this.others, () => this.streaming.terrain.torus);
+    this.rigs = new Rigs(this.session, this.packs, this.others, this.streaming);
     this.inventory = new Inventory(this.session);
     this.gains = new Gains(dispatch, this.inventory);
     this.belongings = new Belongings(dispatch);

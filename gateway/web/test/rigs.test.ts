@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { between, fromHull, lookOf, readPoses, restingAt, toWorld } from "../src/rigs/pose";
 import { MOST_SHOTS } from "../src/rigs/shots";
-import type { Point } from "../src/world/torus";
+import { Terrain } from "../src/world/terrain";
+import { type Point, Torus } from "../src/world/torus";
 import { RADIANS } from "../src/world/ways";
 import { RIG, RigScene, typeOf } from "./rigScene";
 import { dice, itemOf, Scene } from "./scene";
@@ -118,6 +119,17 @@ test("a shot falls as it does on the server, and only so many are followed", () 
   for (let n = 0; n < 1_000; n++) scene.fire(0, 2 + n);
   scene.hear({ type: "burst", shot: 1_001, at: [0, 0, 0], size: 0, effect: "none" });
   expect(scene.rigs.shots.all.size).toBe(MOST_SHOTS - 1);
+});
+
+test("a shot is forgotten when it leaves the window, where its end would not be told", () => {
+  const scene = new RigScene();
+  scene.streaming.terrain = new Terrain(new Torus(512, 512));
+  scene.hear({ type: "window", cx: 0, cz: 0, radius: 2 });
+  scene.fire();
+  scene.tick(47);
+  expect(scene.rigs.shots.all.size).toBe(1);
+  scene.tick(2);
+  expect(scene.rigs.shots.all.size).toBe(0);
 });
 
 describe("packs", () => {

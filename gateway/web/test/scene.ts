@@ -123,7 +123,7 @@ export class Scene {
   readonly belongings = new Belongings(this.session.dispatch);
   readonly others = new Others(this.session, () => this.streaming.terrain.torus);
   readonly packs = new Packs(this.session.dispatch, this.catalogue, new Depot(this.cache));
-  readonly rigs = new Rigs(this.session, this.packs, this.others, () => this.streaming.terrain.torus);
+  readonly rigs = new Rigs(this.session, this.packs, this.others, this.streaming);
   readonly ships = new Ships(this.session.dispatch, this.catalogue, this.streaming);
   readonly survey = new Survey(this.session.dispatch);
   readonly climate = new Climate(this.session.dispatch, this.catalogue, this.streaming);

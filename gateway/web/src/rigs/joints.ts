@@ -3,10 +3,10 @@
 import { Matrix4, Vector3 } from "three";
 import type { PartFigures, PartType } from "../packs/definitions";
 import { modulo, type Point, shortWay } from "../world/torus";
-import { RADIANS } from "../world/ways";
+import { clamp, RADIANS } from "../world/ways";
 import type { Facing, Pose } from "./pose";
 import { Track } from "./track";
-import { clamp, type Gun, type Works } from "./works";
+import type { Gun, Works } from "./works";
 
 const MOST_BLADES = 16;
 const [X, Y, Z, ORIGIN]: Point[] = [

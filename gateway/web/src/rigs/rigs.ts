@@ -5,6 +5,7 @@ import type { RigType } from "../packs/definitions";
 import type { Packs } from "../packs/packs";
 import { type Appear, type Descent, type Rig as Report, type Seat, TICK_S } from "../protocol/messages.gen";
 import type { Other, Others } from "../world/others";
+import type { Streaming } from "../world/streaming";
 import type { Point, Torus } from "../world/torus";
 import { along } from "../world/ways";
 import { Glide } from "./glide";
@@ -87,10 +88,10 @@ export class Rigs {
     private readonly session: Session,
     packs: Pick<Packs, "index">,
     private readonly others: Others,
-    private readonly torus: () => Torus,
+    private readonly streaming: Streaming,
   ) {
     const { dispatch } = session;
-    this.shots = new Shots(dispatch);
+    this.shots = new Shots(dispatch, streaming);
     this.shots.onLaunch.push(({ shot }) =>
       this.all.get(shot.by ?? -1)?.works?.fire(shot.weapon ?? -1, packs.index.weapons),
     );
@@ -106,7 +107,7 @@ export class Rigs {
     dispatch.on("vanish", ({ entity }) => this.forget(entity));
     dispatch.on("rig", (report) => this.learn(report));
     dispatch.on("poses", ({ data }) => {
-      for (const [entity, pose] of readPoses(data)) this.all.get(entity)?.glide.report(torus(), pose);
+      for (const [entity, pose] of readPoses(data)) this.all.get(entity)?.glide.report(this.torus, pose);
     });
     dispatch.on("seat", (seat) => {
       if (seat.entity !== this.seat?.entity) this.predicted = null;
@@ -117,7 +118,7 @@ export class Rigs {
     });
     dispatch.on("descent", (descent) => {
       const other = others.all.get(descent.entity);
-      other?.report(torus(), descent.at, other.yaw, other.pitch, performance.now());
+      other?.report(this.torus, descent.at, other.yaw, other.pitch, performance.now());
       if (descent.how === null) this.descents.delete(descent.entity);
       else this.descents.set(descent.entity, descent);
     });
@@ -145,7 +146,7 @@ export class Rigs {
 
   /** After the others have glided, since it puts the crews in their seats. */
   advance(elapsedS: number): void {
-    const [torus, { own, predicted }] = [this.torus(), this];
+    const [torus, { own, predicted }] = [this.torus, this];
     for (const rig of this.all.values()) rig.glide.advance(elapsedS);
     this.shots.advance(elapsedS);
     const lead = own && predicted && torus.offset(own.glide.pose.at, predicted.at);
@@ -169,6 +170,10 @@ export class Rigs {
     }
   }
 
+  private get torus(): Torus {
+    return this.streaming.terrain.torus;
+  }
+
   private forget(entity: number): void {
     this.all.delete(entity);
     this.descents.delete(entity);
@@ -180,7 +185,7 @@ export class Rigs {
     [rig.paint, rig.health, rig.crew, rig.switches] = [paint, health, crew, new Set(switches)];
     [rig.isLocked, rig.isInert, rig.carrier, rig.rack] = [is_locked, is_inert, carrier, rack];
     for (const [, each] of readPoses(pose)) {
-      if (rig.isKnown) rig.glide.report(this.torus(), each);
+      if (rig.isKnown) rig.glide.report(this.torus, each);
       else rig.glide.leap(each);
     }
     if (!rig.isKnown) rig.pose = rig.glide.pose;

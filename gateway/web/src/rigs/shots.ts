@@ -2,11 +2,12 @@
 
 import type { Dispatch } from "../net/dispatch";
 import { type Shot, TICK_S } from "../protocol/messages.gen";
+import type { Streaming } from "../world/streaming";
 import type { Point } from "../world/torus";
 import { along } from "../world/ways";
 
 export const MOST_SHOTS = 600;
-/** The end of one that has left the window may never be told. */
+/** In case its end was told while the window was elsewhere. */
 const SILENCE_TICKS = 1_200;
 
 export class Flight {
@@ -33,7 +34,10 @@ export class Shots {
   readonly onLaunch: Array<(flight: Flight) => void> = [];
   readonly onEnd: Array<(flight: Flight, at: Point) => void> = [];
 
-  constructor(dispatch: Dispatch) {
+  constructor(
+    dispatch: Dispatch,
+    private readonly streaming: Pick<Streaming, "isBeyondWindow">,
+  ) {
     dispatch.on("entered", () => this.all.clear());
     dispatch.on("shot", (shot) => {
       const known = this.all.get(shot.shot);
@@ -53,7 +57,9 @@ export class Shots {
   advance(elapsedS: number): void {
     for (const [id, flight] of this.all) {
       flight.advance(elapsedS / TICK_S);
-      if (flight.silentTicks > SILENCE_TICKS) this.all.delete(id);
+      // Nothing is told of one beyond the window, so it would fly on through its target and round the world.
+      const hasLeft = this.streaming.isBeyondWindow(Math.floor(flight.at[0]) >> 4, Math.floor(flight.at[2]) >> 4);
+      if (hasLeft || flight.silentTicks > SILENCE_TICKS) this.all.delete(id);
     }
   }
 }

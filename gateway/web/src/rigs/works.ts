@@ -4,7 +4,7 @@ import type { Mount, RigType } from "../packs/definitions";
 import type { Index } from "../packs/index";
 import { TICK_S } from "../protocol/messages.gen";
 import { shortWay } from "../world/torus";
-import { dot, RADIANS } from "../world/ways";
+import { clamp, dot, RADIANS } from "../world/ways";
 import { type Facing, fromHull, lookOf } from "./pose";
 import type { Rig, Rigs } from "./rigs";
 
@@ -132,10 +132,6 @@ export class Works {
 }
 
 const SWITCHES = Object.keys(PACES) as Array<keyof typeof PACES>;
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
-}
 
 function isTaken(rig: Rig, seat: number): boolean {
   return (rig.crew[seat] ?? null) !== null;

@@ -145,9 +145,11 @@ export class Cockpit {
       screens.open(deathScreen(game, died, () => screens.close()));
     });
     dispatch.on("ores", ({ cells }) => this.hud.flash(describeOres(game, cells)));
-    dispatch.on("reply", ({ key, values }) =>
-      PASSING_REPLIES.includes(key) ? this.hud.flash(textOf(key, values)) : chat.note(textOf(key, values)),
-    );
+    dispatch.on("reply", ({ key, values }) => {
+      const text = textOf(key, key === "reply.given" ? [values[0], nameOf("item", values[1])] : values);
+      if (PASSING_REPLIES.includes(key)) this.hud.flash(text);
+      else chat.note(text);
+    });
     screens.onClose = chat.onClose = () => controls.lock();
     chat.onHeard = () => this.effects.chat();
     chat.onName = galaxy.onName = (name) => this.desk.openPlayer(name);

@@ -78,6 +78,12 @@ export class Streaming {
     return !this.isDue && !this.visit.awaited.size;
   }
 
+  isBeyondWindow(cx: number, cz: number): boolean {
+    const [{ window }, { across, deep }] = [this, this.terrain.torus];
+    if (!window) return false;
+    return Math.hypot(shortWay(cx - window.cx, across), shortWay(cz - window.cz, deep)) > window.radius + 1e-9;
+  }
+
   /** What lies under a player is fetched before they can fall into it or look down it. */
   reachBelow([x, y, z]: Point): void {
     for (let dx = -1; dx <= 1; dx++) {
@@ -89,14 +95,10 @@ export class Streaming {
   }
 
   private slide(window: told.Window): void {
-    const { columns, torus } = this.terrain;
+    const { columns } = this.terrain;
     this.window = window;
     for (const [key, column] of columns) {
-      const distance = Math.hypot(
-        shortWay(column.cx - window.cx, torus.across),
-        shortWay(column.cz - window.cz, torus.deep),
-      );
-      if (distance > window.radius + 1e-9) {
+      if (this.isBeyondWindow(column.cx, column.cz)) {
         columns.delete(key);
         this.visit.pulled.delete(column);
       }

@@ -4,6 +4,10 @@ import type { Point } from "./torus";
 
 export const RADIANS = Math.PI / 180;
 
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
+}
+
 export function wayOf(yaw: number, pitch: number): Point {
   const level = Math.cos(pitch * RADIANS);
   return [Math.sin(yaw * RADIANS) * level, Math.sin(pitch * RADIANS), Math.cos(yaw * RADIANS) * level];

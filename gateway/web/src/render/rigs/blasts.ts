@@ -3,9 +3,8 @@
 import type { Game } from "../../game";
 import type { Burst } from "../../protocol/messages.gen";
 import type { Rig } from "../../rigs/rigs";
-import { clamp } from "../../rigs/works";
 import type { Point } from "../../world/torus";
-import { along, withLength } from "../../world/ways";
+import { along, clamp, withLength } from "../../world/ways";
 import type { Frame } from "./fleet";
 import { dueIn, type Particles, scatter } from "./particles";
 

@@ -1,8 +1,7 @@
 /** Stand-ins for helicopters and planes. */
 
-import { clamp } from "../../../rigs/works";
 import type { Point } from "../../../world/torus";
-import { along } from "../../../world/ways";
+import { along, clamp } from "../../../world/ways";
 import { block, body, bothSides, foil, rod } from "../shapes";
 import { DARK, type Draft, FLOOR, GLASS, OWN, STEEL, X } from "./draft";
 

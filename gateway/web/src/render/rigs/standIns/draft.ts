@@ -1,9 +1,8 @@
 /** The measures of a rig that has no model, and the stand-in so far. */
 
 import type { PartFigures, PartType, RigType } from "../../../packs/definitions";
-import { clamp } from "../../../rigs/works";
 import type { Point } from "../../../world/torus";
-import { along } from "../../../world/ways";
+import { along, clamp } from "../../../world/ways";
 import type { Piece } from "../model";
 import { block, body, piecesOf, rod, type Solid } from "../shapes";
 

@@ -1,9 +1,8 @@
 /** Stand-ins for boats, tanks, cars and gun mounts. */
 
 import type { PartFigures } from "../../../packs/definitions";
-import { clamp } from "../../../rigs/works";
 import type { Point } from "../../../world/torus";
-import { along } from "../../../world/ways";
+import { along, clamp } from "../../../world/ways";
 import { block, body, bothSides, rod, wrap } from "../shapes";
 import { DARK, type Draft, FLOOR, GLASS, OWN, STEEL, X } from "./draft";
 
