@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -106,7 +108,11 @@ def _printable(text: str) -> str:
 
 
 def _id_from(name: str) -> str:
-    slug = re.sub(r"[^a-z0-9_.-]+", "-", name.lower()).strip("-._")[:64]
+    """If letters are lost it ends in a checksum, or else one pack would replace another with a different name."""
+    name = unicodedata.normalize("NFC", name).lower()
+    slug = re.sub(r"[^a-z0-9_.-]+", "-", name).strip("-._")
+    if len(slug) > 64 or any(character.isalnum() and not character.isascii() for character in name):
+        return f"{slug[:55] or 'pack'}-{zlib.crc32(name.encode()):08x}"
     return "pack" if slug in ("", BUILTIN_ID) else slug
 
 

@@ -10,7 +10,8 @@ from cluster.cli import app
 from shared.packs.archives import Limits
 from shared.packs.findings import PackError
 from shared.packs.library import load_library
-from shared.packs.pack import read_pack
+from shared.packs.pack import is_pack_id, read_pack
+from tests.packs.made import tank_files, zip_of
 
 SEAT = "AddSeat = 0,0,0\n"
 FILES = {"pack.properties": "id = a\nname: Ä \\\n  b", "README": "", "assets/mcheli/tanks/t.txt": SEAT}
@@ -78,6 +79,15 @@ def test_a_pack_with_no_manifest_is_found_at_any_depth_and_only_its_data_is_kept
 def test_a_bad_zip_is_refused_with_its_cause(tmp_path, more, cause):
     with pytest.raises(PackError, match=cause):
         read_pack(zipped(tmp_path / "a.zip", FILES | more), Limits(20, 4_000))
+
+
+def test_names_in_other_scripts_give_different_ids_however_they_are_composed(tmp_path):
+    (path := tmp_path / "upload").write_bytes(zip_of(tank_files()))
+    names = "戦車", "飛行機", "Танки 2", "Катера 2", "Jäger", "x" * 64 + "1", "x" * 64 + "2"
+    ids = [read_pack(path, called=name).id for name in names]
+    assert len(set(ids)) == len(names)
+    assert all(map(is_pack_id, ids))
+    assert read_pack(path, called="JA\u0308GER.zip").id == ids[4]
 
 
 def test_what_is_no_pack_is_refused(tmp_path):
