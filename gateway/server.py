@@ -140,7 +140,7 @@ async def run_gateway(
                 chat.keep_publishing(),
                 moderation.keep_enforcing(),
                 queue.keep_moving(),
-                workshop.recompile_if_stale(),
+                workshop.keep_compiled(),
                 mirror.keep_current(),
                 keep_sharing_logs(presence),
                 presence.listen(

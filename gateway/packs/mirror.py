@@ -40,7 +40,7 @@ class Mirror:
         self.unsent_bytes = 0
         # With no name it is a temporary file, which goes with the process however that ends.
         self._disk = sqlite3.connect("", isolation_level=None)
-        self._disk.execute("PRAGMA journal_mode = OFF")
+        self._disk.execute("PRAGMA journal_mode = MEMORY")  # with none, a write to a full disk is not undone
         self._disk.execute("CREATE TABLE blobs (hash, is_zipped, data, PRIMARY KEY (hash, is_zipped))")
 
     async def keep_current(self) -> NoReturn:

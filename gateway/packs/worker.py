@@ -8,12 +8,17 @@ import sys
 import msgspec
 
 from gateway.packs.changing import carry_out
-from gateway.packs.jobs import Done, Failed, Order, Submit
+from gateway.packs.jobs import Add, Approve, Done, Failed, Order, Submit
 from shared.store.database import Database
 
 _NICENESS = 5
-_SUBMISSION_BYTES, _BYTES_PER_BYTE = 256 << 20, 16
-"""Of memory: a few bytes of a model can stand for many triangles."""
+
+
+def _most_memory_bytes(order: Order) -> int | None:
+    """A few bytes of a model can stand for many triangles. What is active already is compiled whatever it takes."""
+    if isinstance(order.job, Submit):
+        return (256 << 20) + 16 * order.submission_bytes
+    return (512 << 20) + 4 * order.packs_bytes if isinstance(order.job, Add | Approve) else None
 
 
 async def _work(order: Order) -> Done | Failed:
@@ -27,8 +32,7 @@ async def _work(order: Order) -> Done | Failed:
 def main() -> None:
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     os.nice(_NICENESS)
-    if isinstance(order.job, Submit) and sys.platform == "linux":
-        most_bytes = _SUBMISSION_BYTES + _BYTES_PER_BYTE * order.submission_bytes
+    if (most_bytes := _most_memory_bytes(order)) and sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
     sys.stdout.buffer.write(msgspec.json.encode(asyncio.run(_work(order))))
 

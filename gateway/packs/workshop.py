@@ -17,7 +17,7 @@ from shared.store.database import Database, StoreAwayError
 from shared.store.pack_changes import LONGEST_CHANGE_S
 from shared.store.packs import read_stamp
 
-_LONGEST_CHECK_S, _RETRY_S = 120, 10
+_LONGEST_CHECK_S, _POLL_S, _PATIENCE_S = 120, 10, 1_800
 _ROOT = Path(__file__).parents[2]
 _PIPE = asyncio.subprocess.PIPE
 _decode = msgspec.json.Decoder(Done | Failed).decode
@@ -34,18 +34,23 @@ class Workshop:
         if await read_stamp(self._database) is None:
             await recompile(self._database)
 
-    async def recompile_if_stale(self) -> None:
-        """Once, so that gateways of two releases do not take turns at it. Until then worlds run what there is."""
+    async def keep_compiled(self) -> None:
+        """For this release. Until then worlds run what there is.
+
+        After the first time it lets another release's generation stand for a while: that release may be about to take
+        over, or may have been withdrawn.
+        """
+        patience_s = None
         while True:
             with suppress(StoreAwayError):
-                if await read_stamp(self._database) == release_stamp():
-                    return
-                if not isinstance(outcome := await self.do(Recompile()), Failed):
-                    return
-                log.warning("the packs were not compiled for this release", cause=outcome.detail)
-                if outcome.status != 503:
-                    return
-            await asyncio.sleep(_RETRY_S)
+                is_stale = await read_stamp(self._database, patience_s) not in (None, release_stamp())
+                if is_stale and isinstance(outcome := await self.do(Recompile()), Failed):
+                    log.warning("the packs were not compiled for this release", cause=outcome.detail)
+                    if outcome.status != 503:
+                        return
+                else:
+                    patience_s = _PATIENCE_S
+            await asyncio.sleep(_POLL_S)
 
     async def do(self, job: Job) -> Done | Failed:
         settings, is_players = self._settings, isinstance(job, Submit)

@@ -60,7 +60,8 @@ gateway:
     targetCPUPercent: 60
   resources:
     requests: {cpu: 500m, memory: 384Mi}
-    limits: {memory: 1Gi}
+    # With room to compile vehicle packs, which may take 512 MiB and 4 times the setting packs_mib.
+    limits: {memory: 2Gi}
   # How long a stopping gateway serves on, until load balancers have ceased to send it players.
   preStopSeconds: 10
   service:

@@ -53,9 +53,13 @@ async def list_packs(database: Database) -> tuple[int, list[Listed]]:
     return rows[0][0] if rows else 0, listed
 
 
-async def read_stamp(database: Database) -> str | None:
-    """Of the newest generation."""
-    stamp: str | None = await database.value("SELECT stamp FROM pack_generations ORDER BY generation DESC LIMIT 1")
+async def read_stamp(database: Database, least_age_s: float | None = None) -> str | None:
+    """Of the newest generation, unless that has been due for less time."""
+    stamp: str | None = await database.value(
+        """SELECT stamp FROM (SELECT stamp, due_at FROM pack_generations ORDER BY generation DESC LIMIT 1) newest
+        WHERE (due_at > now() - make_interval(secs => $1)) IS NOT TRUE""",
+        least_age_s,
+    )
     return stamp
 
 

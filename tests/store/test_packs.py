@@ -16,6 +16,7 @@ from gateway.packs import changing, compiling
 from gateway.packs.changing import carry_out
 from gateway.packs.jobs import Add, Approve, Done, Failed, Order, Recompile, Remove, Submit
 from gateway.packs.mirror import Mirror
+from gateway.packs.workshop import Workshop
 from shared.cells import INVENTORY_SLOTS
 from shared.packs.builtin import builtin_pack
 from shared.packs.pack import ASSETS
@@ -24,7 +25,7 @@ from shared.settings import Settings
 from shared.store.accounts import Newcomer, open_account
 from shared.store.database import Database
 from shared.store.pack_changes import prune_packs
-from shared.store.packs import list_generations, list_packs
+from shared.store.packs import list_generations, list_packs, read_stamp
 from shared.store.submissions import list_submissions
 from tests.packs.made import picture, tank_files, zip_of
 from world_shard.armouries import Armouries
@@ -125,6 +126,34 @@ async def test_another_release_compiles_the_same_again_from_the_stored_files_alo
     assert [await do(Recompile), await do(Recompile)] == [Done(3), Done()]
     assert (await armoury_now(database)).index == before.index
     assert await database.value("SELECT count(*) FROM pack_blobs WHERE hash = $1", before.index) == 1
+
+
+async def test_a_gateway_lets_another_release_be_until_that_seems_to_have_gone(database, do, monkeypatch):
+    workshop, looks = Workshop(Settings(), database), asyncio.Queue()
+
+    async def look(*arguments):
+        await looks.put(stamp := await read_stamp(*arguments))
+        await looks.join()
+        return stamp
+
+    async def generations_after(change):
+        await looks.get()
+        await database.value(f"UPDATE pack_generations SET {change}")
+        for _ in range(2):
+            looks.task_done()
+            await looks.get()
+        looks.task_done()
+        return await list_generations(database)
+
+    monkeypatch.setattr(workshop, "do", lambda job: do(type(job)))
+    monkeypatch.setattr("gateway.packs.workshop.read_stamp", look)
+    monkeypatch.setattr("gateway.packs.workshop._POLL_S", 0)
+    await database.value("UPDATE pack_generations SET stamp = 'earlier'")
+    chore = asyncio.create_task(workshop.keep_compiled())
+    assert await generations_after("stamp = stamp") == [1, 2]
+    assert await generations_after("stamp = 'later'") == [1, 2]
+    assert await generations_after("due_at = now() - interval '1 hour'") == [1, 2, 3]
+    chore.cancel()
 
 
 @pytest.fixture
