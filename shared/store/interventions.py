@@ -7,6 +7,8 @@ from shared.store.database import Connection, Database
 from shared.store.ownership import seize_world
 
 _ERASED = "(erased)"
+_THEIR_RIGS = "starts_with(key, 'rig/') AND value #>> '{1,0}' = ANY ($1::bigint[]::text[])"
+"""The second field of such a note is its owner's id and name."""
 
 
 async def _seize_world_of(connection: Connection, players: Sequence[int]) -> tuple[str, list[int]] | None:
@@ -40,8 +42,9 @@ async def relocate(database: Database, player: int, place: Place) -> list[str]:
 
 
 async def erase_some(database: Database, players: Sequence[int]) -> str | None:
-    """Erase their landmarks in one world, or else those of them who are in one. Returns it; None once none is left.
+    """Erase their landmarks or disown their rigs in one world, or else erase those of them who are in one.
 
+    Returns that world; None once none is left.
     What they built stays, and so does its history, under a number that no longer leads to anybody.
     """
     async with database.connection() as connection, connection.transaction():
@@ -50,6 +53,15 @@ async def erase_some(database: Database, players: Sequence[int]) -> str | None:
             await seize_world(connection, marked)
             await connection.execute("DELETE FROM landmarks WHERE owner = ANY ($1) AND world = $2", players, marked)
             return marked
+        parked: str | None = await connection.fetchval(f"SELECT world FROM notes WHERE {_THEIR_RIGS}", players)
+        if parked is not None:
+            await seize_world(connection, parked)
+            await connection.execute(
+                f"""UPDATE notes SET value = jsonb_set(value, '{{1}}', '[0, ""]') WHERE {_THEIR_RIGS} AND world = $2""",
+                players,
+                parked,
+            )
+            return parked
         if (found := await _seize_world_of(connection, players)) is None:
             return None
         await connection.execute("SELECT cut_ties($1)", found[1])

@@ -59,7 +59,7 @@ def test_machinegun2_explodes_only_in_mode_1_and_then_also_as_it_passes():
     assert (stand.bursts[-1].size, stand.bursts[-1].at[2]) == (3, pytest.approx(Z + 20))
     assert lost(beside) > 0
     assert lost(ahead) == 10
-    stand.look_at(*middle(stand, beside))
+    stand.look_at(*middle(stand, stand.put(20, aside=-3)))  # the first has been pushed
     stand.fire()
     assert stand.bursts[-1].at[2] == pytest.approx(Z + 20 - 1.3)
 

@@ -20,8 +20,14 @@ from shared.store.own_postings import close_posting
 from shared.store.postings import page_of_postings
 from shared.store.schema import migrate
 from tests.faults.test_backup import starshard
+from tests.sim.game import Game
+from tests.sim.rigs import load_packs, put_rig
 from tests.stack import fresh_database
 from tests.store.test_contract import OnModel, OnPostgres, claim
+from world_shard.sim.entities import Entities
+from world_shard.sim.vehicles import storing
+from world_shard.sim.vehicles.motor_pool import MotorPool
+from world_shard.sim.vehicles.rig import Blame
 
 GOLD, ORE = Stack("gold_ingot", 5, 1, 0xFF), Stack("iron_ore", 9)
 RECIPE = (Path(__file__).parents[1] / "worldgen/recipe_v2.json").read_text("utf-8")
@@ -135,6 +141,20 @@ async def test_an_erased_player_leaves_no_name_alliance_or_mission_and_those_con
         pass
     assert await ben.take_mail() == [("ally_asked", "", None), ("ally_gone", "", None), ("closed", "Ore", None)]
     assert (await ben.ties(), await page_of_postings(database, 0, None, 9)) == ((), [])
+
+
+async def test_an_erased_players_rigs_lose_their_owner(database):
+    ada, ben = await shards(OnPostgres(database), "ada", "ben")
+    game = load_packs(Game(), {"tanks/car": "AddSeat=0,1,0"})
+    driver = game.join("driver")
+    for shard in (ada, ben):
+        put_rig(driver, "car").owner = Blame(shard.id, shard.name)
+    await ben.commit(notes=storing.take_unsaved(game.world.rigs) | {storing.NEXT_ID: 3})
+    while await erase_some(database, [ada.id]):
+        pass
+    notes = {key: json.loads(value) for key, value in await database.fetch("SELECT key, value::text FROM notes")}
+    storing.load(pool := MotorPool(), Entities(), notes, 0)
+    assert [rig.owner for rig in pool.rigs] == [(0, ""), (ben.id, "ben")]
 
 
 async def test_a_players_export_has_their_alliances_missions_and_mail(database):

@@ -100,7 +100,7 @@ def _building_reach(world: World, player: Player) -> float:
 
 def _gap(world: World, player: Player, spot: Spot) -> float:
     """From the body's centre line to the cell's nearest face."""
-    x, y, z = world.rigs.home_of(player.slot) or world.entities.position(player.slot)
+    x, y, z = world.standing_place(player)
     dx, dz = world.torus.offset(x, z, spot[0] + 0.5, spot[2] + 0.5)
     dy = max(spot[1] - y - BODY_HEIGHT, y - spot[1] - 1, 0)
     return math.hypot(max(abs(dx) - 0.5, 0), dy, max(abs(dz) - 0.5, 0))

@@ -130,7 +130,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     world.telling.owed.append(player.handle)
     told = codec.encode_all([entered, *slots, *news])
     outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))
-    take_booked_seat(world, player)
+    take_booked_seat(world, player, row)
     if player.progress.jobs:
         with changing(world, player, Travel.NAME):
             count_visit(world, player)

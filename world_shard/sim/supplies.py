@@ -16,7 +16,7 @@ def hold_of(world: World, progress: Progress) -> Inventory:
 
 
 def is_aboard(world: World, player: Player) -> bool:
-    berth = world.ships.cabin_at(world.entities.position(player.slot))
+    berth = world.ships.cabin_at(world.standing_place(player))
     return player.craft is not None or (berth is not None and berth.owner == player.id)
 
 

@@ -164,7 +164,7 @@ def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:
         spotting.share_marks,
         blips.show_blips,
         upkeep.keep_rigs,
-        wrecks.wreck_rigs,  # after all that harms rigs
+        wrecks.wreck_rigs,
         helm.carry_pilots,
         rocks.scatter_rocks,
         rocks.ram_rocks,

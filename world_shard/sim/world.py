@@ -178,6 +178,10 @@ class World:
         self.landmarks.load(landmarks)
         self.notes, self.sky_step = storing.load(self.rigs, self.entities, self.timers.load(notes), self.tick), None
 
+    def standing_place(self, player: Player) -> Point:
+        """The entity of a drone's operator goes with the drone, but they do not."""
+        return self.rigs.home_of(player.slot) or self.entities.position(player.slot)
+
     def tell(self, player: Player, message: State) -> None:
         self.told.append((player, message))
 

@@ -70,6 +70,7 @@ def _reach(world: World, explosion: Explosion, handle: int, exposure: float, way
         rig.blast_tick, rig.burning_ticks = world.tick, max(rig.burning_ticks, burning_ticks)
         for axis, gain in zip(("vx", "vy", "vz"), push if rig.carrier is None else (), strict=False):
             world.rigs.motion[axis][rig.row] += gain
+        world.rigs.motion["still_ticks"][rig.row] = 0
     elif not is_seated:
         _shove(world, slot, (push[0] * _SLIDE_TICKS, 0.0, push[2] * _SLIDE_TICKS))
         if burning_ticks and world.tick + burning_ticks > world.arms.burning.get(handle, (0,))[0]:

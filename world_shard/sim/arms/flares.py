@@ -3,7 +3,7 @@
 from functools import partial
 
 from world_shard.sim.arms.arsenal import Source
-from world_shard.sim.arms.guns import Loadout, Post, near_origin
+from world_shard.sim.arms.guns import Loadout, Post
 from world_shard.sim.arms.ordnance import drifting
 from world_shard.sim.arms.rounds import launch, may_show_extra, scatter
 from world_shard.sim.arms.targets import survey
@@ -42,7 +42,7 @@ def burn_flares(world: World, inbox: Inbox, outbox: Outbox) -> None:
 def _show_volley(world: World, rig: Rig, loadout: Loadout) -> None:
     pool, is_smoke = world.rigs, loadout.flare_type == _SMOKE
     flare = world.arms.ordnance_for("flare", str(loadout.flare_type), 0, partial(drifting, _BURNING_TICKS, -0.012))
-    at, (vx, vy, vz) = pool.point(rig, near_origin(loadout.type.values["flareoption"])), pool.velocity(rig)
+    at, (vx, vy, vz) = pool.point(rig, loadout.type.values["flareoption"]), pool.velocity(rig)
     for _ in range(4):
         if may_show_extra(world):
             rise = 0.25 if is_smoke else scatter(world, 0.2)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from shared.packs.keys import Values
-from shared.packs.vehicles import Battery, Vehicle
+from shared.packs.vehicles import Battery
 from shared.protocol.arms import Weapon
 from world_shard.sim.player import Player
-from world_shard.sim.vehicles.rig import NEVER, RigType, Seating
+from world_shard.sim.vehicles.rig import NEVER, RigType, Seating, near_origin
 
-MOST_WEAPONS, FURTHEST_BLOCKS = 1_000, 256.0
-"""Of one rig; and from its origin to a muzzle or a camera, along each axis."""
+MOST_WEAPONS = 1_000
+"""Of one rig."""
 _OVERHEAT = 30
 
 
@@ -20,18 +20,13 @@ def paced(delay: int) -> int:
     return delay + (1 if delay < 4 else 2 if delay < 7 else 3 if delay < 10 else 6 if delay < 20 else 10)
 
 
-def near_origin(point: tuple[float, ...]) -> tuple[float, float, float]:
-    x, y, z = (min(max(axis, -FURTHEST_BLOCKS), FURTHEST_BLOCKS) for axis in point)
-    return x, y, z
-
-
-def _mounts_of(vehicle: Vehicle, battery: Battery) -> list[tuple[Any, ...]]:
+def _mounts_of(kind: RigType, battery: Battery) -> list[tuple[Any, ...]]:
     """Each is the end of a row of `LAYING`. The first sets the limits of all."""
-    first, values = battery.mounts[0], vehicle.values
+    first, values = battery.mounts[0], kind.values
     yaws, pitches = sorted((first["min_yaw"], first["max_yaw"])), sorted((first["min_pitch"], first["max_pitch"]))
-    if swings := vehicle.kind == "vehicles" and yaws == [0, 0]:
+    if swings := kind.vehicle.kind == "vehicles" and yaws == [0, 0]:
         yaws, pitches = [-360, 360], [values["minrotationpitch"], values["maxrotationpitch"]]
-    px, _, pz = near_origin(values["turretposition"])
+    px, _, pz = kind.pivot
     limits = first["default_yaw"], *_clamped(yaws, 360), *_clamped(pitches, 90)
     return [
         (
@@ -58,7 +53,7 @@ class Gun:
     def __init__(self, number: int, kind: RigType, values: Values) -> None:
         battery = kind.vehicle.batteries[number]
         self.number, self.key, self.magazine, self.values = number, battery.weapon, kind.magazines[number], values
-        self.mounts, first = _mounts_of(kind.vehicle, battery), battery.mounts[0]
+        self.mounts, first = _mounts_of(kind, battery), battery.mounts[0]
         self.seat: int = first["seat"] - 1
         self.pilot_may_use: bool = first["pilot_may_use"]
         self.is_geared: bool = kind.vehicle.kind == "tanks" and first["on_turret"]

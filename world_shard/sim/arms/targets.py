@@ -8,7 +8,6 @@ from shared.packs.hit_boxes import Box
 from shared.protocol.limits import BODY_HEIGHT
 from world_shard.sim.arms import target_kernels
 from world_shard.sim.arms.arsenal import Range
-from world_shard.sim.arms.guns import near_origin
 from world_shard.sim.arms.layouts import BOX, BUILD, MONSTERS, OTHERS, PLAYERS, SORTS, TARGET
 from world_shard.sim.vehicles.rig import Rig, Seating
 from world_shard.sim.world import World
@@ -80,4 +79,4 @@ def eye_of(world: World, seating: Seating) -> Point:
     else:
         camera = (own or shared) if (seating.is_gunner if seat.get("can_switch_view") else key != "addseat") else None
     on_turret = seat["on_turret"] or (is_pilot and rig.type.vehicle.kind == "vehicles")
-    return world.rigs.point(rig, near_origin(camera or (x, y + _SEATED_EYES, z)), on_turret)
+    return world.rigs.point(rig, camera or (x, y + _SEATED_EYES, z), on_turret)

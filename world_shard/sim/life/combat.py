@@ -25,6 +25,8 @@ _COOLDOWN = "weapon"
 def attack(world: World, player: Player, intent: Attack) -> Verdict:
     item, slot = world.rules.item_in(player.inventory[intent.slot]), intent.entity
     weapon, key = (item.weapon, item.key) if item and item.weapon else (_FIST, None)
+    if world.rigs.home_of(player.slot):  # a drone's operator cannot be struck back
+        return Reason.NOT_HERE
     if refusal := check_target(world, player, intent, weapon.range):
         return refusal
     if not is_ready(world, player, _COOLDOWN):

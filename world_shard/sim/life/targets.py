@@ -29,10 +29,7 @@ def check_target(
         or not records[slot]["handle"]
     ):
         return Reason.NOTHING_THERE
-    (x, y, z), there = (
-        world.rigs.home_of(player.slot) or world.entities.position(player.slot),
-        world.entities.position(slot),
-    )
+    (x, y, z), there = world.standing_place(player), world.entities.position(slot)
     if world.torus.distance((x, y, z), there) > range_blocks + _LAG_SLACK_BLOCKS:
         return Reason.OUT_OF_REACH
     species, (dx, dz) = species_of(world, slot), world.torus.offset(x, z, there[0], there[2])

@@ -33,7 +33,7 @@ def call_ship(world: World, player: Player, intent: CallShip) -> Verdict:
         return Reason.NO_NEED
     if not is_ready(world, player, "call"):
         return Reason.COOLING_DOWN
-    berth = find_berth(world, player.id, world.model_of(player), world.entities.position(player.slot))
+    berth = find_berth(world, player.id, world.model_of(player), world.standing_place(player))
     if isinstance(berth, Later):
         return LATER
     cool_down(world, player, "call", CALL_COOLDOWN_S)

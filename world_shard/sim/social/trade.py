@@ -105,7 +105,7 @@ def _partner_of(world: World, player: Player) -> Player | None:
 
 
 def _are_near(world: World, player: Player, other: Player) -> bool:
-    here, there = world.entities.position(player.slot), world.entities.position(other.slot)
+    here, there = world.standing_place(player), world.standing_place(other)
     return world.torus.distance(here, there) <= TRADE_BLOCKS + LAG_SLACK_BLOCKS
 
 

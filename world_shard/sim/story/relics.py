@@ -32,7 +32,7 @@ def argue(world: World, player: Player, intent: Argue) -> Verdict:
     core = next((spot for number, spot in world.telling.relics.values() if number is None), None)
     if (story := world.saga.story) is None or core is None:
         return Reason.NOTHING_THERE
-    if world.torus.distance(world.entities.position(player.slot), core) > RELIC_BLOCKS + 3 * LAG_SLACK_BLOCKS:
+    if world.torus.distance(world.standing_place(player), core) > RELIC_BLOCKS + 3 * LAG_SLACK_BLOCKS:
         return Reason.OUT_OF_REACH
     progress, answers, key = player.progress, story.finale.answers, f"{story.key}/round"
     if progress.tally(f"{story.key}/hacked") < story.finale.hack_steps:

@@ -17,7 +17,7 @@ from world_shard.sim.world import World
 def revive(world: World, inbox: Inbox, outbox: Outbox) -> None:
     for player, (cause, by) in list(world.dying.items()):
         kept = player.inventory if world.preset.keep_inventory else _tools_of(world, player)
-        room = None if kept == player.inventory else find_room(world, world.entities.position(player.slot))
+        room = None if kept == player.inventory else find_room(world, world.standing_place(player))
         place = _waking_place(world, player)
         if isinstance(room, Later) or isinstance(place, Later):
             continue

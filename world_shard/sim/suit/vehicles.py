@@ -24,7 +24,7 @@ def deploy(world: World, player: Player, item: str, kind: equipment.Vehicle) -> 
         return Reason.NOT_HERE
     if player.progress.vehicle_on(world.facts.id) is not None:
         return Reason.ONE_VEHICLE_ONLY
-    if world.ships.cabin_at(here := world.entities.position(player.slot)) is not None:
+    if world.ships.cabin_at(here := world.standing_place(player)) is not None:
         return Reason.OCCUPIED
     _keep(world, player, Vehicle(world.facts.id, item, here, kind.hull, 1.0))
     return None

@@ -8,7 +8,7 @@ from world_shard.sim.access import Later, Verdict, check_access
 from world_shard.sim.player import Player
 from world_shard.sim.suit.vehicles import dismount
 from world_shard.sim.supplies import count_at_hand
-from world_shard.sim.vehicles.reach import check_working, find_rig, is_near
+from world_shard.sim.vehicles.reach import check_working, find_rig, is_near, is_walled_off
 from world_shard.sim.vehicles.rig import Rig
 from world_shard.sim.vehicles.seats import is_free, sit
 from world_shard.sim.world import World
@@ -34,6 +34,8 @@ def board(world: World, player: Player, intent: Board) -> Verdict:
         home = Reason.OCCUPIED if seating else _link(world, player, rig, intent)
     elif not is_near(world, player, rig):
         return Reason.OUT_OF_REACH
+    elif is_walled_off(world, player, rig):
+        return Reason.PROTECTED
     if isinstance(home, Reason | Later):
         return home
     dismount(world, player)

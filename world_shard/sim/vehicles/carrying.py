@@ -2,6 +2,7 @@
 
 import math
 
+from shared.geometry import Point
 from shared.packs.keys import Values
 from shared.protocol.limits import CHAIN_ITEM, CONTAINER_MODEL
 from shared.protocol.reasons import Reason
@@ -11,12 +12,12 @@ from world_shard.sim.player import Player
 from world_shard.sim.supplies import count_at_hand
 from world_shard.sim.vehicles.contact_kernels import clearance
 from world_shard.sim.vehicles.hull_kernels import has_room, shove
-from world_shard.sim.vehicles.reach import is_open_to, is_standing
-from world_shard.sim.vehicles.rig import FURTHEST_BLOCKS, Rig
+from world_shard.sim.vehicles.reach import has_way_to, is_open_to, is_standing, is_walled_off
+from world_shard.sim.vehicles.rig import FURTHEST_BLOCKS, Rig, near_origin
 from world_shard.sim.vehicles.seats import is_free
 from world_shard.sim.world import World
 
-CHAIN_BLOCKS = 12.0
+CHAIN_BLOCKS, MOST_RACKS = 12.0, 64
 _SNAP_BLOCKS, _CHUTE_BLOCKS, _CHUTE_SPEED, _LEAVING_THROTTLE = 2 * CHAIN_BLOCKS, 20, 0.3, 0.8
 _NO_RACK: Values = {"at": (0.0, 0.0, 0.0), "on_turret": False, "yaw": 0, "pitch": 0}
 
@@ -25,7 +26,8 @@ def load(world: World, player: Player, rig: Rig) -> Reason | None:
     """Take the nearest that a rack of its own accepts; or else go onto another's."""
     others = _others_near(world, player, rig, 2 * FURTHEST_BLOCKS)
     for carrier, cargo in [*((rig, other) for other in others), *((other, rig) for other in others)]:
-        if (rack := _rack_for(world, carrier, cargo)) is not None:
+        rack = _rack_for(world, carrier, cargo)
+        if rack is not None and not any(is_walled_off(world, player, each) for each in (carrier, cargo)):
             _attach(world, carrier, cargo, rack)
             return None
     return Reason.NOTHING_THERE
@@ -55,6 +57,8 @@ def unhook(world: World, player: Player, rig: Rig) -> Reason | None:
 def _detach_last(world: World, loads: list[Rig]) -> Reason | None:
     if not loads:
         return Reason.NOTHING_THERE
+    if loads[-1].rack is not None and _unloading_place(world, loads[-1]) is None:
+        return Reason.OCCUPIED
     detach(world, loads[-1])
     return None
 
@@ -73,7 +77,7 @@ def _rack_for(world: World, carrier: Rig, cargo: Rig) -> int | None:
     )
     asked = {ride["rack"] - 1 for ride in cargo.type.values["riderack"] if ride["carrier"] == carrier.model}
     x, y, z = world.rigs.position(cargo)
-    for number, rack in enumerate(carrier.type.values["addrack"]):
+    for number, rack in enumerate(carrier.type.values["addrack"][:MOST_RACKS]):
         if (number in asked or names & set(rack["takes"])) and is_free(carrier, len(carrier.type.seats) + number):
             entry = world.rigs.point(carrier, rack["entry"])
             gaps = *world.torus.offset(x, z, entry[0], entry[2]), entry[1] - y
@@ -93,16 +97,26 @@ def _attach(world: World, carrier: Rig, cargo: Rig, rack: int | None) -> None:
     world.rigs.note(carrier)
 
 
+def _unloading_place(world: World, cargo: Rig) -> Point | None:
+    """A carrier that stands sets it down at the rack's entry. It is never in or behind a wall."""
+    pool, cells, carrier = world.rigs, world.terrain.occupancy.cells, cargo.bearer
+    body, racks = pool.motion[cargo.row], carrier.type.values["addrack"] if carrier.type else ()
+    places = [pool.position(cargo), pool.position(carrier)]
+    assert cargo.rack is not None
+    if cargo.rack < len(racks) and body["throttle"] <= _LEAVING_THROTTLE and is_standing(world, carrier):
+        places.insert(0, world.torus.wrap_point(*pool.point(carrier, racks[cargo.rack]["entry"])))
+    chassis = pool.chassis[body["chassis"]]
+    return next((at for at in places if has_room(chassis, cells, at) and has_way_to(world, carrier, at)), None)
+
+
 def detach(world: World, cargo: Rig) -> None:
-    """A carrier that stands sets it down at the rack's entry. From high up, it goes by parachute."""
+    """From a rack that is high up, it goes by parachute."""
     pool, cells, carrier = world.rigs, world.terrain.occupancy.cells, cargo.carrier
     assert carrier is not None
-    body, racks = pool.motion[cargo.row], carrier.type.values["addrack"] if carrier.type else ()
+    body = pool.motion[cargo.row]
+    if cargo.rack is not None:
+        body["x"], body["y"], body["z"] = _unloading_place(world, cargo) or pool.position(carrier)
     if cargo.rack is not None and body["throttle"] <= _LEAVING_THROTTLE:
-        if cargo.rack < len(racks) and is_standing(world, carrier):
-            entry = world.torus.wrap_point(*pool.point(carrier, racks[cargo.rack]["entry"]))
-            if has_room(pool.chassis[body["chassis"]], cells, entry):
-                body["x"], body["y"], body["z"] = entry
         if clearance(body, cells, _CHUTE_BLOCKS) == _CHUTE_BLOCKS:
             cargo.switches.add("parachute")
         body["pitch"] = body["roll"] = 0.0
@@ -153,7 +167,8 @@ def _ride(world: World, carrier: Rig, rig: Rig, number: int) -> None:
     pool, body, racks = world.rigs, world.rigs.motion[rig.row], carrier.type.values["addrack"] if carrier.type else ()
     rack = racks[number] if number < len(racks) else _NO_RACK
     (yaw, pitch, roll), under = pool.angles(carrier), pool.motion[carrier.row]
-    body["x"], body["y"], body["z"] = world.torus.wrap_point(*pool.point(carrier, rack["at"], rack["on_turret"]))
+    at = pool.point(carrier, near_origin(rack["at"], FURTHEST_BLOCKS), rack["on_turret"])
+    body["x"], body["y"], body["z"] = world.torus.wrap_point(*at)
     body["vx"], body["vy"], body["vz"] = pool.velocity(carrier)
     body["yaw"] = (yaw + rack["yaw"] + under["turret"] * rack["on_turret"] + 180) % 360 - 180
     body["pitch"], body["roll"] = min(max(pitch + rack["pitch"], -90), 90), roll
@@ -163,5 +178,5 @@ def _ride(world: World, carrier: Rig, rig: Rig, number: int) -> None:
         gain = math.hypot(body["vx"], body["vz"]) * values["throttleupdownonentity"] if body["ahead"] > 0 else 1
         rate = (0.02 if rig.type.vehicle.kind == "helicopters" else 0.01) * values["throttleupdown"]
         body["throttle"] = min(max(body["throttle"] + rate * gain * body["ahead"], 0), 1)
-        if body["throttle"] > _LEAVING_THROTTLE:
+        if body["throttle"] > _LEAVING_THROTTLE and _unloading_place(world, rig):
             detach(world, rig)

@@ -34,9 +34,11 @@ def strike(world: World, rig: Rig, damage: float, blame: Blame | None = None, fa
 
 
 def wear(world: World, rig: Rig, health: int) -> int:
-    """Past its armour. At 0, `wrecks` takes over in the same tick."""
+    """Past its armour. At 0, `wrecks` takes over."""
     if lost := min(health, rig.health):
         rig.health, rig.hit_tick = rig.health - lost, world.tick
         world.rigs.worn.add(rig)
         world.rigs.changed.add(rig)
+        if not rig.health:
+            world.rigs.wrecks.add(rig)
     return lost

@@ -13,6 +13,7 @@ from world_shard.sim.occupancy import FLUID, OPEN, probe
 from world_shard.sim.player import Player
 from world_shard.sim.vehicles.attitude_kernels import turned
 from world_shard.sim.vehicles.contact_kernels import clearance
+from world_shard.sim.vehicles.reach import has_way_to
 from world_shard.sim.vehicles.rig import Descent, Rig, Seating
 from world_shard.sim.vehicles.seats import get_out, step_out
 from world_shard.sim.world import World
@@ -101,6 +102,8 @@ def _exit(world: World, rig: Rig, local: Point) -> Point:
 
 def _begin(world: World, seating: Seating, at: Point, descent: Descent) -> None:
     player = world.players[seating.player_slot]
+    if not has_way_to(world, seating.rig, at):
+        at = world.rigs.position(seating.rig.bearer)
     get_out(world, player)
     player.progress, descent.steer = player.progress._replace(is_carried=True), seating.steer
     world.rigs.descents[player.slot] = descent

@@ -12,7 +12,7 @@ from world_shard.sim.tables import with_row
 from world_shard.sim.vehicles.attitude_kernels import turned
 from world_shard.sim.vehicles.chassis import CHASSIS, IDLE_SPOOL, INERT, MOTION, chassis_of
 from world_shard.sim.vehicles.hull_kernels import Hulls
-from world_shard.sim.vehicles.rig import Blast, Descent, Rig, RigType, Seating
+from world_shard.sim.vehicles.rig import Blast, Descent, Rig, RigType, Seating, near_origin
 
 Angles = tuple[float, float, float]
 
@@ -123,8 +123,9 @@ class MotorPool:
 
     def point(self, rig: Rig, local: Point, on_turret: bool = False) -> Point:
         """Where a point of its model is. It is not wrapped."""
+        local = near_origin(local)
         if on_turret and rig.type is not None:
-            px, py, pz = rig.type.values["turretposition"]
+            px, py, pz = rig.type.pivot
             dx, dy, dz = turned((local[0] - px, local[1] - py, local[2] - pz), self._read(rig, "turret")[0], 0.0, 0.0)
             local = px + dx, py + dy, pz + dz
         (x, y, z), (dx, dy, dz) = self.position(rig), turned(local, *self.angles(rig))

@@ -2,13 +2,18 @@
 
 import math
 
+from shared.geometry import Point
 from shared.protocol.limits import BODY_HEIGHT, RIG_BLOCKS
 from shared.protocol.reasons import Reason
 from shared.protocol.rigs import Board, Haul, Tend
-from world_shard.sim.access import LAG_SLACK_BLOCKS, is_shared
+from world_shard.sim.access import LAG_SLACK_BLOCKS, is_barred, is_shared
+from world_shard.sim.life.stride_kernels import is_in_sight
+from world_shard.sim.occupancy import FLUID, OPEN, probe
 from world_shard.sim.player import Player
 from world_shard.sim.vehicles.rig import Rig
 from world_shard.sim.world import World
+
+_SILL_BLOCKS = 0.3
 
 
 def find_rig(world: World, player: Player, intent: Board | Haul | Tend, needs_reach: bool = True) -> Rig | Reason:
@@ -26,14 +31,15 @@ def is_open_to(world: World, player: Player, rig: Rig) -> bool:
 
 
 def is_owner(world: World, player: Player, rig: Rig) -> bool:
-    return player.is_admin or is_shared(world, player.id, rig.owner.player)
+    """What an erased player has left is anybody's."""
+    return player.is_admin or not rig.owner.player or is_shared(world, player.id, rig.owner.player)
 
 
 def is_near(world: World, player: Player, rig: Rig) -> bool:
     pool = world.rigs
     if (seating := pool.seatings.get(player.slot)) is not None and seating.rig is rig and seating.home is None:
         return True
-    x, y, z = pool.home_of(player.slot) or world.entities.position(player.slot)
+    x, y, z = world.standing_place(player)
     for at, width, height, _ in rig.type.boxes if rig.type else [((0.0, 0.0, 0.0), 2.0, 1.0, 1.0)]:
         middle = pool.point(rig, at)
         across = (max(abs(way) - width / 2, 0) for way in world.torus.offset(x, z, middle[0], middle[2]))
@@ -41,6 +47,22 @@ def is_near(world: World, player: Player, rig: Rig) -> bool:
         if math.hypot(*across, up) <= RIG_BLOCKS + LAG_SLACK_BLOCKS:
             return True
     return False
+
+
+def is_walled_off(world: World, player: Player, rig: Rig) -> bool:
+    """It stands where the player may use nothing, and something is between them."""
+    if (seating := world.rigs.seatings.get(player.slot)) is not None and seating.rig.bearer is rig.bearer:
+        return False
+    x, y, z = world.entities.position(player.slot)
+    spot = world.torus.wrap_spot(*map(math.floor, world.rigs.position(rig.bearer)))
+    return is_barred(world, player, spot, using=True) and not has_way_to(world, rig, (x, y + BODY_HEIGHT / 2, z))
+
+
+def has_way_to(world: World, rig: Rig, to: Point) -> bool:
+    """In a straight line from the main box that bears it. Seats, doors and racks may lie behind a wall."""
+    cells, (x, y, z) = world.terrain.occupancy.cells, world.rigs.position(rig.bearer)
+    (dx, dz), y = world.torus.offset(x, z, to[0], to[2]), y + _SILL_BLOCKS
+    return probe(cells, *map(math.floor, to)) in (OPEN, FLUID) and is_in_sight(cells, (x, y, z), (dx, to[1] - y, dz))
 
 
 def check_working(rig: Rig) -> Reason | None:

@@ -17,7 +17,9 @@ from shared.protocol.rigs import Steer
 NEVER = -(2**31)
 """As a tick."""
 AT_REST = Steer(0, 0)
-MOST_BOXES, FURTHEST_BLOCKS = 256, 64.0
+MOST_BOXES = 256
+FURTHEST_BLOCKS, FURTHEST_POINT_BLOCKS = 64.0, 256.0
+"""From its origin, along each axis: to a seat or a rack, and to any other point."""
 
 
 class Blame(NamedTuple):
@@ -34,8 +36,8 @@ class Blast(NamedTuple):
     blame: Blame
 
 
-def _near(at: Point) -> Point:
-    x, y, z = (min(max(part, -FURTHEST_BLOCKS), FURTHEST_BLOCKS) for part in at)
+def near_origin(at: Point, blocks: float = FURTHEST_POINT_BLOCKS) -> Point:
+    x, y, z = (min(max(part, -blocks), blocks) for part in at)
     return x, y, z
 
 
@@ -47,8 +49,10 @@ class RigType:
         """Of its chassis."""
         self.reach = max(math.hypot(*box.at) + math.hypot(box.width, box.height, box.width) / 2 for box in self.boxes)
         """No point of a box is further from its origin."""
+        self.pivot = near_origin(self.values["turretposition"], FURTHEST_BLOCKS)
+        """Of its turret."""
         self.seats = [
-            (*_near(seat.figures["at"]), seat.figures["on_turret"], *_near(self.values["turretposition"]))
+            (*near_origin(seat.figures["at"], FURTHEST_BLOCKS), seat.figures["on_turret"], *self.pivot)
             for seat in vehicle.seats
         ]
         """As `place_entities` takes them."""
@@ -108,6 +112,11 @@ class Rig:
     """Until when its canopy or its wings are still moving."""
     drop_tick: int | None = None
     """When the next of its troops goes, while they are being dropped."""
+
+    @property
+    def bearer(self) -> "Rig":
+        """The one whose main box meets the terrain for it."""
+        return self if self.carrier is None or self.rack is None else self.carrier
 
     @property
     def is_working(self) -> bool:

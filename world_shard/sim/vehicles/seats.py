@@ -6,10 +6,10 @@ from shared.geometry import Point
 from shared.protocol.limits import BODY_HEIGHT
 from shared.protocol.rigs import Descent, Seat, Steer
 from shared.records import PlayerRow
-from world_shard.sim.life.stride_kernels import is_in_sight
 from world_shard.sim.movement import teleport
 from world_shard.sim.occupancy import FLUID, OPEN, probe
 from world_shard.sim.player import Player
+from world_shard.sim.vehicles.reach import has_way_to, is_open_to, is_standing
 from world_shard.sim.vehicles.readiness import review_readiness
 from world_shard.sim.vehicles.rig import Rig, Seating
 from world_shard.sim.vehicles.storing import AWAITED_TICKS
@@ -89,13 +89,28 @@ def with_place(world: World, player_id: int, row: PlayerRow) -> PlayerRow:
     return row._replace(place=row.place._replace(x=x, y=y, z=z))
 
 
-def take_booked_seat(world: World, player: Player) -> None:
+def take_booked_seat(world: World, player: Player, row: PlayerRow) -> None:
+    """One whom an operator has put elsewhere gives it up."""
     if not player.progress.is_carried:
         return
-    if (booking := _booking(world, player.id)) is None:
-        _note_carried(world, player, False)
-    else:
-        sit(world, player, *booking, booking[0].home if booking[1] == 0 else None)
+    if (booking := _booking(world, player.id)) is not None:
+        rig, seat = booking
+        if row.place.y is not None:
+            sit(world, player, rig, seat, rig.home if seat == 0 else None)
+            return
+        del rig.booked[seat]
+        world.rigs.note(rig)
+    _note_carried(world, player, False)
+
+
+def turn_out_strangers(world: World, rig: Rig) -> None:
+    """Of those who are away, only its owner keeps a seat. Nobody is put out in the air."""
+    for seat, player_id in list(rig.booked.items()):
+        if seat not in rig.seated:
+            if player_id != rig.owner.player:
+                del rig.booked[seat]
+        elif is_standing(world, rig) and not is_open_to(world, player := world.players_by_id[player_id], rig):
+            step_out(world, player)
 
 
 def _booking(world: World, player_id: int) -> tuple[Rig, int] | None:
@@ -126,7 +141,7 @@ def _vacate(world: World, player: Player, keeps_booking: bool = False) -> None:
 def _doorstep(world: World, seating: Seating) -> Point:
     """Never behind a wall."""
     pool, rig, cells = world.rigs, seating.rig, world.terrain.occupancy.cells
-    (x, y, z), ways = pool.position(rig), list[Point]()
+    ways = list[Point]()
     if rig.type is not None:
         left, _, ahead = rig.type.seats[min(seating.seat, len(rig.type.seats) - 1)][:3]
         side = math.copysign(min(rig.type.values["width"], 16) / 2 + 1.5, left)
@@ -138,8 +153,6 @@ def _doorstep(world: World, seating: Seating) -> Point:
         for up in range(3):
             spot = math.floor(there[0]), math.floor(there[1]) + up, math.floor(there[2])
             is_clear = all(probe(cells, spot[0], spot[1] + dy, spot[2]) in (OPEN, FLUID) for dy in (0, 1))
-            if is_clear and is_in_sight(
-                cells, (x, y + 0.3, z), (there[0] - x, spot[1] + BODY_HEIGHT / 2 - y, there[2] - z)
-            ):
+            if is_clear and has_way_to(world, rig, (there[0], spot[1] + BODY_HEIGHT / 2, there[2])):
                 return there[0], float(spot[1]), there[2]
-    return x, y, z
+    return pool.position(rig.bearer)

@@ -20,7 +20,10 @@ _MOTION = (
 
 
 class _Stored(NamedTuple):
-    """Fields are only ever added, at the end and with a default. So are those of `_MOTION`."""
+    """Fields are only ever added, at the end and with a default. So are those of `_MOTION`.
+
+    An erasure rewrites `owner` in SQL.
+    """
 
     model: str
     owner: Blame
@@ -81,7 +84,7 @@ def load(pool: MotorPool, entities: Entities, notes: Mapping[str, Any], tick: in
         for name, value in zip(_MOTION, row.motion, strict=False):
             body[name] = value
         body["is_wreck"], body["awaited_tick"] = rig.wreck_ticks > 0, (tick + AWAITED_TICKS) * (0 in rig.booked)
-        if rig.wreck_ticks:
+        if not rig.health:
             pool.wrecks.add(rig)
     for number, row in rows.items():
         rig = pool.by_id[number]

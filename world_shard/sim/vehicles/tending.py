@@ -19,6 +19,7 @@ from world_shard.sim.vehicles.deploying import pack
 from world_shard.sim.vehicles.descents import check_drop
 from world_shard.sim.vehicles.reach import check_working, find_rig, is_near, is_owner, is_standing
 from world_shard.sim.vehicles.rig import Rig
+from world_shard.sim.vehicles.seats import turn_out_strangers
 from world_shard.sim.world import World
 
 _UNDER_FIRE_TICKS, _PLATES_FOR_ALL = 100, 10
@@ -154,6 +155,8 @@ def _set_lock(world: World, player: Player, rig: Rig, is_locked: bool) -> Reason
     if not is_owner(world, player, rig):
         return Reason.NOT_YOURS
     rig.is_locked = is_locked
+    if is_locked:
+        turn_out_strangers(world, rig)
     return None
 
 

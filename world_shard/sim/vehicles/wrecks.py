@@ -17,9 +17,9 @@ _BLAST, _BURN_TICKS = 2.0, 20
 
 def wreck_rigs(world: World, inbox: Inbox, outbox: Outbox) -> None:
     pool = world.rigs
-    for rig in sorted((rig for rig in pool.changed if not (rig.health or rig.wreck_ticks)), key=lambda rig: rig.id):
-        _destroy(world, rig)
-    for rig in list(pool.wrecks):
+    for rig in sorted(pool.wrecks, key=lambda rig: rig.id):
+        if not rig.wreck_ticks:
+            _destroy(world, rig)
         rig.wreck_ticks += 1
         if rig.wreck_ticks == _WRECK_TICKS:  # or a restart would have it wait again
             pool.unsaved.add(rig)
@@ -43,7 +43,6 @@ def blow_up_fuel(world: World, rig: Rig) -> None:
 def _destroy(world: World, rig: Rig) -> None:
     pool = world.rigs
     rig.wreck_ticks, rig.cans, pool.motion["is_wreck"][rig.row], pool.motion["still_ticks"][rig.row] = 1, 0, True, 0
-    pool.wrecks.add(rig)
     pool.blasts.append(Blast(pool.position(rig), _BLAST, _BLAST, rig.wrecker or rig.owner))
     for seating in list(rig.seated.values()):
         if seating.home is not None:
