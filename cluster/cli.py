@@ -23,6 +23,7 @@ from cluster.commands.profile import profile
 from cluster.commands.reports import reports
 from cluster.commands.roles import director, gateway
 from cluster.commands.status import status
+from cluster.commands.tunnel import tunnel
 from cluster.commands.up import up
 from cluster.configuration import BadSettingError
 from shared.errors import StarshardError
@@ -38,7 +39,7 @@ app.command()(up)
 app.command()(status)
 for command in (profile, move, drain, backup, restore, history, rollback, bots, bench, chaos, gateway, director):
     app.command()(command)
-for command in (check, node, migrate, prepare):
+for command in (tunnel, check, node, migrate, prepare):
     app.command()(command)
 app.add_typer(admin, name="admin")
 app.add_typer(content, name="content")

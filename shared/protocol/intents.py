@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from shared.cells import INVENTORY_SLOTS, MAX_HOLD_SLOTS, NO_COLOUR, SHAPES
 from shared.protocol import limits
-from shared.protocol.registry import Counter, Intent, NumberedIntent, VisitIntent, WorldId, message
+from shared.protocol.registry import SECRET, Counter, Intent, NumberedIntent, VisitIntent, WorldId, message
 
 Coordinate = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Position = Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
@@ -34,7 +34,9 @@ class Hello(Intent, frozen=True):
             description=f"Up to {limits.NAME_CHARACTERS} letters, digits, `_`, `-`, `.` and single inner spaces.",
         ),
     ]
-    token: Annotated[str, Meta(min_length=16, max_length=256, description="A random secret that the client keeps.")]
+    token: Annotated[
+        str, Meta(min_length=16, max_length=256, description="A random secret that the client keeps."), SECRET
+    ]
     radius: Annotated[int, Meta(ge=1, le=limits.MAX_RADIUS, description="Of the window, in columns.")] = 5
     terrain: TerrainMode = "mixed"
     resume: Annotated[Counter, Meta(description="`login` from an earlier `welcome`, to carry it on; 0 for anew.")] = 0
@@ -42,8 +44,10 @@ class Hello(Intent, frozen=True):
     start_at: Annotated[
         tuple[Coordinate, Coordinate] | None, Meta(description="The x and z there, given free travel; else a pad.")
     ] = None
-    password: Annotated[str, Meta(max_length=256, description="The server's, if it has one.")] = ""
-    jwt: Annotated[str, Meta(max_length=16_384, description="From the server's identity provider, if it has one.")] = ""
+    password: Annotated[str, Meta(max_length=256, description="The server's, if it has one."), SECRET] = ""
+    jwt: Annotated[
+        str, Meta(max_length=16_384, description="From the server's identity provider, if it has one."), SECRET
+    ] = ""
 
 
 @message(2)

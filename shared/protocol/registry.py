@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar, TypeVar, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import fields
 
 INTENT_TAGS = range(1, 128)
 NUMBERED_TAGS = range(32, 120)
@@ -13,6 +14,9 @@ STATE_TAGS = range(128, 1024)
 
 WorldId = Annotated[str, Meta(min_length=1, max_length=24)]
 Counter = Annotated[int, Meta(ge=0, lt=2**31)]
+SECRET = Meta(extra={"secret": True})
+"""Marks a field that is never to be shown or recorded."""
+_SOUNDS_SECRET = re.compile("token|passw|passphrase|secret|jwt|credential|cookie|api_key")
 
 
 class Message(Struct, frozen=True, gc=False):
@@ -20,6 +24,7 @@ class Message(Struct, frozen=True, gc=False):
 
     TAG: ClassVar[int]
     NAME: ClassVar[str]
+    SECRETS: ClassVar[frozenset[str]]
 
 
 class Intent(Message, frozen=True):
@@ -63,7 +68,10 @@ def message(tag: int) -> Callable[[type[M]], type[M]]:
             raise ValueError(f"{name}: tag {tag} is outside its range")
         if tag in BY_TAG or name in BY_NAME:
             raise ValueError(f"{name}: its name or tag {tag} is taken")
-        kind.TAG, kind.NAME = tag, name
+        secrets = frozenset(field.name for field in fields(kind) if SECRET in get_args(field.type))
+        if unmarked := set(filter(_SOUNDS_SECRET.search, kind.__struct_fields__)) - secrets:
+            raise ValueError(f"{name}: mark {min(unmarked)} as SECRET")
+        kind.TAG, kind.NAME, kind.SECRETS = tag, name, secrets
         BY_TAG[tag] = BY_NAME[name] = kind
         return kind
 

@@ -1,0 +1,1 @@
+"""`starshard tunnel`: stands between clients and a gateway, and records and prints what passes."""
