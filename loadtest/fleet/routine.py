@@ -88,5 +88,5 @@ class Scenario(NamedTuple):
     """It needs a preset with harm, and no flight or free travel. Its bots' items are audited as one stock."""
     spacefaring: bool = False
     """It needs ships that launch, and no more. Its bots pull no terrain."""
-    creative: bool = False
-    """It needs that rule too."""
+    creative: bool | None = None
+    """How it needs that rule to be. On, building uses nothing up, which an audit would take for duplication."""

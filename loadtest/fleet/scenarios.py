@@ -22,8 +22,10 @@ SCENARIOS = {
     "helix": Scenario("mixed", lambda p: Roamer(helix(p.index_in_world, p.count_in_world, p.dice))),
     "waypoints": Scenario("pulled", lambda p: Roamer(waypoints(p.index_in_world, p.count_in_world, p.dice))),
     "flyers": Scenario("pulled", lambda p: Roamer(straight_on(p.dice), FLIGHT_SPEED)),
-    "builders": Scenario("mixed", lambda p: Builder(lane_start(p.index_in_world, p.seed))),
-    "travellers": Scenario("mixed", lambda p: Traveller(lane_start(p.index_in_run, p.seed), p.worlds, p.dice)),
+    "builders": Scenario("mixed", lambda p: Builder(lane_start(p.index_in_world, p.seed)), creative=False),
+    "travellers": Scenario(
+        "mixed", lambda p: Traveller(lane_start(p.index_in_run, p.seed), p.worlds, p.dice), creative=False
+    ),
     "traders": Scenario("pulled", Trader, spacefaring=True),
     "pilots": Scenario("pulled", Aviator, watch=True, creative=True),
 }
@@ -69,8 +71,8 @@ def choose_worlds(plan: Plan, first: Session) -> list[str]:
 def _lack(plan: Plan, scenario: Scenario, rules: Rules) -> str | None:
     if scenario.spacefaring:
         return None if rules.free_flight else "ships that may launch, by the rule free_flight"
-    if scenario.creative and not rules.creative:
-        return "the rule creative, on top of the sandbox preset"
+    if scenario.creative not in (None, rules.creative):
+        return f"the rule creative to be {'on' if scenario.creative else 'off'}"
     if not scenario.survival:
         return None if rules.flight and rules.free_travel else "flight and free travel, as in the sandbox preset"
     if not rules.harm or rules.creative:
