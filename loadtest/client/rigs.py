@@ -32,6 +32,7 @@ class Rigs:
             rigs.Rig: self._on_rig,
             rigs.Poses: self._on_poses,
             rigs.Descent: self._on_descent,
+            rigs.OwnRig: self._on_own_rig,
             arms.Shot: self._on_shot,
         }
         return own | {kind: partial(setattr, self, kind.NAME) for kind in latest}
@@ -39,6 +40,7 @@ class Rigs:
     def begin_visit(self) -> None:
         self.states: dict[int, rigs.Rig] = {}
         self.descents: dict[int, rigs.Descent] = {}
+        self.own: dict[int, rigs.OwnRig] = {}
         self._poses: dict[int, tuple[Any, ...]] = {}
         """All by entity. The rest is the latest of its kind."""
         self.seat = rigs.Seat(None)
@@ -67,6 +69,11 @@ class Rigs:
         self.descents[descent.entity] = descent
         if descent.how is None:
             del self.descents[descent.entity]
+
+    def _on_own_rig(self, rig: rigs.OwnRig) -> None:
+        self.own[rig.entity] = rig
+        if rig.at is None:
+            del self.own[rig.entity]
 
     def _on_shot(self, shot: arms.Shot) -> None:
         self.shots_fired += shot.by is not None and shot.by == self.seat.entity

@@ -198,3 +198,12 @@ class Descent(State, frozen=True):
     how: Annotated[str | None, Meta(description="`ejected`, `parachute` or `rope`; null at the end.")]
     at: _Point
     rope_from: _Point | None = None
+
+
+@message(215)
+class OwnRig(State, frozen=True):
+    """Where a rig of the player's is, however far: on entering, when it is put down, and every 5 s while it moves."""
+
+    entity: int
+    model: str
+    at: Annotated[tuple[int, int, int] | None, Meta(description="The cell of its origin; null once it is gone.")]

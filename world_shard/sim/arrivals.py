@@ -26,6 +26,7 @@ from world_shard.sim.space.helm import take_helm
 from world_shard.sim.story.marks import count_flight
 from world_shard.sim.suit.gauges import suit_up, vitals_news
 from world_shard.sim.suit.vehicles import bring_vehicle
+from world_shard.sim.vehicles.own_rigs import tell_of_own_rigs
 from world_shard.sim.vehicles.reloading import packs_news
 from world_shard.sim.vehicles.seats import take_booked_seat, with_place
 from world_shard.sim.world import World
@@ -131,6 +132,7 @@ def _begin_visit(world: World, entry: Entry, row: PlayerRow, arrival: Arrival, o
     told = codec.encode_all([entered, *slots, *news])
     outbox.send_encoded(slot, told + world.gazetteer + world.landmarks.shown_to(player.id))
     take_booked_seat(world, player, row)
+    tell_of_own_rigs(world, player)
     if player.progress.jobs:
         with changing(world, player, Travel.NAME):
             count_visit(world, player)

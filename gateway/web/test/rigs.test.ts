@@ -1,6 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import type { Game } from "../src/game";
 import { between, fromHull, lookOf, readPoses, restingAt, toWorld } from "../src/rigs/pose";
 import { MOST_SHOTS } from "../src/rigs/shots";
+import { markersOf } from "../src/ui/markers";
 import { Terrain } from "../src/world/terrain";
 import { type Point, Torus } from "../src/world/torus";
 import { RADIANS } from "../src/world/ways";
@@ -8,6 +10,21 @@ import { RIG, RigScene, typeOf } from "./rigScene";
 import { dice, itemOf, Scene } from "./scene";
 
 const near = (point: number[]) => point.map((value) => expect.closeTo(value, 4));
+
+test("the player's own rigs are marked from afar, but for the one that they are in", () => {
+  const scene = new RigScene(typeOf({ item: "rig:test" }), { at: [5, 16, 5] });
+  const marked = () =>
+    markersOf(scene as unknown as Game).flatMap(({ kind, label, isOwn }) => (kind === "rig" && isOwn ? label : []));
+  expect(marked()).toEqual([]);
+  scene.hear({ type: "own_rig", entity: RIG, model: "test", at: [90, 16, 90] });
+  scene.hear({ type: "own_rig", entity: 9, model: "lost", at: [60, 16, 70] });
+  expect(scene.rigs.parked.map(({ at }) => at)).toEqual([near([5, 16, 5]), [60, 16, 70]]);
+  expect(marked()).toEqual(["rig:test", "lost"]);
+  scene.hear({ type: "seat", entity: RIG, seat: 0, is_remote: false, is_gunner: false });
+  expect(marked()).toEqual(["lost"]);
+  scene.hear({ type: "own_rig", entity: 9, model: "lost", at: null });
+  expect(marked()).toEqual([]);
+});
 
 describe("a pose", () => {
   test("is read as the server packs it", () => {

@@ -16,6 +16,7 @@ from world_shard.sim.vehicles import storing
 from world_shard.sim.vehicles.carrying import detach
 from world_shard.sim.vehicles.chassis import LARGEST_BLOCKS
 from world_shard.sim.vehicles.hull_kernels import has_room
+from world_shard.sim.vehicles.own_rigs import tell_owner
 from world_shard.sim.vehicles.reach import is_owner
 from world_shard.sim.vehicles.readiness import lacks_air, review_readiness
 from world_shard.sim.vehicles.rig import Blame, Rig, RigType
@@ -60,6 +61,7 @@ def deploy(world: World, player: Player, intent: Deploy) -> Verdict:
         _fill_up(world, rig, kind)
     pool.note(rig)
     review_readiness(world, rig)
+    tell_owner(world, rig)
     return None
 
 
@@ -91,5 +93,6 @@ def take_away(world: World, rig: Rig) -> None:
     for load in [*rig.loads, *([rig] if rig.carrier else [])]:
         detach(world, load)
     pool.remove(rig)
+    tell_owner(world, rig)
     world.entities.remove(rig.slot)
     world.unsaved.notes[storing.note_key(rig)] = None

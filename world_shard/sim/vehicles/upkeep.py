@@ -12,6 +12,7 @@ from world_shard.sim.vehicles.damage import strike, wear
 from world_shard.sim.vehicles.descents import drop_troops
 from world_shard.sim.vehicles.flipping import follow_motion
 from world_shard.sim.vehicles.news import tell_instruments
+from world_shard.sim.vehicles.own_rigs import tell_owner
 from world_shard.sim.vehicles.reach import is_standing
 from world_shard.sim.vehicles.readiness import review_readiness
 from world_shard.sim.vehicles.rig import Rig, RigType
@@ -38,6 +39,8 @@ def keep_rigs(world: World, inbox: Inbox, outbox: Outbox) -> None:
         has_moved = (
             turn % _SAVE_TURNS == 0 and world.tick - pool.motion["moved_tick"][rig.row] < TURN_TICKS * _SAVE_TURNS
         )
+        if has_moved:
+            tell_owner(world, rig)
         if has_moved or (turn % 2 == 0 and rig in pool.worn):
             pool.unsaved.add(rig)
     for seating in [each for each in pool.seatings.values() if each.rig.drop_tick is not None]:

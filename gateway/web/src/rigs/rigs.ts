@@ -72,6 +72,8 @@ export class Rigs {
   readonly all = new Map<number, Rig>();
   /** By the entity of the player, who may be this one. */
   readonly descents = new Map<number, Descent>();
+  /** The player's own, anywhere in this world, by entity. */
+  private readonly owned = new Map<number, { model: string; at: Point }>();
   /** Where the player sits, as the server last said. */
   seat: Seat | null = null;
   /** While it is set, the player's rig is shown so. Set it before `advance`. */
@@ -98,6 +100,7 @@ export class Rigs {
     dispatch.on("entered", () => {
       this.all.clear();
       this.descents.clear();
+      this.owned.clear();
       [this.seat, this.predicted] = [null, null];
     });
     dispatch.on("appear", (appear) => {
@@ -113,6 +116,10 @@ export class Rigs {
       if (seat.entity !== this.seat?.entity) this.predicted = null;
       this.seat = seat.entity === null ? null : seat;
     });
+    dispatch.on("own_rig", ({ entity, model, at }) => {
+      if (at) this.owned.set(entity, { model, at });
+      else this.owned.delete(entity);
+    });
     dispatch.on("weapon", (weapon) => {
       this.weapon = weapon;
     });
@@ -127,6 +134,13 @@ export class Rigs {
   /** The one that the player sits in, or flies from afar. */
   get own(): Rig | undefined {
     return this.all.get(this.seat?.entity ?? -1);
+  }
+
+  /** The rigs that belong to the player, but for the one that they are in. One in view is where it is seen. */
+  get parked(): Array<{ model: string; at: Point }> {
+    return [...this.owned]
+      .filter(([entity]) => entity !== this.seat?.entity)
+      .map(([entity, { model, at }]) => ({ model, at: this.all.get(entity)?.pose.at ?? at }));
   }
 
   /** The other players who sit in other rigs, but for those who fly drones. */

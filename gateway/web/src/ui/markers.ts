@@ -19,12 +19,13 @@ export interface Marker {
   id?: string;
 }
 
-const OWN = ["ship", "vehicle", "capsule", "base", "relic"];
+const OWN = ["ship", "vehicle", "rig", "capsule", "base", "relic"];
 /** A colour, and an outline about the origin. */
 // biome-ignore format: a table
 const SIGNS: Record<string, [string, string]> = {
   ship: ["#7fe9f5", "M0-11l4 8 6 6v6l-10-3-10 3v-6l6-6z"],
   vehicle: ["#e8a02a", "M-10-3h12l8 5-3 4h-17z"],
+  rig: ["#b4d455", "M-10 1h5v-6h8v2h8v2h-8v2h7l-3 6h-14z"],
   capsule: ["#ff6f61", "M-8-5l3-3 5 5 5-5 3 3-5 5 5 5-3 3-5-5-5 5-3-3 5-5z"],
   base: ["#58e0a0", "M0-9l9 8v8h-18v-8z"],
   beacon: ["#ffb84a", "M0-9l7 9-7 9-7-9z"],
@@ -58,7 +59,7 @@ export function signOf(kind: string): [string, string] {
 
 /** Nearest first. */
 export function markersOf(game: Game): Marker[] {
-  const { belongings, survey, ships, suit, streaming, walker, course, session } = game;
+  const { belongings, survey, ships, suit, streaming, walker, course, session, rigs, packs } = game;
   const places = new Map<string, { kind: string; label: string; at: Point }>();
   // A claimed factory is a site and a landmark, and the later entry stands.
   const add = (kind: string, label: string, at: Point) =>
@@ -68,6 +69,8 @@ export function markersOf(game: Game): Marker[] {
     if (kind !== "core" && kind !== "station") add(kind, label, [x, y, z]);
   if (ships.own?.at) add("ship", "", ships.own.at);
   if (suit.vehicle && !suit.isRiding) add("vehicle", "", suit.vehicle.at);
+  for (const { model, at } of rigs.parked)
+    add("rig", nameOf("item", packs.index.vehicles.get(model)?.item ?? model), at);
   const near = [...places.values()].map(({ kind, label, at }) => {
     const [dx, , dz] = streaming.terrain.torus.offset(walker.body.position, [at[0] + 0.5, 0, at[2] + 0.5]);
     return { kind, label, dx, dz, blocks: Math.hypot(dx, dz), isOwn: OWN.includes(kind) };
