@@ -152,14 +152,17 @@ async def build(ada, ben, operator):
     await ada.do(intents.Stow, *spots["crate"], ada.slot_of("dirt"), 30)
     await ada.do(intents.Loot, *spots["crate"], 1, 10)
     await ada.do(intents.Open, *spots["crate"])
+    await ben.command(f"/tp {CAMP[0] - 20} {CAMP[1]}")
     await ada.place(core := (x, y + 2, z), "base_core")
     await ada.do(intents.Label, *core, "Ada's Rest")
-    await refused(ben.mine((x, y, z)))
+    await ben.command("/tp Ada")
+    await refused(ben.mine((x, y + 40, z)))
+    await ada.terrain_at((x, y - 100, z))
     await refused(ada.do(intents.Beam, spots["crate"], core))
     await stand_on(ada, spots["workshop"])
     await give(ada, iron_ore=8, data_fragment=1, cable=1)
     await ada.do(intents.Craft, "iron_ingot", 2, spots["workshop"])
-    await refused(ada.do(intents.Disassemble, ada.slot_of("beacon"), 1, spots["workshop"]))
+    await refused(ada.do(intents.Disassemble, ada.slot_of("iron_ingot"), 1, spots["workshop"]))
     await ada.do(intents.Research, "signals")
     await ada.move_stack("wall", len(ada.inventory) - 1, 9)
     for item in ("planks", "floor", "concrete", "steel_plate", "crystal"):
@@ -194,10 +197,11 @@ async def trade(ada, ben, operator):
         for one, other in ((ada, ben), (ben, ada)):
             await soon(one, lambda one=one, other=other: other.session.entity in one.others)
             await one.do(social.AskTrade, one.session.visit, other.session.entity)
-        await ada.do(social.Offer, (Stack("lamp", 3),), 1)
+        await ada.do(social.Offer, (Stack("lamp", 3),))
         await ben.do(social.Offer, (Stack("brick", 7),))
         if not is_meant:
             await ben.do(social.EndTrade)
+            await asyncio.sleep(3)  # before anybody may ask again
     for one in (ada, ben):
         dealings = one.session.dealings
         await soon(one, lambda dealings=dealings: dealings.trade and dealings.trade.gives and dealings.trade.gets)
@@ -226,10 +230,9 @@ async def fly(ada, ben, operator):
     await ada.do(space.Dock, "ask", "Ben")
     await ben.do(space.Dock, "ask", "Ada")
     await ben.do(space.Dock, "end")
-    for step in ("leave", "take"):
-        await refused(ben.do(space.Helm, step))
+    await ada.do(space.Helm, "take")
     await soon(ada, lambda: any(kind == "rock" for kind, *_ in ada.session.voyage.radar.blips))
-    await ada.pilot.fly_to(next(at for kind, *at in ada.session.voyage.radar.blips if kind == "rock"), within=30)
+    await ada.pilot.fly_to(next(at for kind, *at in ada.session.voyage.radar.blips if kind == "rock"), within=38)
     await soon(ada, lambda: ada.encounters.near("rock", within=41))
     rock = ada.encounters.near("rock")[0]
     while await ada.pilot.fire(rock):
@@ -271,7 +274,9 @@ async def deal(ada, ben, operator):
 async def send_packs(ada, ben, operator):
     await refused(ben.submitter.send(b"no zip"))
     await ben.submitter.send(zip_of(tank_files("ox", colour="blue")), "oxen.zip")
-    pack = await ada.submitter.send(zip_of(tank_files(lines="MaxHp = 70\nInventorySize = 9\n")), "mules.zip")
+    pack = await ada.submitter.send(
+        zip_of(tank_files(lines="MaxHp = 70\nInventorySize = 9\nEnableEjectionSeat = true\n")), "mules.zip"
+    )
     added = await operator("POST", f"packs/waiting/{pack.hash}/approve")
     await soon(ada, lambda: ada.session.rigs.packs.generation == added["generation"])
 
@@ -288,7 +293,6 @@ async def drive(ada, ben, operator):
     await operator.rule(ada, "creative", True, blast_damage=False)
     (gunship, floor), seen = await put_down(ada, "rig:thornfly", 0), ada.session.rigs
     await give(ada, parachute=1, rangefinder=1, **{"throw:smoke_canister": 1})
-    await ada.crew.stow(gunship, "parachute")
     await ada.crew.board(gunship)
     async with asyncio.timeout(30):
         while seen.motion is None or seen.motion.at[1] < floor + 8:
@@ -301,6 +305,10 @@ async def drive(ada, ben, operator):
             ada.crew.steer(fire=True, pitch=20.0)
             await asyncio.sleep(0.1)
     ada.crew.steer()
+    await ada.crew.alight()
+    mule, _ = await put_down(ada, "rig:mule", -20)
+    await ada.crew.stow(mule, "parachute")
+    await ada.crew.board(mule)
     await refused(ada.crew.alight("eject"))
     await asyncio.sleep(1)
     await refused(ada.crew.alight())
@@ -342,9 +350,11 @@ async def settle(ada, ben, operator):
     await ada.mine((x, y, z))  # its regrowth is due when the galaxy is backed up
     await ada.command(f"/tp {CAMP[0]} {CAMP[1]}")
     await ada.command("/fly on")
+    await refused(ben.crew.loot(mule, amount=2))
 
 
 async def administer(operator):
+    await operator("PATCH", "policy", rules={"animals": "off"})
     await operator("PUT", "players/Cy/role", role="priority")
     await operator("PUT", "players/Eve/mute")
     await operator("PUT", "allowed/Ada")

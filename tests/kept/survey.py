@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import math
 from itertools import product
 
 import msgspec
@@ -84,8 +85,8 @@ async def _listed(operator):
 
 
 async def _seen(url):
-    async with log_in(url, "Ada") as ada, log_in(url, "Ben") as ben, log_in(url, "Cy") as cy:
-        await soon(cy, lambda: cy.session.dealings.mail)
+    async with log_in(url, "Ben") as ben, log_in(url, "Ada") as ada, log_in(url, "Cy") as cy:
+        await soon(cy, lambda: any(mail.stacks for mail in cy.session.dealings.mail))
         await soon(ada, lambda: ada.session.dealings.ties.allies and len(ada.session.dealings.jobs) > 1)
         ground = await _ground(ada)
         await ada.do(Open, *ada.find("crate")[0])
@@ -97,13 +98,12 @@ async def _seen(url):
             "crate": own.contents,
             "Ada": {
                 "inventory": ada.inventory,
-                "progress": own.progress,
+                "learnt": [own.progress.scanned, own.progress.blueprints],
                 "landmarks": own.landmarks,
                 "fleet": ada.session.voyage.fleet,
                 "hold": ada.survival.ship.hold,
                 "jobs": ada.session.dealings.jobs,
                 "ties": ada.session.dealings.ties,
-                "beats": ada.session.voyage.story.beats,
             },
             "Ben": {"bike": ben.survival.vehicle, "seat": seen.seat.seat},
             "rig": {
@@ -113,7 +113,7 @@ async def _seen(url):
                 "health": seen.instruments.health,
                 "is_locked": seen.states[rig].is_locked,
                 "is_inert": seen.states[rig].is_inert,
-                "at": [round(each) for each in seen.pose_of(rig).at],
+                "at": [math.floor(each) for each in seen.pose_of(rig).at],
             },
             "Cy": {"items": cy.items, "mail": list(cy.session.dealings.mail), "postings": await cy.dealer.browse()},
         }

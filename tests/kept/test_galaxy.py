@@ -33,7 +33,7 @@ async def test_all_is_there_and_its_players_play_on(release, restored):
     with pytest.raises(Disconnected, match="banned"):
         async with log_in(restored.url, "Dee"):
             pass
-    with pytest.raises(Disconnected, match="name_taken"):
+    with pytest.raises(Disconnected, match="wrong_token"):
         async with connect(restored.url, "Ada", "the-token-of-somebody-else", password=PASSWORD):
             pass
     async with log_in(restored.url, "Ada") as ada:
