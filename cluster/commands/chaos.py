@@ -62,8 +62,8 @@ def chaos(
 ) -> None:
     """Break a cluster of its own in every way, under load, and audit what was lost. Exits 0 if nothing was."""
     from loadtest.chaos.builds import SABOTAGES
-    from loadtest.chaos.rig import Scale
     from loadtest.chaos.runs import FAULTS, run_faults
+    from loadtest.chaos.testbed import Scale
 
     if list_faults:
         print(*(f"{name:18}{fault.strike.__doc__}" for name, fault in FAULTS.items()), sep="\n")

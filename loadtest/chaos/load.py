@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from loadtest.chaos.probes import Probes
-from loadtest.chaos.rig import FaultError, Json, Rig, wait_for
+from loadtest.chaos.testbed import FaultError, Json, Testbed, wait_for
 from loadtest.own_cluster import STARSHARD
 
 _LONGEST_RUN_S = 3_600
@@ -23,14 +23,18 @@ _TRADERS_DEEDS = "stow", "post", "reward", "trade", "launch", "board"
 class _Fleet:
     """The `starshard bots` command, just as a load tester would run it."""
 
-    def __init__(self, rig: Rig, scenario: str, count: int, folder: Path) -> None:
+    def __init__(self, testbed: Testbed, scenario: str, count: int, folder: Path) -> None:
         stem = folder / f"{scenario}-{secrets.token_hex(3)}"
         self._report, self._log = stem.with_suffix(".json"), stem.with_suffix(".log")
-        flags = [f"--scenario={scenario}", f"--count={count}", f"--worlds={rig.scale.worlds}"]
-        flags += [f"--patience-s={rig.scale.patience_s}"]
-        flags += [f"--duration={_LONGEST_RUN_S}", f"--report={self._report}", f"--seed={rig.random.getrandbits(31)}"]
+        flags = [f"--scenario={scenario}", f"--count={count}", f"--worlds={testbed.scale.worlds}"]
+        flags += [f"--patience-s={testbed.scale.patience_s}"]
+        flags += [
+            f"--duration={_LONGEST_RUN_S}",
+            f"--report={self._report}",
+            f"--seed={testbed.random.getrandbits(31)}",
+        ]
         with self._log.open("wb") as log:
-            command = [*STARSHARD, "bots", *(f"--url={url}" for url in rig.cluster.urls), *flags]
+            command = [*STARSHARD, "bots", *(f"--url={url}" for url in testbed.cluster.urls), *flags]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
 
     def has_spawned(self) -> bool:
@@ -59,24 +63,26 @@ class _Fleet:
 class Load:
     """`with load:` has it running. Afterwards it holds the fleets' reports, and the stall of each strike."""
 
-    def __init__(self, rig: Rig, folder: Path) -> None:
-        self._rig, self._folder = rig, folder
+    def __init__(self, testbed: Testbed, folder: Path) -> None:
+        self._testbed, self._folder = testbed, folder
         self.reports: list[Json] = []
         self.stalls_s: list[float] = []
         self.probe_disconnects = 0
 
     def __enter__(self) -> Self:
-        scale = self._rig.scale
+        scale = self._testbed.scale
         with ExitStack() as cleanup:
-            self._fleets = [_Fleet(self._rig, name, count, self._folder) for name, count in scale.fleets.items()]
+            self._fleets = [_Fleet(self._testbed, name, count, self._folder) for name, count in scale.fleets.items()]
             for fleet in self._fleets:
                 cleanup.callback(fleet.kill)
             wait_for(lambda: all(fleet.has_spawned() for fleet in self._fleets), "the bots to spawn", 240)
-            self.probes = Probes(self._rig.cluster.urls, self._await_worlds(), scale.patience_s, bool(scale.traders))
+            self.probes = Probes(
+                self._testbed.cluster.urls, self._await_worlds(), scale.patience_s, bool(scale.traders)
+            )
             cleanup.callback(self.probes.close)
-            self._rig.spaces = self.probes.spaces
+            self._testbed.spaces = self.probes.spaces
             if deeds := _DEEDS if scale.survivors else _TRADERS_DEEDS if scale.traders else ():
-                self.probes.make_immortal(self._rig.make_admin)
+                self.probes.make_immortal(self._testbed.make_admin)
                 wait_for(lambda: self._fleets[0].has_done(deeds), f"the fleet's first {', '.join(deeds)}")
             time.sleep(1)  # so that there are edits to lose
             self._cleanup = cleanup.pop_all()
@@ -84,13 +90,13 @@ class Load:
 
     def _await_worlds(self) -> list[str]:
         """Traders may never be in all of theirs at once."""
-        rig, seen = self._rig, set[str]()
+        testbed, seen = self._testbed, set[str]()
 
         def have_all_reported() -> bool:
-            if not rig.scale.traders:
+            if not testbed.scale.traders:
                 seen.clear()
-            seen.update(rig.worlds())
-            return len(seen) >= rig.scale.busy_worlds
+            seen.update(testbed.worlds())
+            return len(seen) >= testbed.scale.busy_worlds
 
         wait_for(have_all_reported, "every world to report its players")
         return sorted(seen)
@@ -105,7 +111,7 @@ class Load:
 
     @property
     def players(self) -> int:
-        return sum(self._rig.scale.fleets.values()) + len(self.probes.clients)
+        return sum(self._testbed.scale.fleets.values()) + len(self.probes.clients)
 
     @contextmanager
     def striking(self, world: str | None = None) -> Iterator[None]:

@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, suppress
 from typing import Any, NoReturn, TypeVar
 
 from loadtest import Client, Refused, connect
-from loadtest.chaos.rig import FaultError
+from loadtest.chaos.testbed import FaultError
 from shared.protocol.intents import MoveStack
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from loadtest.chaos import pool_faults, process_faults, store_faults
 from loadtest.chaos.builds import SABOTAGES, make_build
 from loadtest.chaos.load import Load
 from loadtest.chaos.network import is_isolated
-from loadtest.chaos.rig import Rig, Scale
+from loadtest.chaos.testbed import Scale, Testbed
 from loadtest.fleet.figures import total
 from loadtest.own_cluster import LocalCluster
 from shared.errors import StarshardError
@@ -20,7 +20,7 @@ _LOSSES = ("edits_lost", "items_lost", "items_duplicated", "chunk_mismatches", "
 
 
 class Fault(NamedTuple):
-    strike: Callable[[Rig, Load], None]
+    strike: Callable[[Testbed, Load], None]
     closes_sockets: bool = False
     needs_namespace: bool = False
 
@@ -87,20 +87,20 @@ def run_faults(names: Sequence[str], scale: Scale, folder: Path, sabotage: str |
         starts += 1
         with LocalCluster(folder / f"cluster-{starts}" / "data", *flags, gateways=2, env=env) as cluster:
             if scale.survivors or scale.traders:  # to put probes and camps in each world, and keep the probes alive
-                Rig(cluster, env, scale).allow("free_travel", "cheats")
+                Testbed(cluster, env, scale).allow("free_travel", "cheats")
             while pending:
-                yield (outcome := _run(pending.pop(0), Rig(cluster, env, scale)))
+                yield (outcome := _run(pending.pop(0), Testbed(cluster, env, scale)))
                 if outcome.verdict == "FAILED":
                     break
 
 
-def _run(name: str, rig: Rig) -> Outcome:
-    fault, load = FAULTS[name], Load(rig, rig.cluster.data.parent)
+def _run(name: str, testbed: Testbed) -> Outcome:
+    fault, load = FAULTS[name], Load(testbed, testbed.cluster.data.parent)
     if fault.needs_namespace and not is_isolated():
         return Outcome(name, "skipped", ("this system allows no network namespace",))
     problems = []
     try:
-        fault.strike(rig, load)
+        fault.strike(testbed, load)
     except StarshardError as error:
         problems.append(str(error))
     if not load.reports:

@@ -13,15 +13,15 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from loadtest.chaos.network import FAR, NEAR, FarHost, Relay
-from loadtest.chaos.rig import Rig, kill_tree, wait_for
+from loadtest.chaos.testbed import Testbed, kill_tree, wait_for
 from loadtest.own_cluster import STARSHARD, free_ports
 
 
 class TwoNodes:
     """Only inside a private network namespace. The head's own room for shards is `head_shards`."""
 
-    def __init__(self, rig: Rig, head_shards: int, worker_shards: int) -> None:
-        self._rig, self._shards = rig, {NEAR: head_shards, FAR: worker_shards}
+    def __init__(self, testbed: Testbed, head_shards: int, worker_shards: int) -> None:
+        self._testbed, self._shards = testbed, {NEAR: head_shards, FAR: worker_shards}
         self.pool = f"nodes-{secrets.token_hex(2)}"
         self._address = f"{NEAR}:{free_ports(1)[0]}"
         self._cleanup = ExitStack()
@@ -32,18 +32,18 @@ class TwoNodes:
             self._temp = Path(tempfile.mkdtemp(prefix="ray-", dir="/tmp"))  # short: Ray's socket paths are limited
             cleanup.callback(shutil.rmtree, self._temp, ignore_errors=True)
             self._env = {
-                **(self._rig.env or os.environ),
+                **(self._testbed.env or os.environ),
                 "RAY_AUTH_MODE": "token",
                 "RAY_AUTH_TOKEN": secrets.token_hex(32),
             }
             self.far = FarHost()
             cleanup.callback(self.far.close)
-            postgres = urlsplit(self._rig.cluster.postgres_url)
+            postgres = urlsplit(self._testbed.cluster.postgres_url)
             relay = Relay(NEAR, postgres.port or 5432)
             cleanup.callback(relay.close)
             login = postgres.netloc.rpartition("@")[0]
             self._env["STARSHARD_POSTGRES_URL"] = postgres._replace(netloc=f"{login}@{NEAR}:{relay.port}").geturl()
-            self._env["STARSHARD_REDIS_URL"] = self._rig.cluster.redis_url
+            self._env["STARSHARD_REDIS_URL"] = self._testbed.cluster.redis_url
 
             self.head = self._start_node(NEAR)
             wait_for(self._head_listens, "the Ray head to listen")
@@ -63,7 +63,7 @@ class TwoNodes:
             return probe.connect_ex((NEAR, int(self._address.rpartition(":")[2]))) == 0
 
     def _start(self, name: str, command: list[str]) -> subprocess.Popen[bytes]:
-        with (self._rig.cluster.data / "logs" / f"{self.pool}-{name}.log").open("ab") as log:
+        with (self._testbed.cluster.data / "logs" / f"{self.pool}-{name}.log").open("ab") as log:
             process = subprocess.Popen(command, env=self._env, stdout=log, stderr=log, start_new_session=True)
         self._cleanup.callback(kill_tree, process)
         return process
@@ -78,5 +78,5 @@ class TwoNodes:
 
     def nodes(self) -> dict[str, str]:
         """Ids by address."""
-        pools = [pool for pool in self._rig.status()["pools"] if pool["name"] == self.pool]
+        pools = [pool for pool in self._testbed.status()["pools"] if pool["name"] == self.pool]
         return {node["address"]: node["id"] for pool in pools for node in pool["nodes"]}

@@ -92,7 +92,7 @@ class Scale:
         return {scenario: count for scenario, count in counts.items() if count}
 
 
-class Rig:
+class Testbed:
     def __init__(self, cluster: LocalCluster, env: Mapping[str, str] | None, scale: Scale) -> None:
         self.cluster, self.env, self.scale = cluster, env, scale
         self.random = random.Random(scale.seed)
