@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import shutil
 import sys
 import tempfile
@@ -20,7 +19,6 @@ from shared.settings import Settings
 if TYPE_CHECKING:
     from loadtest.chaos.runs import Outcome
 
-_INSIDE = "_STARSHARD_IN_NAMESPACE"
 _LEAST_CAMP = 3
 _COLUMNS = {
     "strikes": "strikes",
@@ -115,11 +113,13 @@ def _row(outcome: "Outcome") -> str:
 def _enter_namespace(settings: Settings) -> None:
     """Run this command again where nothing can be reached from outside or left behind, if the system allows."""
     from cluster.local import programs
+    from loadtest.chaos import lifeline
     from loadtest.chaos.network import in_namespace
     from loadtest.own_cluster import STARSHARD
 
     forget_other_clusters(settings)
-    if _INSIDE not in os.environ and (command := in_namespace([*STARSHARD, *sys.argv[1:]])):
+    if not lifeline.is_held() and (command := in_namespace([*STARSHARD, *sys.argv[1:]])):
         for program in (programs.POSTGRES, programs.REDIS):  # nothing can be fetched in there
             asyncio.run(programs.locate(program, settings.cache_dir.absolute()))
-        os.execvpe(command[0], command, {**os.environ, _INSIDE: "1"})
+        raise typer.Exit(lifeline.hold(command))
+    lifeline.stop_when_asked()

@@ -101,9 +101,11 @@ class Load:
         wait_for(have_all_reported, "every world to report its players")
         return sorted(seen)
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         """Audits even after a fault has gone wrong, since what was lost is then of most interest."""
         with self._cleanup:
+            if kind is KeyboardInterrupt:
+                return
             self.probe_disconnects = sum(client.disconnects for client in self.probes.clients)
             for fleet in self._fleets:
                 fleet.process.send_signal(signal.SIGINT)

@@ -1,8 +1,16 @@
 """Every fault of `starshard chaos` in a short form, or with STARSHARD_LONG as the command runs it by default."""
 
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psutil
 import pytest
 
 from loadtest.chaos.runs import FAULTS
+from loadtest.chaos.testbed import is_running, kill_tree, wait_for
+from loadtest.own_cluster import STARSHARD
 from tests.faults.chaos import SHORT, SHORT_SURVIVAL, SHORT_TRADE, chaos
 from tests.faults.conftest import LONG
 
@@ -44,6 +52,21 @@ def test_a_fault_leaves_traders_every_item(traders_outcomes, fault):
     assert_clean(outcome := traders_outcomes[fault], fault)
     assert outcome["deeds"].keys() >= {"stow", "post", "reward", "trade", "launch", "land"}
     assert outcome["missions_audited"] >= outcome["deeds"]["reward"]
+
+
+def test_sigterm_stops_a_run_and_leaves_nothing():
+    with tempfile.TemporaryDirectory() as name:  # `tmp_path` is too long for Ray's sockets
+        folder = Path(name)
+        run = subprocess.Popen([*STARSHARD, "chaos", "nothing", *SHORT], env={**os.environ, "TMPDIR": name})
+        try:
+            wait_for(lambda: run.poll() is not None or any(folder.glob("*/*/data/logs/*")), "its cluster to begin")
+            family = psutil.Process(run.pid).children(recursive=True)
+            run.terminate()
+            assert run.wait(200) == 130
+        finally:
+            kill_tree(run)
+        assert not list(folder.glob("starshard-chaos-*"))
+        wait_for(lambda: not any(is_running(each.pid) for each in family), "its processes to end")
 
 
 def assert_clean(outcome, fault):
