@@ -1,8 +1,10 @@
 import "fake-indexeddb/auto";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { BlobCache } from "../src/store/blobCache";
+import { Explored } from "../src/store/explored";
 import { newToken, readRecoveryCode, recoveryCode } from "../src/store/identity";
 import { bindKey, settingsFrom } from "../src/store/settings";
+import { Torus } from "../src/world/torus";
 
 test("a recovery code is read as people type it", () => {
   const token = `01${newToken().slice(2)}`;
@@ -17,6 +19,36 @@ test("saved settings keep what is usable, and a key is never bound twice", () =>
   expect(settings).toEqual({ ...settingsFrom("rubbish"), fov: 90, keys: { ...settingsFrom(null).keys, jump: "KeyJ" } });
   bindKey(settings, "jump", "KeyW");
   expect([settings.keys.jump, settings.keys.forward]).toEqual(["KeyW", "KeyJ"]);
+});
+
+test("an explored map outlasts the page, and what is seen anew wins", async () => {
+  vi.useFakeTimers();
+  const blobs = new Map<string, Uint8Array>();
+  const store = { find: async (keys: string[]) => keys.map((key) => blobs.get(key)), keep: blobs.set.bind(blobs) };
+  const open = (whose: string) => new Explored(store, whose, new Torus(4096, 4096));
+  const tileOf = (colour: number) => new Uint32Array(256).fill(colour);
+  const read = async (map: Explored, ...columns: Array<[number, number]>) => {
+    for (const column of columns) map.tile(...column);
+    await vi.runAllTimersAsync();
+    return columns.map((column) => map.tile(...column));
+  };
+
+  const first = open("ada");
+  first.put(1, -2, tileOf(1));
+  first.put(2, -2, tileOf(2));
+  // More regions than stay in memory.
+  for (let n = 0; n < 400; n++) first.put(8 * (n % 20), 8 * Math.floor(n / 20), tileOf(9));
+  await vi.runAllTimersAsync();
+  open("ada").put(2, -2, tileOf(3));
+  await vi.runAllTimersAsync();
+  expect(await read(open("ada"), [257, -2], [2, -2], [3, -2], [0, 0])).toEqual([
+    tileOf(1),
+    tileOf(3),
+    undefined,
+    tileOf(9),
+  ]);
+  expect(await read(open("ben"), [1, -2])).toEqual([undefined]);
+  vi.useRealTimers();
 });
 
 test("the blob cache keeps to its bound, and drops the oldest", async () => {

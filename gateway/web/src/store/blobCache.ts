@@ -3,8 +3,9 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Hash } from "../protocol/hashes";
 
-export const MAX_CACHE_BYTES = 48 << 20;
+const MAX_CACHE_BYTES = 48 << 20;
 export const MAX_PACK_CACHE_BYTES = 128 << 20;
+export const MAX_MAP_BYTES = 48 << 20;
 const ROW_BYTES = 150;
 const RESTAMP_MS = 3_600_000;
 

@@ -3,12 +3,14 @@
 import type { Game } from "../game";
 import { channelsOf } from "../mesh/looks";
 import { hueOf } from "../render/avatars";
+import type { Blobs } from "../store/blobCache";
+import { Explored } from "../store/explored";
 import { type Summary, summaryOf } from "../world/summary";
 import type { Terrain } from "../world/terrain";
 import type { Point } from "../world/torus";
+import { clamp } from "../world/ways";
 import { markersOf, signOf } from "./markers";
 
-const TILES_KEPT = 12_000;
 /** A map that is wider shows no surface. Only that of space is. */
 const WIDEST_BLOCKS = 1280;
 const RIM_MARKERS = 6;
@@ -23,33 +25,33 @@ const LABELLED_PIXELS = 200;
 
 export class Atlas {
   private terrain: Terrain | null = null;
-  /** By column, as rows of pixels. The longest unchanged goes first. */
-  private readonly tiles = new Map<number, Uint32Array>();
+  private explored: Explored | null = null;
   private readonly painted = new WeakSet<Summary>();
   private readonly sheet = document.createElement("canvas");
 
   private arrival: Point = [0, 0, 0];
 
-  constructor(private readonly game: Game) {
+  constructor(
+    private readonly game: Game,
+    private readonly store: Blobs,
+  ) {
     game.session.dispatch.on("entered", ({ x, y, z, continued }) => {
       if (!continued) this.arrival = [x, y, z];
     });
   }
 
   survey(): void {
-    const { terrain } = this.game.streaming;
-    if (terrain !== this.terrain) this.tiles.clear();
-    this.terrain = terrain;
-    for (const [key, column] of terrain.columns) {
+    const [{ terrain }, { welcome }, { body }] = [this.game.streaming, this.game.session, this.game];
+    if (terrain !== this.terrain) {
+      // Another galaxy may be served at this address later, with the same ids.
+      const whose = [welcome?.name, welcome?.preset, body?.id, body?.name, body?.at].join();
+      [this.terrain, this.explored] = [terrain, new Explored(this.store, whose, terrain.torus)];
+    }
+    for (const column of terrain.columns.values()) {
       const summary = column.chunk(column.ground) && summaryOf(column, this.game.catalogue);
       if (!summary || this.painted.has(summary)) continue;
       this.painted.add(summary);
-      this.tiles.delete(key);
-      this.tiles.set(key, this.paint(summary));
-    }
-    for (const key of this.tiles.keys()) {
-      if (this.tiles.size <= TILES_KEPT) break;
-      this.tiles.delete(key);
+      this.explored?.put(column.cx, column.cz, this.paint(summary));
     }
   }
 
@@ -83,14 +85,14 @@ export class Atlas {
   }
 
   private drawSurface(pen: CanvasRenderingContext2D, blocks: number): void {
-    const [{ canvas }, { torus }, { position }] = [pen, this.game.streaming.terrain, this.game.walker.body];
+    const [{ canvas }, { position }] = [pen, this.game.walker.body];
     const [left, top] = [Math.floor(position[0] - blocks / 2), Math.floor(position[2] - blocks / 2)];
     const side = blocks + 16;
     const image = new ImageData(side, side);
     const pixels = new Uint32Array(image.data.buffer);
     for (let column = 0; column < side / 16; column++) {
       for (let row = 0; row < side / 16; row++) {
-        const tile = this.tiles.get(torus.columnKey((left >> 4) + column, (top >> 4) + row));
+        const tile = this.explored?.tile((left >> 4) + column, (top >> 4) + row);
         for (let n = 0; tile && n < 256; n++) pixels[(row * 16 + (n >> 4)) * side + column * 16 + (n & 15)] = tile[n];
       }
     }
@@ -132,7 +134,7 @@ export class Atlas {
     for (let shaft = 0; shaft < 256; shaft++) {
       const [cell, x, z] = [tops[shaft], shaft >> 4, shaft & 15];
       const slope = heights[shaft] - heights[Math.max(x - 1, 0) * 16 + Math.max(z - 1, 0)];
-      const shade = 0.95 + Math.max(Math.min(slope * 0.08, 0.2), -0.25);
+      const shade = 0.95 + clamp(slope * 0.08, -0.25, 0.2);
       const [red, green, blue] = channelsOf(cell.tint >= 0 ? cell.tint : this.game.catalogue.block(cell.block).colour);
       bytes.set([red * shade, green * shade, blue * shade, cell.block ? 255 : 0], 4 * (z * 16 + x));
     }

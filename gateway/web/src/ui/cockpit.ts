@@ -12,6 +12,7 @@ import { Controls } from "../play/controls";
 import type { Suit } from "../play/suit";
 import type { Goodbye, Ores, TextKey } from "../protocol/messages.gen";
 import { View } from "../render/view";
+import { BlobCache, MAX_MAP_BYTES } from "../store/blobCache";
 import { type Action, type Settings, saveSettings } from "../store/settings";
 import { Atlas } from "./atlas";
 import { Bridge } from "./bridge";
@@ -78,7 +79,7 @@ export class Cockpit {
     private readonly token: string,
   ) {
     this.view = new View(renderer, game, settings);
-    this.atlas = new Atlas(game);
+    this.atlas = new Atlas(game, new BlobCache(MAX_MAP_BYTES, "maps"));
     this.hud = new Hud(game, this.view, this.atlas, settings);
     this.overlay = new Overlay(game, this.view);
     this.chat = new Chat(game.session);
