@@ -2,6 +2,7 @@
 
 import type { Body } from "../protocol/messages.gen";
 import { hashOf } from "../render/patterns";
+import { clamp } from "../world/ways";
 import { type Mixer, sound } from "./mixer";
 
 const BAR_S = 8;
@@ -35,7 +36,7 @@ export class Music {
     };
     for (const step of [0, 3, 6]) play(root + step, "sine", 0.07, 3, 2 * BAR_S);
     for (let beat = 1, step = root + 10; beat < BAR_S; beat++) {
-      step = Math.min(Math.max(step + Math.floor(5 * Math.random()) - 2, 8), 15);
+      step = clamp(step + Math.floor(5 * Math.random()) - 2, 8, 15);
       if (Math.random() < 0.45)
         for (const echo of [0, 1, 2]) play(step, "triangle", 0.06 / 3 ** echo, 0.02, 3, beat + 0.45 * echo);
     }

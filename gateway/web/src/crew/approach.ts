@@ -14,9 +14,8 @@ import {
 } from "../protocol/messages.gen";
 import type { Rig } from "../rigs/rigs";
 import { type Point, shortWay } from "../world/torus";
-import { along, dot } from "../world/ways";
+import { along, clamp, dot } from "../world/ways";
 import { extentOf } from "./extent";
-import { clamp } from "./motion/chassis";
 
 const [LEAST_THROW_TICKS, MOST_THROW_TICKS] = [5, 35];
 /** Of a rig whose definition is gone. */

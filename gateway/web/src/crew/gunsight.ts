@@ -3,11 +3,10 @@
 import type { WeaponValues } from "../packs/definitions";
 import { type Facing, fromHull, lookOf } from "../rigs/pose";
 import { type Point, shortWay } from "../world/torus";
-import { along, withLength } from "../world/ways";
+import { along, clamp, withLength } from "../world/ways";
 import type { Berth } from "./berth";
 import { openBlocks } from "./cells";
 import { turned } from "./motion/attitude";
-import { clamp } from "./motion/chassis";
 import type { Cells } from "./motion/contact";
 
 const [MOST_SPEED, MOST_TICKS, MOST_BLOCKS] = [3.9, 300, 200];

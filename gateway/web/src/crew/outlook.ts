@@ -3,12 +3,11 @@
 import type { WeaponValues } from "../packs/definitions";
 import { type Attitude, type Facing, fromHull, lookOf } from "../rigs/pose";
 import { type Point, shortWay } from "../world/torus";
-import { along, withLength } from "../world/ways";
+import { along, clamp, withLength } from "../world/ways";
 import type { Berth } from "./berth";
 import { openBlocks } from "./cells";
 import { extentOf } from "./extent";
 import { composed } from "./motion/attitude";
-import { clamp } from "./motion/chassis";
 import type { Cells } from "./motion/contact";
 
 const [CENTRING_S, CHASE_EASE_S] = [0.12, 0.3];

@@ -1,5 +1,6 @@
 /** A few meshing workers. */
 
+import { clamp } from "../world/ways";
 import type { Look } from "./looks";
 import type { Meshed } from "./mesher";
 import type { Volume } from "./volume";
@@ -8,7 +9,7 @@ import type { Volume } from "./volume";
 const QUEUED_EACH = 12;
 
 export class MeshPool {
-  private readonly workers = Array.from({ length: Math.min(Math.max(navigator.hardwareConcurrency - 1, 1), 4) }, () => {
+  private readonly workers = Array.from({ length: clamp(navigator.hardwareConcurrency - 1, 1, 4) }, () => {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     const waiting: Array<(meshed: Meshed) => void> = [];
     worker.onmessage = ({ data }) => waiting.shift()?.(data);

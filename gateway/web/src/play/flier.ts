@@ -3,7 +3,7 @@
 import type { Game } from "../game";
 import { HELM_HEIGHT, MAX_Y, MIN_Y } from "../protocol/messages.gen";
 import { modulo, type Point, shortWay } from "../world/torus";
-import { along, anglesOf, dot, noLonger, wayOf, withLength } from "../world/ways";
+import { along, anglesOf, clamp, dot, noLonger, wayOf, withLength } from "../world/ways";
 import { EYE_HEIGHT, STEP_S, type Steering } from "./physics";
 import type { Vessel } from "./walker";
 import { type Ball, fendOff, thrustOf } from "./weightless";
@@ -120,7 +120,7 @@ export class Flier implements Vessel {
     const { walker } = this.game;
     const [yaw, pitch] = this.heading ? anglesOf(this.heading) : [walker.yaw, walker.pitch];
     const [left, up] = [shortWay(yaw - this.yaw, 360), pitch - this.pitch].map(
-      (error) => handling * Math.max(Math.min(error * TURN_GRIP, TURN_RATE), -TURN_RATE),
+      (error) => handling * clamp(error * TURN_GRIP, -TURN_RATE, TURN_RATE),
     );
     [this.yaw, this.pitch] = [modulo(this.yaw + left * STEP_S, 360), this.pitch + up * STEP_S];
     this.bank += ((MOST_BANK * left) / (TURN_RATE * handling) - this.bank) * 4 * STEP_S;

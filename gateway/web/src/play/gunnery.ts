@@ -5,7 +5,7 @@ import { type ModuleType, TOW_BLOCKS, TRADER_BLOCKS } from "../protocol/messages
 import { figureOf } from "../world/catalogue";
 import type { Other } from "../world/others";
 import { modulo, type Point } from "../world/torus";
-import { along, degreesBetween, RADIANS } from "../world/ways";
+import { along, clamp, degreesBetween, RADIANS } from "../world/ways";
 import type { Encounter } from "./encounters";
 import type { Buttons } from "./hands";
 
@@ -43,7 +43,7 @@ export class Gunnery {
 
   /** From 1 just after a shot, to 0 when the next may come. */
   get cooling(): number {
-    return Math.max(Math.min(this.restS / (figureOf(this.gun, "cooldown_s") || 1), 1), 0);
+    return clamp(this.restS / (figureOf(this.gun, "cooldown_s") || 1), 0, 1);
   }
 
   /** What a shot would hit. */

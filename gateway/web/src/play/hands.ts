@@ -43,7 +43,7 @@ interface Dig extends Grip {
 }
 
 /** A right click works it. */
-export function isUsable({ station, slots, landmark, use, door }: BlockType): boolean {
+function isUsable({ station, slots, landmark, use, door }: BlockType): boolean {
   return Boolean(station || slots || landmark || use || door === "hinged");
 }
 

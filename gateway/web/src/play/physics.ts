@@ -15,7 +15,7 @@ import type { Point } from "../world/torus";
 import { noLonger } from "../world/ways";
 
 export const STEP_S = 1 / 120;
-export const HALF_WIDTH = 0.3;
+const HALF_WIDTH = 0.3;
 export const EYE_HEIGHT = 1.62;
 /** Also in mid-air, which is what gets a jump onto a whole block on a heavy planet. */
 const STEP_UP = 0.55;

@@ -6,6 +6,7 @@ import { EYE_HEIGHT } from "../play/physics";
 import type { Other } from "../world/others";
 import { highestAt } from "../world/summary";
 import type { Point } from "../world/torus";
+import { clamp } from "../world/ways";
 import type { Air } from "./air";
 import { animalOf } from "./anatomy";
 import type { Part } from "./boxes";
@@ -92,6 +93,6 @@ export class Menagerie {
 
   private daylightAt([x, y, z]: Point): number {
     const roof = highestAt(this.game.streaming.terrain, this.game.catalogue, x, z, "roofs");
-    return Math.min(Math.max(1 - (roof - y) / SHADE_BLOCKS, 0), 1);
+    return clamp(1 - (roof - y) / SHADE_BLOCKS, 0, 1);
   }
 }

@@ -7,7 +7,7 @@ import type { Other } from "../world/others";
 import { AS_BUILT, type Edits } from "../world/ships";
 import type { Placed } from "../world/terrain";
 import { type Point, shortWay } from "../world/torus";
-import { along, RADIANS } from "../world/ways";
+import { along, clamp, RADIANS } from "../world/ways";
 import { hashOf } from "./patterns";
 import { type Sculptor, scrap } from "./sculptor";
 import { derelictOf, rockOf } from "./voxelFigures";
@@ -132,7 +132,7 @@ function follow(pose: Pose, { kind, yaw, pitch, speed }: Other, elapsedS: number
   if (kind === "rock")
     return Object.assign(pose, { yaw: pose.yaw + 4 * elapsedS, pitch: yaw, bank: pose.bank + 2 * elapsedS });
   const [ease, rate] = [Math.min(4 * elapsedS, 1), shortWay(yaw - pose.yaw, 360) / Math.max(elapsedS, 1e-3)];
-  pose.bank += (Math.max(Math.min(rate / 3, 35), -35) - pose.bank) * ease;
+  pose.bank += (clamp(rate / 3, -35, 35) - pose.bank) * ease;
   pose.pitch += (pitch - pose.pitch) * ease;
   pose.burn += (Math.min(speed / SHIP_SPEED, 1) - pose.burn) * ease;
   return Object.assign(pose, { yaw });

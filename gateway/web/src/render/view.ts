@@ -7,6 +7,7 @@ import type { Settings } from "../store/settings";
 import { isVoid } from "../world/catalogue";
 import { summaryOf } from "../world/summary";
 import type { Point } from "../world/torus";
+import { clamp } from "../world/ways";
 import { Air } from "./air";
 import { Avatars } from "./avatars";
 import { BlockMaterials } from "./blockMaterials";
@@ -183,7 +184,7 @@ export class View {
     const inside = catalogue.block(streaming.terrain.cell(x, Math.floor(eye[1] + 0.12), z)?.block ?? 0);
     const column = streaming.terrain.column(x >> 4, z >> 4);
     const roof = column ? Math.min(...summaryOf(column, catalogue).roofs) : y;
-    const buried = column && y < column.ground * 16 ? Math.min(Math.max((roof - y - 6) / 10, 0), 1) : 0;
+    const buried = column && y < column.ground * 16 ? clamp((roof - y - 6) / 10, 0, 1) : 0;
     // The window's edge is ragged, and the eye may be a column off its centre.
     const sightBlocks = ((streaming.window?.radius ?? this.settings.distance) - 0.9) * 16;
     this.air.setWeather(elapsedS, climate.here);

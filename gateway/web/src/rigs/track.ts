@@ -2,6 +2,7 @@
 
 import type { Matrix4 } from "three";
 import { modulo } from "../world/torus";
+import { clamp } from "../world/ways";
 
 const [MOST_LINKS, MOST_POINTS] = [120, 200];
 type Corner = [y: number, z: number];
@@ -20,7 +21,7 @@ export class Track {
     for (const [n, [y, z]] of this.corners.slice(1).entries())
       this.starts.push(this.starts[n] + Math.hypot(y - this.corners[n][0], z - this.corners[n][1]));
     this.blocks = this.starts[loop.length - 1];
-    this.links = this.blocks && Math.min(Math.max(Math.round(this.blocks / Math.abs(linkBlocks)), 1), MOST_LINKS);
+    this.links = this.blocks && clamp(Math.round(this.blocks / Math.abs(linkBlocks)), 1, MOST_LINKS);
   }
 
   /** A link is modelled about y = z = 0, lying along z with its outside up. */

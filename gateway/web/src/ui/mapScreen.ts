@@ -1,6 +1,7 @@
 /** The map of a surface, or of a system, at full size, and the way to the nearest places. */
 
 import type { Game } from "../game";
+import { clamp } from "../world/ways";
 import type { Atlas } from "./atlas";
 import { button, el, setText } from "./dom";
 import { drawSign, markersOf, wayTo } from "./markers";
@@ -16,7 +17,7 @@ export function mapScreen(game: Game, atlas: Atlas, aimAt: (id: string) => void)
   const widths = game.isInSpace ? SPACE_WIDTHS_BLOCKS : WIDTHS_BLOCKS;
   let [zoom, restS] = [1, 0];
   const zoomBy = (step: number) => {
-    [zoom, restS] = [Math.min(Math.max(zoom + step, 0), widths.length - 1), 0];
+    [zoom, restS] = [clamp(zoom + step, 0, widths.length - 1), 0];
   };
   canvas.addEventListener("wheel", (event) => zoomBy(Math.sign(event.deltaY)), { passive: true });
   const update = (elapsedS: number) => {

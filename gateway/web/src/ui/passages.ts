@@ -14,7 +14,7 @@ export interface Pilot {
 }
 
 /** The reason, or null if the map can take the player there. */
-export function barTo(game: Game, body: Body): string | null {
+function barTo(game: Game, body: Body): string | null {
   const { session, voyage } = game;
   if (session.rules.free_travel) return null;
   if (!voyage.visited.includes(body.id)) return "travel_forbidden";

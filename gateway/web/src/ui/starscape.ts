@@ -1,6 +1,7 @@
 /** The picture behind the first page: stars, and a planet made of blocks. */
 
 import { roll } from "../render/patterns";
+import { clamp } from "../world/ways";
 import { cssColour, el } from "./dom";
 
 const [WIDTH, HEIGHT, BLOCK] = [1600, 1000, 16];
@@ -36,7 +37,7 @@ export function paintStarscape(): HTMLCanvasElement {
         0.5 * roll(5, x, y);
       const light = (-x * 0.5 - y * 0.6 + 0.5 * Math.sqrt(radius ** 2 - x * x - y * y)) / radius;
       for (const style of [
-        cssColour(GROUNDS[Math.min(Math.max(Math.floor(height * 1.9 + 3), 0), 7)]),
+        cssColour(GROUNDS[clamp(Math.floor(height * 1.9 + 3), 0, 7)]),
         `rgb(6 9 24 / ${0.9 - light * 0.9 + 0.06 * roll(6, x, y)})`,
       ]) {
         pen.fillStyle = style;

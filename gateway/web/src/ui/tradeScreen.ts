@@ -5,6 +5,7 @@ import type { Dealings } from "../play/dealings";
 import { unpacked } from "../play/staging";
 import { INVENTORY_SLOTS, type Trade } from "../protocol/messages.gen";
 import type { View } from "../render/view";
+import { clamp } from "../world/ways";
 import { Basket } from "./basket";
 import { button, el, fill, setText, whenChanged } from "./dom";
 import { Outcome } from "./outcome";
@@ -30,7 +31,7 @@ export function tradeScreen(game: Game, view: View, dealings: Dealings, opened: 
   const offer = () => outcome.ask({ type: "offer", stacks: basket.staging.packed, knowledge: teaches });
   basket.onChange = offer;
   knowledge.onchange = () => {
-    teaches = Math.min(Math.max(Math.floor(knowledge.valueAsNumber || 0), 0), own);
+    teaches = clamp(Math.floor(knowledge.valueAsNumber || 0), 0, own);
     knowledge.value = String(teaches);
     offer();
   };

@@ -17,7 +17,7 @@ export function plainCell(block: number): Cell {
 
 export const AIR = plainCell(0);
 
-export function isSameCell(a: Cell, b: Cell): boolean {
+function isSameCell(a: Cell, b: Cell): boolean {
   return a.block === b.block && a.shape === b.shape && a.facing === b.facing && a.tint === b.tint && a.glow === b.glow;
 }
 

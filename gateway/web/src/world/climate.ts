@@ -6,6 +6,7 @@ import type { Catalogue } from "./catalogue";
 import type { Streaming } from "./streaming";
 import { summaryOf } from "./summary";
 import { modulo, type Point } from "./torus";
+import { clamp } from "./ways";
 
 export type Fall = "rain" | "snow" | "hail" | "ash" | "sand";
 
@@ -52,7 +53,7 @@ export class Climate {
     const top = column && summaryOf(column, this.catalogue).tops[(Math.floor(x) & 15) * 16 + (Math.floor(z) & 15)];
     this.shift = sky.shifts.find(([block]) => block === top?.block)?.[1] ?? this.shift;
     const time = modulo(sky.time + this.sinceS / sky.day_s + x / terrain.torus.width, 1);
-    const weather = sky.weather < 0 ? -1 : Math.min(Math.max(sky.weather + this.shift, 0), STORM);
+    const weather = sky.weather < 0 ? -1 : clamp(sky.weather + this.shift, 0, STORM);
     const celsius = sky.temperature - sky.swing * Math.cos(2 * Math.PI * time);
     const fall = weather < RAIN ? null : sky.dusty ? "sand" : fallAt(celsius);
     this.here = { time, weather, fall, fog: sky.fog && !fall, celsius };

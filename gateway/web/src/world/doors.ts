@@ -4,6 +4,7 @@ import { SLIDING_BLOCKS, SLIDING_SHUT_S } from "../protocol/messages.gen";
 import type { Cell } from "./chunk";
 import { type Box, formOf } from "./shapes";
 import type { Point } from "./torus";
+import { clamp } from "./ways";
 
 /** The share of its width that an open door still fills. */
 export const JAMB = 0.1;
@@ -33,6 +34,6 @@ export class Slide {
   advance(elapsedS: number, isAnybodyNear: boolean): void {
     this.aloneS = isAnybodyNear ? 0 : this.aloneS + elapsedS;
     const step = (this.aloneS < SLIDING_SHUT_S ? elapsedS : -elapsedS) / SLIDE_S;
-    this.openness = Math.min(Math.max(this.openness + step, 0), 1);
+    this.openness = clamp(this.openness + step, 0, 1);
   }
 }

@@ -34,5 +34,5 @@ export function noLonger(way: Point, most: number): Point {
 }
 
 export function degreesBetween(a: Point, b: Point): number {
-  return Math.acos(Math.max(Math.min(dot(withLength(a, 1), withLength(b, 1)), 1), -1)) / RADIANS;
+  return Math.acos(clamp(dot(withLength(a, 1), withLength(b, 1)), -1, 1)) / RADIANS;
 }

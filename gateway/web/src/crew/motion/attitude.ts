@@ -1,8 +1,8 @@
 /** How a rig turns, as in `attitude_kernels.py`. Positive pitch is nose down, and positive roll lowers the right side. */
 
 import { type Point, shortWay } from "../../world/torus";
-import { RADIANS } from "../../world/ways";
-import { type Chassis, clamp, type Hull } from "./chassis";
+import { clamp, RADIANS } from "../../world/ways";
+import type { Chassis, Hull } from "./chassis";
 import { type Cells, wheelHeight } from "./contact";
 
 export type Angles = [yaw: number, pitch: number, roll: number];

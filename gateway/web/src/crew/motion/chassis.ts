@@ -1,6 +1,7 @@
 /** What motion needs of a type of rig, and of one rig. The names are those of `world_shard/sim/vehicles/chassis.py`. */
 
 import type { Point } from "../../world/torus";
+import { clamp } from "../../world/ways";
 
 export const LARGEST_BLOCKS = 16;
 export const IDLE_SPOOL = 0.07;
@@ -28,10 +29,6 @@ export type Chassis = Record<(typeof NUMBERS | typeof SIZES)[number], number> &
     /** Their x, and the z of the first and the last pair. */
     wheels: Point;
   };
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
-}
 
 export function chassisOf(vehicle: { kind: string; values: object; is_limited: boolean }): Chassis {
   const values = vehicle.values as Record<string, unknown>;

@@ -1,7 +1,8 @@
 /** One tick of a rig's motion, as in `drive_kernels.py`. `tests/browser/test_prediction.py` holds the two together. */
 
+import { clamp } from "../../world/ways";
 import { settle, turn, turned } from "./attitude";
-import { type Chassis, clamp, type Hull, IDLE_SPOOL, LARGEST_BLOCKS } from "./chassis";
+import { type Chassis, type Hull, IDLE_SPOOL, LARGEST_BLOCKS } from "./chassis";
 import { type Cells, clearance, move, wetShare } from "./contact";
 
 const [NEAR_GROUND, AUTOPILOT_BLOCKS, DRONE_BLOCKS] = [3, 5, 40];

@@ -7,6 +7,7 @@ import { turnOf } from "../../rigs/pose";
 import type { Rig } from "../../rigs/rigs";
 import { highestAt } from "../../world/summary";
 import type { Point } from "../../world/torus";
+import { clamp } from "../../world/ways";
 import { type Batch, type Looks, packMatrix } from "./batch";
 import type { Model } from "./model";
 import type { Shelf } from "./shelf";
@@ -39,7 +40,7 @@ interface Posed {
 }
 
 function daylightAt({ streaming, catalogue }: Game, [x, y, z]: Point): number {
-  return Math.min(Math.max(1 - (highestAt(streaming.terrain, catalogue, x, z, "roofs") - y) / SHADE_BLOCKS, 0), 1);
+  return clamp(1 - (highestAt(streaming.terrain, catalogue, x, z, "roofs") - y) / SHADE_BLOCKS, 0, 1);
 }
 
 function warmthOf({ health, crew, pose }: Rig): number {

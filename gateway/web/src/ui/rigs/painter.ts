@@ -1,6 +1,6 @@
 /** Draws the commands of HUD scripts on a canvas, in GUI pixels from its middle. */
 
-import { RADIANS } from "../../world/ways";
+import { clamp, RADIANS } from "../../world/ways";
 import { el } from "../dom";
 
 /** The screen that scripts are laid out for. The real one is at least as large, in GUI pixels. */
@@ -17,7 +17,7 @@ export interface Props {
   camera: { yaw: number; pitch: number };
 }
 
-export function cssOf(argb: number): string {
+function cssOf(argb: number): string {
   return `#${(((argb << 8) | (argb >>> 24)) >>> 0).toString(16).padStart(8, "0")}`;
 }
 
@@ -72,7 +72,7 @@ export class Painter {
 
   /** Points far outside are drawn in, since a dashed line costs by its length. */
   line(...points: number[]): void {
-    const [{ pen }, near] = [this, (value: number) => Math.min(Math.max(value, -2_000), 2_000)];
+    const [{ pen }, near] = [this, (value: number) => clamp(value, -2_000, 2_000)];
     pen.beginPath();
     for (let n = 0; n < points.length; n += 2) pen.lineTo(near(points[n]), near(points[n + 1]));
     pen.stroke();
@@ -80,7 +80,7 @@ export class Painter {
 
   private stipple(pattern: number, repeat: number, points: number[]): void {
     const bits = [...(pattern & 0xffff).toString(2).padStart(16, "0")].reverse().join("");
-    const runs = (bits.match(/0+|1+/g) ?? []).map(({ length }) => length * Math.min(Math.max(repeat, 1), 256));
+    const runs = (bits.match(/0+|1+/g) ?? []).map(({ length }) => length * clamp(repeat, 1, 256));
     if (bits[0] === "0") runs.unshift(0);
     this.pen.setLineDash(runs.length % 2 ? [...runs, 0] : runs);
     this.line(...points);
@@ -104,7 +104,7 @@ export class Painter {
 
   /** A small frame within a large one, which shows where the view points. */
   private camera({ yaw, pitch }: Props["camera"], x: number, y: number): void {
-    const [across, down] = [Math.min(Math.max(yaw / 120, -1), 1), Math.min(Math.max((pitch - 20) / 50, -1), 1)];
+    const [across, down] = [clamp(yaw / 120, -1, 1), clamp((pitch - 20) / 50, -1, 1)];
     this.pen.strokeRect(x - 21, y - 11, 42, 22);
     for (const side of [-1, 1]) {
       this.line(x + 21 * side, y, x + 18 * side, y);
