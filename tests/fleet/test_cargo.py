@@ -5,6 +5,7 @@ from collections import Counter
 from loadtest.fleet.cargo import CargoLedger
 from loadtest.fleet.figures import Stock
 from shared.protocol.space import Launch, Tow
+from tests.fleet.ledgers import keep_ledger
 from tests.sim.game import Game
 from tests.sim.pilots import shoot_apart
 from tests.sim.test_space_combat import by_a_rock
@@ -12,14 +13,7 @@ from tests.sim.test_space_combat import by_a_rock
 
 def with_ledger(game, name="ada", **carrying):
     person = game.join(name, at=(), carrying=carrying)
-    ledger = CargoLedger(person.session, Counter())
-
-    def witness(intent):
-        enter = ledger.entry_for(intent)
-        return lambda refusal: refusal or enter()
-
-    person.session.numbered.witness = witness
-    return person, ledger
+    return keep_ledger(person, CargoLedger(person.session, Counter()))
 
 
 def lost_and_duplicated(ledger, shown):

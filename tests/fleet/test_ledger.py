@@ -8,6 +8,7 @@ from loadtest.fleet.weathering import is_kept
 from shared.cells import AIR, Cell
 from shared.geometry import cell_index
 from shared.protocol.intents import Attack, Craft
+from tests.fleet.ledgers import keep_ledger
 from tests.sim.flat import GROUND, cell
 from tests.sim.game import Game
 from world_shard.sim.entities import MACHINE
@@ -18,14 +19,7 @@ SPOT = 42, GROUND, 40
 
 def with_ledger(game, **carrying):
     ada = game.join("ada", carrying=carrying, radius=2)
-    ledger = Ledger(ada.session)
-
-    def witness(intent):
-        enter = ledger.entry_for(intent)
-        return lambda refusal: refusal or enter()
-
-    ada.session.numbered.witness = witness
-    return ada, ledger
+    return keep_ledger(ada, Ledger(ada.session))
 
 
 def lost_and_duplicated(ledger, shown):
