@@ -14,6 +14,7 @@ Schema = dict[str, Any]
 _THE_CHARTS_OWN = {
     *("data", "cache_dir", "host", "port", "public_url", "admin_host", "admin_port", "gateways", "postgres_pooler"),
     *("ray_address", "pool", "close_worlds_on_exit", "hand_over_s"),
+    *("quic_port", "quic_certificate", "quic_key", "public_quic_url"),
 }
 
 
@@ -68,6 +69,9 @@ def _settings() -> Schema:
 
 
 def _gateway() -> Schema:
+    service = _closed(
+        type={"enum": ["ClusterIP", "NodePort", "LoadBalancer"]}, port=_whole(1, 65_535), annotations=_TEXTS
+    )
     return _closed(
         replicas=_whole(1),
         autoscaling=_closed(
@@ -75,9 +79,8 @@ def _gateway() -> Schema:
         ),
         resources=_RESOURCES,
         preStopSeconds=_whole(1, 3_600),
-        service=_closed(
-            type={"enum": ["ClusterIP", "NodePort", "LoadBalancer"]}, port=_whole(1, 65_535), annotations=_TEXTS
-        ),
+        service=service,
+        quic=_closed(enabled=_SWITCH, tlsSecret=_NAME, service=service) | _implies("enabled", True, "tlsSecret"),
         **_PLACEMENT,
     )
 

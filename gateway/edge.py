@@ -24,6 +24,7 @@ from gateway import metrics
 from gateway.addresses import Address, client_address
 from gateway.connection import MAX_CONGESTED_S, Connection
 from gateway.pages import Page
+from gateway.websocket import WebSocketConnection
 from shared.protocol import codec, limits, state
 from shared.protocol.reasons import Reason
 from shared.settings import Settings
@@ -72,7 +73,7 @@ class Edge:
     def _route(self, request: WSUpgradeRequest) -> WSListener | WSUpgradeResponseWithListener | None:
         path = request.path.decode("latin-1").partition("?")[0]
         if path == "/play":
-            return Connection(self)
+            return WebSocketConnection(self, self._address_of)
         encodings = request.headers.get("Accept-Encoding", "")
         if path.startswith("/packs/"):
             return WSUpgradeResponseWithListener(self._packs(path.removeprefix("/packs/"), encodings), None)
@@ -81,14 +82,14 @@ class Edge:
         body, headers = self._pages[path].response(encodings)
         return WSUpgradeResponseWithListener(WSUpgradeResponse.create_ok_response(body, headers), None)
 
-    def address_of(self, transport: WSTransport) -> Address:
+    def _address_of(self, transport: WSTransport) -> Address:
         peer = transport.underlying_transport.get_extra_info("peername") or ("0.0.0.0",)
         forwarded = transport.request.headers.getall("X-Forwarded-For", [])
         return client_address(peer[0], forwarded, self._settings.trusted_proxies)
 
-    def opened(self, connection: Connection) -> None:
+    def opened(self, connection: Connection, load_test_token: str | None) -> None:
         self.connections.add(connection)
-        connection.load_test = self._judge_load_test(connection.transport)
+        connection.load_test = self._judge_load_test(load_test_token)
         self._per_address[connection.address] += not connection.load_test
         if connection.load_test:
             self._on_open(connection)
@@ -100,8 +101,8 @@ class Edge:
         else:
             self._on_open(connection)
 
-    def _judge_load_test(self, transport: WSTransport) -> bool | None:
-        given, token = transport.request.headers.get(limits.LOAD_TEST_HEADER), self._settings.load_test_token
+    def _judge_load_test(self, given: str | None) -> bool | None:
+        token = self._settings.load_test_token
         if given is None:
             return None
         return (
@@ -120,20 +121,21 @@ class Edge:
         if not self._per_address[connection.address]:
             del self._per_address[connection.address]
 
-    async def send_all_on(self, gateways: state.Gateways) -> None:
+    async def send_all_on(self, gateways_for: Callable[[Connection], state.Gateways]) -> None:
         """Ask every client to resume elsewhere, at a pace that other gateways can log them in at."""
         each_tick = max(_SENT_ON_PER_TICK, math.ceil(len(self.connections) * limits.TICK_S / LONGEST_DRAIN_S))
         leaving: list[Connection] = []
         while self.connections:
             leaving = list(islice(self.connections, each_tick))
             for connection in leaving:
-                connection.goodbye(Reason.SHUTTING_DOWN, retry_after_s=0.0, before=codec.encode(gateways))
+                gateways = codec.encode(gateways_for(connection))
+                connection.goodbye(Reason.SHUTTING_DOWN, retry_after_s=0.0, before=gateways)
             await asyncio.sleep(limits.TICK_S)
         # Exiting before a client has closed its end could reset the socket with the goodbye unread.
         with suppress(TimeoutError):
             async with asyncio.timeout(1):
                 for connection in leaving:
-                    await connection.transport.wait_disconnected()
+                    await connection.wait_closed()
 
     async def flush_unticked(self) -> NoReturn:
         """Stands in for the tick of those who have no world just now."""

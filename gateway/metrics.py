@@ -9,6 +9,8 @@ from shared.protocol.reasons import FAREWELLS
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 CONNECTIONS = Gauge("starshard_gateway_connections", "Open game connections, logged in or not.")
+QUIC_CONNECTIONS = Gauge("starshard_gateway_quic_connections", "Those of the open game connections that are QUIC.")
+QUIC_DEFERRED = Counter("starshard_gateway_quic_deferred_packets", "Dropped for opening too many handshakes a second.")
 PLAYERS = Gauge("starshard_gateway_players", "Players logged in through this gateway.")
 QUEUED = Gauge("starshard_gateway_queued_players", "Players who wait for room under the player cap.")
 WAITING = Gauge("starshard_gateway_waiting_players", "Players who are logged in and wait for their world.")

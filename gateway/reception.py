@@ -105,7 +105,10 @@ class Reception:
     def _welcome(self, guest: Guest, is_new: bool) -> None:
         rules, greeting, login = self._moderation.rules, self._moderation.policy.greeting, guest.login
         welcome = state.Welcome(limits.VERSION, login.name, login.login, rules.key, rules.flight, rules.free_travel)
-        rest = [state.Gateways(self._roster.other_urls), *([state.Announcement(greeting)] * bool(greeting and is_new))]
+        rest = [
+            self._roster.gateways_for(guest.connection),
+            *([state.Announcement(greeting)] * bool(greeting and is_new)),
+        ]
         guest.connection.flush(codec.encode(welcome) + self._catalogue + codec.encode_all(rest))
 
     def _on_intent(self, guest: Guest, intent: Intent) -> None:

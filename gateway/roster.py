@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NoReturn
 
 from gateway import metrics
+from gateway.connection import Connection
 from gateway.guest import Guest
 from shared.names import name_key
 from shared.presence import GatewayRoster, Presence, PresenceAwayError
@@ -21,9 +22,10 @@ _LISTED, _LOOKS = 200, 10
 
 
 class Roster:
-    def __init__(self, presence: Presence, public_url: str | None) -> None:
-        self.public_url = public_url
-        self.other_urls: tuple[str, ...] = ()
+    def __init__(self, presence: Presence, public_url: str | None, public_quic_url: str | None = None) -> None:
+        self.public_url, self.public_quic_url = public_url, public_quic_url
+        self._other_urls: tuple[str, ...] = ()
+        self._other_quic_urls: tuple[str, ...] = ()
         self.gateway_id = secrets.token_hex(6)
         self.guests: dict[str, Guest] = {}
         """By name."""
@@ -52,6 +54,9 @@ class Roster:
     def remove(self, guest: Guest) -> None:
         if self.guests.get(guest.login.name) is guest:
             del self.guests[guest.login.name], self._keys[guest.login.name]
+
+    def gateways_for(self, connection: Connection) -> state.Gateways:
+        return state.Gateways(self._other_quic_urls if connection.is_quic else self._other_urls)
 
     def is_online(self, name: str) -> bool:
         return name_key(name) in self._keys.values()
@@ -94,7 +99,7 @@ class Roster:
         while True:
             try:
                 ours = {name: guest.world for name, guest in self.guests.items()}
-                roster = GatewayRoster(ours, self.public_url, self.queued_here)
+                roster = GatewayRoster(ours, self.public_url, self.queued_here, self.public_quic_url)
                 self._take(await self._presence.exchange_rosters(self.gateway_id, roster))
                 heard_s, self.redis_answers = time.monotonic(), True
             except PresenceAwayError:
@@ -104,7 +109,8 @@ class Roster:
             await asyncio.sleep(_EXCHANGE_S)
 
     def _take(self, rosters: list[GatewayRoster]) -> None:
-        self.other_urls = tuple(sorted({roster.url for roster in rosters if roster.url}))
+        self._other_urls = tuple(sorted({roster.url for roster in rosters if roster.url}))
+        self._other_quic_urls = tuple(sorted({roster.quic_url for roster in rosters if roster.quic_url}))
         self._elsewhere = {
             name: world for roster in rosters for name, world in roster.players.items() if name not in self.guests
         }

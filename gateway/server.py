@@ -41,6 +41,7 @@ from gateway.packs.mirror import Mirror
 from gateway.packs.submissions import Submissions
 from gateway.packs.workshop import Workshop
 from gateway.pages import public_pages
+from gateway.quic.port import QuicPort
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
@@ -50,7 +51,6 @@ from shared.garbage import collect_in_small_steps
 from shared.link import Deliveries
 from shared.presence import Presence, Topic
 from shared.presence.log_tail import keep_sharing_logs
-from shared.protocol import state
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
 from shared.store.galaxy import GalaxyReplacedError, GalaxyRow, require_same_galaxy
@@ -80,7 +80,7 @@ async def run_gateway(
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
     unflushed: set[Connection] = set()
-    roster = Roster(presence, settings.public_url)
+    roster = Roster(presence, settings.public_url, settings.public_quic_url if settings.quic_port else None)
     router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
     moderation = Moderation(database, presence, roster, content.presets[row.preset])
     systems = {body.id: body.system for body in chart.worlds.values()}
@@ -105,6 +105,10 @@ async def run_gateway(
     desks = commands, complaints, Bulletin(database), flavour, Submissions(settings, workshop, moderation)
     reception = Reception(doorkeeper, router, roster, chat, *desks, moderation, catalogue)
     edge = Edge(settings, public_pages(content, settings), mirror.respond, unflushed, reception.greet)
+    quic = None
+    if settings.quic_port is not None:
+        quic = QuicPort(settings, edge)
+        await quic.listen(settings.host, settings.quic_port)
     routes = [
         overview_routes(database, roster, chart),
         discipline_routes(database, moderation),
@@ -133,6 +137,7 @@ async def run_gateway(
             for chore in (
                 edge.flush_unticked(),
                 edge.keep_bounds(),
+                *((quic.keep_sweeping(), quic.keep_certificate_current()) if quic else ()),
                 nap_between_rounds(edge.connections),
                 _stop_once_restored(database, row.id, stop),
                 roster.keep_current(),
@@ -160,8 +165,12 @@ async def run_gateway(
 
         await stop.wait()
         game.close()
-        roster.public_url = None
-        await edge.send_all_on(state.Gateways(roster.other_urls))
+        if quic is not None:
+            quic.turn_newcomers_away()
+        roster.public_url = roster.public_quic_url = None
+        await edge.send_all_on(roster.gateways_for)
+        if quic is not None:
+            quic.close()
         await router.close()
         for chore in chores:
             chore.cancel()

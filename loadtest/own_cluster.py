@@ -41,6 +41,7 @@ class LocalCluster:
         data: Path,
         *flags: str,
         gateways: int = 1,
+        quic: bool = False,
         env: Mapping[str, str] | None = None,
         command: Sequence[str] = STARSHARD,
     ) -> None:
@@ -51,6 +52,10 @@ class LocalCluster:
         self.urls = [f"ws://127.0.0.1:{port}/play" for port in ports[:gateways]]
         self.admin_urls = [f"http://127.0.0.1:{port}" for port in ports[gateways:]]
         self.url, self.admin_url = self.urls[0], self.admin_urls[0]
+        # On the numbers of the game ports, which are TCP's.
+        self.quic_urls = [f"quic://127.0.0.1:{port}" for port in ports[:gateways] if quic]
+        self.flags += [f"--quic-port={self.port}"] * quic
+        self.ca_file = data / "certificate.pem"
         self.output: list[str] = []  # the lines that the latest `up` has printed, on either stream
         self._env = env
         self._command = command

@@ -33,6 +33,18 @@ class Settings(BaseModel):
         pattern=r"^wss?://\S{1,200}$",
         description="Where other gateways' clients can resume on this one. Not needed behind a load balancer.",
     )
+    quic_port: Port | None = Field(
+        None, description="UDP port for QUIC clients, on `host`. Further gateways of `up` take the ports after it."
+    )
+    quic_certificate: Path | None = Field(
+        None, description="PEM file of its certificate and chain. Unset, `certificate.pem` is made in the data folder."
+    )
+    quic_key: Path | None = Field(
+        None, description="PEM file of that certificate's key, unless it is in the same file."
+    )
+    public_quic_url: str | None = Field(
+        None, pattern=r"^quic://[^\s/]{1,200}:\d{1,5}$", description="As `public_url`, for QUIC: quic://HOST:PORT."
+    )
     admin_host: str = Field("127.0.0.1", description="Address that the admin port listens on.")
     admin_port: Port = Field(7500, description="Admin port: probes, metrics and the API.")
     admin_token: SecretStr | None = Field(
@@ -135,6 +147,12 @@ class Settings(BaseModel):
     def _describes_whole_model(self) -> Self:
         if self.llm_level != "off" and not (self.llm_url and self.llm_model):
             raise ValueError(f"llm_level {self.llm_level} needs llm_url and llm_model")
+        return self
+
+    @model_validator(mode="after")
+    def _has_certificate_for_key(self) -> Self:
+        if self.quic_key and not self.quic_certificate:
+            raise ValueError("quic_key needs quic_certificate")
         return self
 
     @field_validator("llm_api_key")

@@ -10,6 +10,7 @@ from cluster.bench.launches import launches
 from cluster.bench.players import build, crowd, curve, gateways, spread, surge
 from cluster.bench.result import Result, Setup
 from cluster.bench.simulation import tick
+from cluster.bench.transports import transports
 from cluster.bench.vehicles import pilots
 from cluster.bench.worlds import worlds
 
@@ -28,6 +29,7 @@ LINES: dict[str, Callable[[Setup], Coroutine[None, None, Result]]] = {
         age,
         flood,
         gateways,
+        transports,
         memory,
         curve,
         browser,

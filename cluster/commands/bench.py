@@ -49,7 +49,7 @@ def bench(
     from cluster.bench.result import Setup
 
     if name is None:
-        print(*(f"{key:10}{line.__doc__}" for key, line in LINES.items()), sep="\n")
+        print(*(f"{key:12}{line.__doc__}" for key, line in LINES.items()), sep="\n")
         return
     if name not in LINES:
         raise BadSettingError(f"there is no benchmark {name}; choose from {', '.join(LINES)}")

@@ -10,7 +10,7 @@ from cluster.configuration import BadSettingError
 
 
 def bots(
-    url: Annotated[list[str], typer.Option(help="A gateway, as ws://HOST:PORT/play. Repeat it to use several.")],
+    url: Annotated[list[str], typer.Option(help="A gateway, as ws://HOST:PORT/play or quic://HOST:PORT. May repeat.")],
     count: Annotated[int, typer.Option(min=1, max=100_000, help="Bots to launch.")] = 10,
     duration: Annotated[float, typer.Option(min=0, help="Seconds to play, from when all are in and warmed up.")] = 30,
     scenario: Annotated[
@@ -46,6 +46,9 @@ def bots(
     load_test_token: Annotated[
         str | None, typer.Option(envvar="STARSHARD_LOAD_TEST_TOKEN", help="The server's, to get past its limits.")
     ] = None,
+    ca_file: Annotated[
+        Path | None, typer.Option(help="PEM file of the certificates to trust, such as the server's certificate.pem.")
+    ] = None,
 ) -> None:
     """Play with a fleet of bots, then audit what the server kept."""
     from loadtest.fleet.command import Foreground
@@ -68,6 +71,7 @@ def bots(
         jitter_ms=jitter_ms,
         first_world=world,
         load_test_token=load_test_token,
+        ca_file=None if ca_file is None else str(ca_file.expanduser()),
     )
     plan = replace(plan, seed=plan.seed if seed is None else seed, prefix=plan.prefix if prefix is None else prefix)
     metrics_address = None if metrics_port is None else (metrics_host, metrics_port)

@@ -19,6 +19,7 @@ _COMMON = "log_level", "cache_dir", "postgres_url", "postgres_pooler", "redis_ur
 
 @with_settings(
     *("host", "port", "public_url", "admin_host", "admin_port", "admin_token"),
+    *("quic_port", "quic_certificate", "quic_key", "public_quic_url", "data"),
     *("max_players", "max_queue", "starter_players", "address_connections", "trusted_proxies", "postgres_direct_url"),
     *("server_password", "jwks_url", "jwt_issuer", "jwt_audience", "jwt_required", "sign_in_url", "load_test_token"),
     *("llm_level", "llm_url", "llm_model", "llm_api_key", "llm_timeout_s", "llm_lines_per_hour", "mission_language"),

@@ -1,4 +1,4 @@
-"""TCP ports: finding unused ones, and checking those that were asked for."""
+"""Ports: finding unused ones, and checking those that were asked for."""
 
 import asyncio
 import errno
@@ -15,10 +15,10 @@ _PRIVATE_PORTS = range(10_000, 21_000)
 _handed_out: set[int] = set()
 
 
-def _try_bind(host: str, port: int) -> None:
-    for family, kind, _, _, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM):
+def _try_bind(host: str, port: int, kind: socket.SocketKind = socket.SOCK_STREAM) -> None:
+    for family, _, _, _, address in socket.getaddrinfo(host, port, type=kind):
         with socket.socket(family, kind) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, kind == socket.SOCK_STREAM)
             probe.bind(address)
 
 
@@ -33,9 +33,9 @@ def unused_port() -> int:
     raise StarshardError(f"found no free port on {LOOPBACK}; is the loopback interface up?")
 
 
-def require_free(host: str, port: int, flag: str) -> None:
+def require_free(host: str, port: int, flag: str, kind: socket.SocketKind = socket.SOCK_STREAM) -> None:
     try:
-        _try_bind(host, port)
+        _try_bind(host, port, kind)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise StarshardError(f"port {port} on {host} is already in use; choose another with {flag}") from None

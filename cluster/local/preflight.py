@@ -1,5 +1,6 @@
 """Checks that `up` makes before it starts anything, so that a mistake costs no waiting."""
 
+import socket
 from urllib.parse import urlsplit
 
 from cluster.configuration import BadSettingError
@@ -15,7 +16,7 @@ def check_preset(settings: Settings) -> None:
 
 
 def check_port_ranges(settings: Settings) -> None:
-    if max(settings.port, settings.admin_port) + settings.gateways > 65_536:
+    if max(settings.port, settings.admin_port, settings.quic_port or 0) + settings.gateways > 65_536:
         raise BadSettingError(f"{settings.gateways} gateways would need ports above 65535")
     if abs(settings.port - settings.admin_port) < settings.gateways:
         raise BadSettingError(
@@ -28,6 +29,16 @@ def check_ports_free(settings: Settings) -> None:
     for index in range(settings.gateways):
         ports.require_free(settings.host, settings.port + index, "--port")
         ports.require_free(settings.admin_host, settings.admin_port + index, "--admin-port")
+        if settings.quic_port is not None:
+            ports.require_free(settings.host, settings.quic_port + index, "--quic-port", socket.SOCK_DGRAM)
+
+
+def check_certificate(settings: Settings) -> None:
+    """This makes the data folder's own, if none is given."""
+    if settings.quic_port is not None:
+        from gateway.quic.certificate import load_credentials  # slow to load
+
+        load_credentials(settings)
 
 
 def _endpoint(url: str, default_port: int) -> tuple[str, int] | None:

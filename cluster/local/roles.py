@@ -50,6 +50,11 @@ def gateway_service(settings: Settings, index: int, http: httpx.AsyncClient, cwd
     # On a wildcard address there is no telling by which name clients know this machine.
     if settings.public_url is None and settings.host not in ("0.0.0.0", "::"):
         own = own.model_copy(update={"public_url": f"ws://{authority(own.host, own.port)}/play"})
+    if settings.quic_port is not None:
+        port, url = settings.quic_port + index, settings.public_quic_url
+        if url is None and settings.host not in ("0.0.0.0", "::"):
+            url = f"quic://{authority(own.host, port)}"
+        own = own.model_copy(update={"quic_port": port, "public_quic_url": url})
     launch = Launch(python_module("cluster", "gateway"), env=base_environment(own), cwd=str(cwd))
 
     async def is_ready(_: Child) -> bool:

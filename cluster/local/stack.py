@@ -167,6 +167,9 @@ class _Stack:
             member.keep_running()
         self._was_ready = True
         game = authority(self._settings.host, self._settings.port)
+        if self._settings.quic_port is not None:
+            trust = "" if self._settings.quic_certificate else f", trusting {self._folder.root / 'certificate.pem'}"
+            say(f"native clients: quic://{authority(self._settings.host, self._settings.quic_port)}{trust}")
         say(f"ready: play at http://{game}/ (ws://{game}/play), admin at {roles.admin_urls(self._settings)[0]}/")
         await asyncio.Event().wait()
 
@@ -217,6 +220,7 @@ async def _run(settings: Settings) -> None:
     folder = DataFolder(settings.data)
     async with folder.claim() as children_lock, httpx.AsyncClient(timeout=5, trust_env=False) as http:
         preflight.check_ports_free(settings)
+        preflight.check_certificate(settings)
         stack = _Stack(settings, folder, children_lock)
         try:
             await _until_signal(stack.serve(http), stopping)

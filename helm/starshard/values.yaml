@@ -68,6 +68,15 @@ gateway:
     type: ClusterIP
     port: 80
     annotations: {}
+  # For native clients, on a UDP Service of its own.
+  quic:
+    enabled: false
+    # A kubernetes.io/tls Secret for the name that clients dial. Gateways take up a renewed one by themselves.
+    tlsSecret: ""
+    service:
+      type: ClusterIP
+      port: 7400
+      annotations: {}
   podAnnotations: {}
   nodeSelector: {}
   tolerations: []

@@ -33,34 +33,39 @@ def _is_up(interface: str) -> bool:
     return bool(subprocess.run(["ip", "-o", "link", "show", interface, "up"], capture_output=True).stdout)
 
 
-def _ip(*arguments: str, on: list[str] | None = None) -> None:
+def ip(*arguments: str, on: list[str] | None = None) -> None:
     subprocess.run([*(on or []), "ip", *arguments], check=True)
+
+
+def hold_namespace() -> tuple[subprocess.Popen[bytes], list[str]]:
+    """The process that keeps a new network namespace, and what to put before a command to run that in it."""
+    holder = subprocess.Popen(["unshare", "--net", "sleep", "infinity"])
+    while Path(f"/proc/{holder.pid}/ns/net").readlink() == Path("/proc/self/ns/net").readlink():
+        time.sleep(0.01)
+    return holder, ["nsenter", f"--net=/proc/{holder.pid}/ns/net"]
 
 
 class FarHost:
     """A second namespace at FAR, joined to this one at NEAR by a cable that can be pulled."""
 
     def __init__(self) -> None:
-        self._holder = subprocess.Popen(["unshare", "--net", "sleep", "infinity"])
-        while Path(f"/proc/{self._holder.pid}/ns/net").readlink() == Path("/proc/self/ns/net").readlink():
-            time.sleep(0.01)
-        self.prefix = ["nsenter", f"--net=/proc/{self._holder.pid}/ns/net"]
+        self._holder, self.prefix = hold_namespace()
         """Put it before a command to run that on the far host."""
-        _ip("link", "add", "near", "type", "veth", "peer", "name", "far", "netns", str(self._holder.pid))
-        _ip("address", "add", f"{NEAR}/30", "dev", "near")
-        _ip("link", "set", "near", "up")
-        _ip("address", "add", f"{FAR}/30", "dev", "far", on=self.prefix)
-        _ip("link", "set", "lo", "up", on=self.prefix)
+        ip("link", "add", "near", "type", "veth", "peer", "name", "far", "netns", str(self._holder.pid))
+        ip("address", "add", f"{NEAR}/30", "dev", "near")
+        ip("link", "set", "near", "up")
+        ip("address", "add", f"{FAR}/30", "dev", "far", on=self.prefix)
+        ip("link", "set", "lo", "up", on=self.prefix)
         self.connect()
 
     def connect(self) -> None:
-        _ip("link", "set", "far", "up", on=self.prefix)
+        ip("link", "set", "far", "up", on=self.prefix)
 
     def cut_off(self) -> None:
-        _ip("link", "set", "far", "down", on=self.prefix)
+        ip("link", "set", "far", "down", on=self.prefix)
 
     def close(self) -> None:
-        _ip("link", "delete", "near")
+        ip("link", "delete", "near")
         self._holder.kill()
         self._holder.wait()
 

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from loadtest.client import hiking
@@ -41,10 +42,15 @@ class Client:
     """Every call that waits raises `Disconnected` if the client ends first; none is upset by a resume or a failover."""
 
     def __init__(
-        self, urls: str | Sequence[str], session: Session, lag: Lag | None = None, load_test_token: str | None = None
+        self,
+        urls: str | Sequence[str],
+        session: Session,
+        lag: Lag | None = None,
+        load_test_token: str | None = None,
+        ca_file: str | Path | None = None,
     ) -> None:
         self.session = session
-        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token)
+        self.line = Line([urls] if isinstance(urls, str) else urls, session, self._wake, lag, load_test_token, ca_file)
         self.encounters, self.pilot, self.dealer = Encounters(self), Pilot(self), Dealer(self)
         self.submitter = Submitter(self)
         self.crew = Crew(self)
@@ -375,10 +381,11 @@ async def connect(
     password: str = "",
     jwt: str = "",
     load_test_token: str | None = None,
+    ca_file: str | Path | None = None,
 ) -> AsyncIterator[Client]:
     """Log in, and give the client once it has entered a world. `start_world` and `start_at` are for a new name."""
     hello = intents.Hello(limits.VERSION, name, token, radius, terrain, 0, start_world, start_at, password, jwt)
-    client = Client(urls, Session(hello, cache, prefetch=prefetch), load_test_token=load_test_token)
+    client = Client(urls, Session(hello, cache, prefetch=prefetch), load_test_token=load_test_token, ca_file=ca_file)
     await client.open(patience_s)
     try:
         yield client

@@ -5,63 +5,23 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
-from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
+from picows import WSError
 
 from loadtest.client.errors import Disconnected
 from loadtest.client.lag import Lag, OneWay
 from loadtest.client.session import Session
+from loadtest.client.sockets import Inlet, Socket, read_authorities
+from loadtest.client.websocket import dial_websocket
 from shared.protocol import codec, limits
 from shared.protocol.reasons import Reason
 
 _DIAL_S = 10.0
-_PING_AFTER_S, _PONG_WITHIN_S = 15.0, 15.0
 _FIRST_BACKOFF_S, _LONGEST_BACKOFF_S = 0.1, 3.0
-_MAX_FRAME_BYTES = 32 << 20
 _FINAL = (Reason.REPLACED, Reason.BANNED, Reason.KICKED)
 _MOVERS_HEADER = len(codec.MOVERS_PREFIX) + 4
-_BINARY = WSMsgType.BINARY
-
-
-class _Socket(WSListener):
-    def __init__(self, on_frame: Callable[[bytes], None], lag: Lag | None) -> None:
-        super().__init__()
-        self._on_frame = on_frame
-        self._inward = OneWay(lag) if lag else None
-        self._fragments: list[bytes] = []
-        self.closed = asyncio.Event()
-        self.fault: Exception | None = None
-
-    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
-        kind = frame.msg_type
-        if kind is WSMsgType.CLOSE:
-            transport.disconnect(graceful=False)
-        elif self.fault is None and (kind is _BINARY or kind is WSMsgType.CONTINUATION):
-            payload = frame.get_payload_as_bytes()
-            if self._fragments or not frame.fin:  # a proxy may split a frame
-                self._fragments.append(payload)
-                if not frame.fin:
-                    return
-                payload, self._fragments = b"".join(self._fragments), []
-            if self._inward is None:
-                self._take(transport, payload)
-            else:
-                self._inward.pass_on(partial(self._take, transport, payload))
-
-    def _take(self, transport: WSTransport, payload: bytes) -> None:
-        try:
-            if not self.closed.is_set():
-                self._on_frame(payload)
-        except Exception as fault:
-            self.fault = fault
-            transport.disconnect(graceful=False)
-
-    def on_ws_disconnected(self, transport: WSTransport) -> None:
-        if self._inward is None:
-            self.closed.set()
-        else:
-            self._inward.pass_on(self.closed.set)
 
 
 class Line:
@@ -72,11 +32,13 @@ class Line:
         on_change: Callable[[], None],
         lag: Lag | None,
         load_test_token: str | None = None,
+        ca_file: str | Path | None = None,
     ) -> None:
-        self._headers = {limits.LOAD_TEST_HEADER: load_test_token} if load_test_token else None
+        self._authorities = None if ca_file is None else read_authorities(Path(ca_file))
+        self._headers = {limits.LOAD_TEST_HEADER: load_test_token} if load_test_token else {}
         self._lag, self._outward = lag, OneWay(lag) if lag else None
         self._urls, self._session, self._on_change = urls, session, on_change
-        self._transport: WSTransport | None = None
+        self._socket: Socket | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_s = 0.0
         self.disconnects = 0
@@ -87,14 +49,14 @@ class Line:
 
     def flush(self) -> None:
         """Send what the session has ready, and come back for the rest."""
-        if (transport := self._transport) is None or transport.is_disconnected:
+        if (socket := self._socket) is None or not socket.is_open:
             return
         now_s = time.monotonic()
         for frame in self._session.take_frames(now_s):
             if self._outward is None:
-                transport.send(_BINARY, frame)
+                socket.send(frame)
             else:
-                self._outward.pass_on(partial(_send_if_open, transport, frame))
+                self._outward.pass_on(partial(_send_if_open, socket, frame))
         if (due_s := self._session.due_s) is not None and (self._timer is None or due_s < self._timer_s):
             if self._timer is not None:
                 self._timer.cancel()
@@ -149,41 +111,30 @@ class Line:
         return urls[(urls.index(last) + 1) % len(urls)] if last in urls else urls[0]
 
     async def _hold_socket(self, url: str) -> None:
-        socket = _Socket(self._on_frame, self._lag)
+        inlet, dial = Inlet(self._on_frame, self._lag), dial_websocket
+        if url.lower().startswith("quic:"):
+            from loadtest.client.quic import dial_quic  # slow to load
+
+            dial = dial_quic
         async with asyncio.timeout(_DIAL_S):
-            transport, listener = await ws_connect(
-                lambda: socket,
-                url,
-                websocket_handshake_timeout=None,
-                enable_auto_ping=True,
-                auto_ping_idle_timeout=_PING_AFTER_S,
-                auto_ping_reply_timeout=_PONG_WITHIN_S,
-                max_frame_size=_MAX_FRAME_BYTES,
-                max_redirects=0,
-                extra_headers=self._headers,
-            )
-        if listener is None:  # picows raises nothing, and would never report the end
-            raise ConnectionResetError("it hung up during the handshake")
-        self._transport = transport
+            self._socket = socket = await dial(url, inlet, self._headers, self._authorities)
         try:
             # A full gateway says goodbye at once, which may be before this point.
-            if self._session.goodbye is None and not transport.is_disconnected:
-                transport.send(_BINARY, self._session.greeting())
-            await socket.closed.wait()
+            if self._session.goodbye is None:
+                _send_if_open(socket, self._session.greeting())
+            await inlet.closed.wait()
         finally:
-            self._transport = None
-            socket.closed.set()
+            self._socket = None
+            inlet.closed.set()
             self._session.on_lost()
-            if not transport.is_disconnected:
-                transport.send_close(WSCloseCode.OK)
-                transport.disconnect()
-        if socket.fault is not None:
-            raise Disconnected(f"a frame from {url} could not be taken in: {socket.fault!r}") from socket.fault
+            socket.hang_up()
+        if inlet.fault is not None:
+            raise Disconnected(f"a frame from {url} could not be taken in: {inlet.fault!r}") from inlet.fault
 
 
-def _send_if_open(transport: WSTransport, frame: bytes) -> None:
-    if not transport.is_disconnected:
-        transport.send(_BINARY, frame)
+def _send_if_open(socket: Socket, frame: bytes) -> None:
+    if socket.is_open:
+        socket.send(frame)
 
 
 def _is_movers_alone(frame: bytes) -> bool:

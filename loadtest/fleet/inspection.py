@@ -21,7 +21,9 @@ AT_ONCE = 100
 @asynccontextmanager
 async def log_in_afresh(plan: Plan, index: int, audit: Audit, to_walk: bool = False) -> AsyncIterator[Client]:
     hello = Hello(limits.VERSION, plan.name(index), plan.token(index), RADIUS, "pulled")
-    fresh = Client(plan.urls_for(index), Session(hello, prefetch=to_walk, watch=False), None, plan.load_test_token)
+    fresh = Client(
+        plan.urls_for(index), Session(hello, prefetch=to_walk, watch=False), None, plan.load_test_token, plan.ca_file
+    )
     # A server that has failed one audit is not waited for by each of the rest.
     await fresh.open(plan.patience_s, await_server=not audit.unaudited)
     try:

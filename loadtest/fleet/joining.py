@@ -29,7 +29,7 @@ async def scout(plan: Plan) -> list[str]:
     """The first bot goes ahead to learn the run's worlds, and what stops it stops the run."""
     start_at = scenario_of(plan).routine(part_of(plan, 0, [""] * plan.worlds)).start_at
     hello = Hello(limits.VERSION, plan.name(0), plan.token(0), 1, "pulled", 0, plan.first_world, start_at)
-    client = Client(plan.urls, Session(hello, prefetch=False, watch=False), None, plan.load_test_token)
+    client = Client(plan.urls, Session(hello, prefetch=False, watch=False), None, plan.load_test_token, plan.ca_file)
     await client.open(plan.patience_s)
     try:
         if plan.first_world is not None and plan.first_world != client.world:
@@ -70,7 +70,7 @@ async def _join(
     watch = scenario.watch or (is_watcher(index, plan.count) and not scenario.spacefaring)
     session = Session(hello, BlobCache(_CACHED_BLOBS), prefetch=not scenario.spacefaring, watch=watch)
     lag = Lag(plan.delay_ms / 1000, plan.jitter_ms / 1000) if plan.delay_ms or plan.jitter_ms else None
-    client, started_s = Client(plan.urls_for(index), session, lag, plan.load_test_token), time.monotonic()
+    client, started_s = Client(plan.urls_for(index), session, lag, plan.load_test_token, plan.ca_file), time.monotonic()
     await client.open(plan.patience_s, await_server=True)
     try:
         async with asyncio.timeout(plan.patience_s):

@@ -52,6 +52,8 @@ class Plan:
     first_world: str | None = None
     """Unless it is named, wherever the server puts a newcomer."""
     load_test_token: str | None = field(default=None, repr=False)
+    ca_file: str | None = None
+    """The certificates to trust, in place of the public authorities."""
 
     def __post_init__(self) -> None:
         if not self.urls or min(self.count, self.worlds, self.processes) < 1:
@@ -62,8 +64,8 @@ class Plan:
         if self.load_test_token and not (self.load_test_token.isascii() and self.load_test_token.isprintable()):
             raise StarshardError("the load-test token holds a line break or a character outside ASCII")
         for url in self.urls:
-            if not _is_websocket_url(url):
-                raise StarshardError(f"{url!r} is not a URL like ws://HOST:PORT/play")
+            if not _is_gateway_url(url):
+                raise StarshardError(f"{url!r} is not a URL like ws://HOST:PORT/play or quic://HOST:PORT")
         if clean_name(longest := self.name(self.count - 1)) != longest:
             raise StarshardError(f"the prefix gives {longest!r}, which no player may be called")
 
@@ -83,9 +85,10 @@ class Plan:
         return [*self.urls[first:], *self.urls[:first]]
 
 
-def _is_websocket_url(url: str) -> bool:
+def _is_gateway_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return parts.scheme in ("ws", "wss") and bool((parts.hostname or "").encode("idna")) and parts.port != 0
+        is_known = parts.scheme in ("ws", "wss") or (parts.scheme == "quic" and parts.port is not None)
+        return is_known and bool((parts.hostname or "").encode("idna")) and parts.port != 0
     except ValueError:
         return False

@@ -43,6 +43,7 @@ class GatewayRoster(NamedTuple):
     """Where clients of other gateways can resume."""
     queued: Sequence[float] = ()
     """Since when each of those in its queue has waited."""
+    quic_url: str | None = None
 
 
 class Presence:
@@ -83,7 +84,7 @@ class Presence:
             found = await self._redis.mget([f"{self._prefix}roster:{name}" for name in others]) if others else []
             if dead := [name for name, packed in zip(others, found, strict=True) if packed is None]:
                 await self._redis.srem(index, *dead)
-        return [GatewayRoster(*msgpack.unpackb(packed, use_list=False)[:3]) for packed in found if packed is not None]
+        return [GatewayRoster(*msgpack.unpackb(packed, use_list=False)[:4]) for packed in found if packed is not None]
 
     async def withdraw_roster(self, gateway: str) -> None:
         async with self._trying():

@@ -16,6 +16,7 @@ from cluster.bench.peers import Peers
 from cluster.bench.result import Result
 from cluster.director.loop import OPENING_EVENT
 from cluster.local.data_folder import ProcessRecord, RunState
+from loadtest.chaos.network import in_namespace
 from loadtest.own_cluster import STARSHARD
 
 LONG = pytest.mark.skipif(not os.environ.get("STARSHARD_LONG"), reason="in `make test-long`")
@@ -61,6 +62,17 @@ def test_the_movers_of_the_tick_benchmark_get_where_they_walk(tmp_path):
 def test_an_aged_world_shows_its_deltas(tmp_path):
     code, result = bench("age", tmp_path)
     assert (code, result["deltas"], result["deltas_seen"]) == (0, 200_000, 200)
+
+
+@LONG
+def test_both_transports_lose_real_packets(tmp_path):
+    if in_namespace(["true"]) is None:
+        pytest.skip("this system allows no network namespaces")
+    code, result = bench("transports", tmp_path, "--scale=0.1", "--duration=8")
+    assert (code, result["quic_snaps"]) == (0, 0)
+    runs = [(point["transport"], point["measured_loss"] > 0) for point in result["points"]]
+    assert runs == [("websocket", False), ("quic", False), ("websocket", True), ("quic", True)]
+    assert all(point["answer_ms_p50"] > 40 for point in result["points"])
 
 
 @LONG

@@ -16,6 +16,7 @@ from tests.wire import eventually
 EVERYTHING = [
     "--set=backup.enabled=true,bots.enabled=true,secrets.serverPassword=true,gateway.service.type=LoadBalancer",
     "--set=image.pullSecrets={pull},pool.worker.nodeSelector.kind=game,gateway.podAnnotations.a=b,secrets.llmKeySecret=llm",
+    "--set=gateway.quic.enabled=true,gateway.quic.tlsSecret=tls,gateway.quic.service.type=LoadBalancer",
 ]
 VALUES = {"default": [], "production": [PRODUCTION], "everything": EVERYTHING}
 
@@ -150,6 +151,8 @@ def test_that_server_does_refuse_a_misspelt_field_and_a_privileged_pod(namespace
         ("settings.admin_token=0123456789abcdef0123", "admin_token"),
         ("pools[0].name=Blue_1", "name"),
         ("ingress.enabled=true", "host"),
+        ("gateway.quic.enabled=true", "tlsSecret"),
+        ("settings.quic_port=7400", "quic_port"),
         ("postgres.pooler=true", "existingSecret"),
         ("backup.schedule=daily", "schedule"),
         ("pool.minWorkers=9", "minWorkers"),
@@ -175,6 +178,24 @@ def test_only_gateways_get_the_key_of_the_language_model():
     given = manifests["Deployment", "galaxy-starshard-gateway"]["spec"]["template"]["spec"]["containers"][0]["env"]
     assert {"name": "STARSHARD_LLM_API_KEY", "valueFrom": {"secretKeyRef": {"name": "llm", "key": "api-key"}}} in given
     assert {"name": "STARSHARD_LLM_LEVEL", "value": "auto"} in given
+
+
+def test_quic_gets_a_service_a_certificate_and_a_way_through_the_policy():
+    assert "quic" not in str(render())
+    manifests = render("--set=gateway.quic.enabled=true,gateway.quic.tlsSecret=tls,networkPolicy.enabled=true")
+    pod = manifests["Deployment", "galaxy-starshard-gateway"]["spec"]["template"]["spec"]
+    (gateway,), (served,) = pod["containers"], manifests["Service", "galaxy-starshard-quic"]["spec"]["ports"]
+    given = {each["name"]: each.get("value") for each in gateway["env"]}
+    port = {"name": served["targetPort"], "containerPort": int(given["STARSHARD_QUIC_PORT"]), "protocol": "UDP"}
+    assert (port in gateway["ports"], served["protocol"]) == (True, "UDP")
+    volume = next(each["name"] for each in pod["volumes"] if each.get("secret", {}).get("secretName") == "tls")
+    folder = next(each["mountPath"] for each in gateway["volumeMounts"] if each["name"] == volume)
+    assert (given["STARSHARD_QUIC_CERTIFICATE"], given["STARSHARD_QUIC_KEY"]) == (
+        f"{folder}/tls.crt",
+        f"{folder}/tls.key",
+    )
+    game, _ = manifests["NetworkPolicy", "galaxy-starshard-gateway"]["spec"]["ingress"]
+    assert {"port": "quic", "protocol": "UDP"} in game["ports"]
 
 
 def test_the_autoscaler_is_started_again_and_ends_on_sigterm(tmp_path):

@@ -8,13 +8,13 @@ from unittest.mock import patch
 
 from picows import WSMsgType
 
-from gateway.connection import Connection
 from gateway.login import Doorkeeper
 from gateway.login_queue import LoginQueue
 from gateway.moderation import Moderation
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
+from gateway.websocket import WebSocketConnection
 from shared.protocol.reasons import Reason
 from shared.settings import Settings
 from shared.store.database import StoreAwayError
@@ -112,8 +112,10 @@ class FlatShard(Shard):
 class _WebSocket(asyncio.Protocol):
     """Stands where picows does. The virtual network delivers each write whole, so a write is a frame."""
 
+    request = SimpleNamespace(headers={})
+
     def __init__(self, gateway):
-        self._connection = Connection(gateway)
+        self._connection = WebSocketConnection(gateway, lambda transport: "address")
 
     def connection_made(self, transport):
         self.underlying_transport = transport
@@ -142,15 +144,15 @@ class Gateway:
         roster, galaxy = Roster(None, None), SimpleNamespace(bodies=WORLDS, starters=WORLDS)
         moderation = Moderation(None, None, roster, _PRESET)
         doorkeeper = Doorkeeper(_SETTINGS, None, galaxy, moderation, LoginQueue(_SETTINGS, roster), router.guests_in)
-        self.opened = Reception(doorkeeper, router, roster, *[None] * 6, moderation, CATALOGUE).greet
+        self._greet = Reception(doorkeeper, router, roster, *[None] * 6, moderation, CATALOGUE).greet
         self.process.spawn(self._listen(loop))
 
     async def _listen(self, loop):
         server = await loop.create_server(lambda: _WebSocket(self), "host", 0)
         self.port = server.sockets[0].getsockname()[1]
 
-    def address_of(self, transport):
-        return "address"
+    def opened(self, connection, load_test_token):
+        self._greet(connection)
 
     def has_too_many(self, address):
         return False

@@ -9,7 +9,7 @@ from tests.wire import Wire
 @pytest.fixture(scope="package")
 def cluster(tmp_path_factory):
     flags = "--seed=1", "--trusted-proxies=127.0.0.1", "--linger-s=1", "--warm-shards=3"
-    with LocalCluster(tmp_path_factory.mktemp("play"), *flags, gateways=2) as running:
+    with LocalCluster(tmp_path_factory.mktemp("play"), *flags, gateways=2, quic=True) as running:
         yield running
 
 

@@ -46,11 +46,19 @@ spec:
             {{- include "starshard.fromSecret" (list "STARSHARD_LLM_API_KEY" .Values.secrets.llmKeySecret "api-key") | nindent 12 }}
             {{- end }}
             {{- include "starshard.loadTestToken" . | nindent 12 }}
+            {{- if .Values.gateway.quic.enabled }}
+            - {name: STARSHARD_QUIC_PORT, value: "7401"}
+            - {name: STARSHARD_QUIC_CERTIFICATE, value: /run/starshard/quic/tls.crt}
+            - {name: STARSHARD_QUIC_KEY, value: /run/starshard/quic/tls.key}
+            {{- end }}
             # For operators' commands under kubectl exec.
             - {name: STARSHARD_ADMIN_URL, value: "http://127.0.0.1:7500"}
           ports:
             - {name: game, containerPort: 7400}
             - {name: admin, containerPort: 7500}
+            {{- if .Values.gateway.quic.enabled }}
+            - {name: quic, containerPort: 7401, protocol: UDP}
+            {{- end }}
           startupProbe:
             httpGet: {path: /healthz, port: admin}
             periodSeconds: 2
@@ -70,7 +78,14 @@ spec:
               sleep: {seconds: {{ .Values.gateway.preStopSeconds }}}
           resources: {{ toJson .Values.gateway.resources }}
           volumeMounts: {{- include "starshard.mounts" . | nindent 12 }}
+            {{- if .Values.gateway.quic.enabled }}
+            - {name: quic-tls, mountPath: /run/starshard/quic, readOnly: true}
+            {{- end }}
       volumes: {{- include "starshard.volumes" . | nindent 8 }}
+        {{- if .Values.gateway.quic.enabled }}
+        - name: quic-tls
+          secret: {secretName: {{ quote .Values.gateway.quic.tlsSecret }}, defaultMode: 288}
+        {{- end }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

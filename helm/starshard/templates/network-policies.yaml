@@ -7,6 +7,9 @@
 {{- $ray := list $peer.head $peer.worker }}
 {{- $watchers := append .Values.networkPolicy.adminFrom $peer.test }}
 {{- $game := dict "ports" (list (dict "port" "game")) }}
+{{- if .Values.gateway.quic.enabled }}
+{{- $_ := set $game "ports" (append $game.ports (dict "port" "quic" "protocol" "UDP")) }}
+{{- end }}
 {{- with .Values.networkPolicy.gameFrom }}
 {{- $_ := set $game "from" (concat . (list $peer.bots $peer.test)) }}
 {{- end }}

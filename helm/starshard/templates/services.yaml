@@ -26,6 +26,26 @@ spec:
   selector: {{- include "starshard.selector" $us | nindent 4 }}
   ports:
     - {name: admin, port: 7500, targetPort: admin}
+{{- with .Values.gateway.quic }}
+{{- if .enabled }}
+---
+# Apart from the game's, as not every load balancer takes TCP and UDP together.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}-quic
+  labels: {{- include "starshard.labels" $us | nindent 4 }}
+  annotations: {{ toJson .service.annotations }}
+spec:
+  type: {{ .service.type }}
+  {{- if ne .service.type "ClusterIP" }}
+  externalTrafficPolicy: Local
+  {{- end }}
+  selector: {{- include "starshard.selector" $us | nindent 4 }}
+  ports:
+    - {name: quic, port: {{ .service.port }}, targetPort: quic, protocol: UDP}
+{{- end }}
+{{- end }}
 {{- with .Values.ingress }}
 {{- if .enabled }}
 {{- $seconds := int .timeoutSeconds | toString }}

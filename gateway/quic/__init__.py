@@ -1,0 +1,1 @@
+"""The game port for native clients: QUIC, with movement in datagrams."""
