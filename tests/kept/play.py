@@ -156,6 +156,7 @@ async def build(ada, ben, operator):
     await ada.place(core := (x, y + 2, z), "base_core")
     await ada.do(intents.Label, *core, "Ada's Rest")
     await ben.command("/tp Ada")
+    ben.session.send(intents.StartMining(ben.session.visit, x, y, z))
     await refused(ben.mine((x, y + 40, z)))
     await ada.terrain_at((x, y - 100, z))
     await refused(ada.do(intents.Beam, spots["crate"], core))
@@ -300,9 +301,11 @@ async def drive(ada, ben, operator):
             await asyncio.sleep(0.05)
     ada.crew.flip("hover")
     ada.crew.choose(1)
+    bursts = []
+    ada.session.listen(arms.Burst, bursts.append)
     async with asyncio.timeout(30):
-        while seen.shots_fired < 2:
-            ada.crew.steer(fire=True, pitch=20.0)
+        while not bursts:
+            ada.crew.steer(fire=True, pitch=45.0)
             await asyncio.sleep(0.1)
     ada.crew.steer()
     await ada.crew.alight()
