@@ -28,6 +28,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy deploy/plugins/*/starshard_*
 	$(BIN)/lint-imports
 	$(CLIENT) lint
 

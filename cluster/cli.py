@@ -19,6 +19,7 @@ from cluster.commands.missions import missions
 from cluster.commands.pack_example import example
 from cluster.commands.packs import packs
 from cluster.commands.placement import drain, move
+from cluster.commands.plugins import plugins
 from cluster.commands.profile import profile
 from cluster.commands.reports import reports
 from cluster.commands.roles import director, gateway
@@ -44,6 +45,7 @@ app.add_typer(admin, name="admin")
 app.add_typer(content, name="content")
 packs.command()(example)
 app.add_typer(packs, name="packs")
+app.add_typer(plugins, name="plugins")
 app.command("map")(map_body)
 app.add_typer(missions, name="missions")
 app.add_typer(reports, name="reports")

@@ -5,6 +5,7 @@ import secrets
 from shared.content import ContentError, load_content
 from shared.content.catalogue import with_user_content
 from shared.errors import StarshardError
+from shared.plugins import content_with_plugins
 from shared.settings import Settings
 from shared.store.database import Database
 from shared.store.galaxy import GalaxyRow, found_galaxy, read_galaxy, register_blocks
@@ -46,7 +47,7 @@ async def open_galaxy(settings: Settings) -> GalaxyRow:
         except StarshardError:
             # Only now, since a bad template must not stop a galaxy that will never use it.
             await found_galaxy(database, draft_recipe(settings).model_dump_json(), settings.preset or DEFAULT_PRESET)
-        await register_blocks(database, load_content().blocks)
+        await register_blocks(database, content_with_plugins(settings.plugins).blocks)
         galaxy = await read_galaxy(database)
     finally:
         await database.close()

@@ -2,8 +2,11 @@
 
 FROM python:3.11-slim AS wheel
 COPY . /source
+WORKDIR /source
+# Folders of this checkout or names of packages, as in --build-arg PLUGINS="./deploy/plugins/plots".
+ARG PLUGINS=""
 # This builds the browser client and the console too, with a Node that it fetches.
-RUN pip wheel --no-deps --wheel-dir /wheels /source
+RUN pip wheel --no-deps --wheel-dir /wheels /source $PLUGINS
 
 FROM python:3.11-slim AS base
 # numba's cache is keyed by CPU. With one model for every machine, kernels that are compiled here load anywhere.

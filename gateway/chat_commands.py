@@ -19,6 +19,7 @@ from shared.protocol import limits, state
 from shared.protocol.ground import Reply
 from shared.protocol.intents import Say
 from shared.protocol.reasons import Reason
+from shared.protocol.usages import HELP, USAGES
 from shared.store.admin_acts import Attempt, note_attempt, note_status
 from shared.store.bans import add_ban, lift_ban, list_bans
 from shared.store.database import Database, StoreAwayError
@@ -27,16 +28,6 @@ from shared.store.own_postings import MissionsClashError, publish_posting
 from shared.store.policy import change_policy
 from shared.store.standing import mute
 
-_USAGES = {
-    "rule": "/rule [name value]",
-    "kick": "/kick player[: note]",
-    "mute": "/mute player [10m]",
-    "unmute": "/unmute player",
-    "ban": "/ban player [7d][: note]",
-    "unban": "/unban player",
-    "mission": "/mission [wish]",
-}
-_HELP = Reply("reply.commands", (" · ".join([*_USAGES.values(), *(f"/{name}" for name in limits.WORLD_COMMANDS)]),))
 _DONE = Reply("reply.done")
 _OPEN_RULES = {"vehicle_damage": ("0 … 100",), "disabled_vehicles": ("id, id, …", NO_VEHICLES)}
 _LONGEST_S = 1e10
@@ -73,8 +64,8 @@ class ChatCommands:
         command, _, rest = " ".join(line.split()).removeprefix("/").partition(" ")
         if len(line) > limits.CHAT_CHARACTERS or not is_printable(rest):
             guest.connection.send(state.Notice(Say.NAME, Reason.BAD_TEXT))
-        elif (command := command.lower()) not in _USAGES:
-            guest.connection.send(_HELP)
+        elif (command := command.lower()) not in USAGES:
+            guest.connection.send(HELP)
         elif command == "rule" and not rest:
             guest.connection.send(self._rules())
         elif not guest.is_admin:
@@ -106,7 +97,7 @@ class ChatCommands:
     async def _change_rule(self, guest: Guest, rest: str) -> Reply:
         typed, *value = rest.lower().replace("=", " ", 1).split(maxsplit=1) or [""]
         if not value:
-            return Reply("reply.usage", (_USAGES["rule"],))
+            return Reply("reply.usage", (USAGES["rule"],))
         if (name := typed.replace("-", "_")) not in RuleChanges.model_fields:
             return Reply("reply.unknown_rule", (name,))
         try:
@@ -148,7 +139,7 @@ class ChatCommands:
     async def _discipline(self, guest: Guest, command: str, rest: str) -> Reply:
         whom, _, note = map(str.strip, rest.partition(":"))
         if not whom:
-            return Reply("reply.usage", (_USAGES[command],))
+            return Reply("reply.usage", (USAGES[command],))
         if (target := await self._find(whom, note, is_timed=command in ("mute", "ban"))) is None:
             return Reply("reply.unknown_player", (whom,))
         attempt, reply = await self._note(guest, command, rest, target.name), _DONE

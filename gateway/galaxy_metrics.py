@@ -34,6 +34,14 @@ _WORLD_BREAKDOWNS = (
     ("refusals", "refusals", "reason", "Refused intents."),
     ("snaps", "snaps", "reason", "Moves that were undone."),
     ("deaths", "deaths", "cause", "Players' deaths."),
+    ("plugin_seconds", "plugin_s", "plugin", "Spent in each plugin's hooks."),
+    ("plugin_failures", "plugin_failures", "plugin", "Calls of its hooks that threw, hung or ended a shard."),
+    ("plugin_slow_calls", "plugin_slow", "plugin", "Calls of its hooks that took over 25 ms."),
+)
+_PLUGIN_GAUGES = (
+    ("plugin_broken", "plugin_broken", "1 if the plugin did not load."),
+    ("plugin_resting_hooks", "plugin_resting", "Its hooks that are not called for now, having failed or been slow."),
+    ("plugin_state_bytes", "plugin_bytes", "What it keeps in the world."),
 )
 
 
@@ -61,6 +69,7 @@ class GalaxyMetrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         yield from self._heartbeats()
+        yield from self._plugins()
         yield from self._ownership()
         yield from self._pools()
         yield GaugeMetricFamily(
@@ -81,6 +90,14 @@ class GalaxyMetrics(Collector):
             for world in owned:
                 for key, total in world.breakdown(stat).items():
                     family.add_metric([world.id, key], total)
+            yield family
+
+    def _plugins(self) -> Iterator[Metric]:
+        for name, stat, description in _PLUGIN_GAUGES:
+            family = GaugeMetricFamily(f"starshard_world_{name}", description, labels=["world", "plugin"])
+            for world in self.worlds:
+                for plugin, value in world.breakdown(stat).items() if world.owned else ():
+                    family.add_metric([world.id, plugin], value)
             yield family
 
     def _ownership(self) -> Iterator[Metric]:

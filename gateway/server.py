@@ -19,6 +19,7 @@ from gateway.admin.overview import overview_routes
 from gateway.admin.packs import pack_routes
 from gateway.admin.placement import placement_routes
 from gateway.admin.players import player_routes
+from gateway.admin.plugins import plugin_routes
 from gateway.admin.policy import policy_routes
 from gateway.admin.records import record_routes
 from gateway.admin.tokens import token_routes
@@ -44,10 +45,10 @@ from gateway.pages import public_pages
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
-from shared.content import load_content
 from shared.errors import StarshardError
 from shared.garbage import collect_in_small_steps
 from shared.link import Deliveries
+from shared.plugins import add_content, find_plugins
 from shared.presence import Presence, Topic
 from shared.presence.log_tail import keep_sharing_logs
 from shared.protocol import state
@@ -75,7 +76,7 @@ async def run_gateway(
         raise StarshardError("admin_token is not set; give STARSHARD_ADMIN_TOKEN, of 16 characters or more")
     game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
     database, presence = Database.from_settings(settings, size=8), Presence.from_settings(settings, row.id)
-    content, recipe = load_content(), read_recipe(row.recipe)
+    (content, plugins), recipe = add_content(find_plugins(settings.plugins)), read_recipe(row.recipe)
     galaxy, chart = generate_galaxy(recipe), chart_galaxy(recipe)
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
@@ -116,6 +117,7 @@ async def run_gateway(
         history_routes(database, presence, chart),
         mission_routes(database, chart, author),
         pack_routes(settings, database, workshop),
+        plugin_routes(database, plugins),
         *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)

@@ -156,6 +156,8 @@ class Edicts(NamedTuple):
     """What has been done in the stories."""
     generation: int = 0
     """Of the packs."""
+    grants: Mapping[int, frozenset[str]] = {}
+    """Permissions, by player."""
 
 
 class Cheat(NamedTuple):

@@ -106,6 +106,10 @@ class Settings(BaseModel):
     submission_mib: int = Field(8, ge=1, le=64, description="MiB that a pack from a player may have, zipped or not.")
     submissions_mib: int = Field(64, ge=1, le=2_048, description="MiB of all the packs that wait for approval.")
 
+    plugins: tuple[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,23}$")], ...] = Field(
+        (), description="Names of the plugins to load, or `none`. Unset, all that are installed."
+    )
+
     pool: str = Field("main", pattern=r"^[a-z0-9][a-z0-9-]{0,39}$", description="Name of this director's pool.")
     warm_shards: int = Field(2, ge=0, le=64, description="Idle shards kept ready for the next world.")
     max_shards: int = Field(64, ge=1, description="Shards in this pool, warm ones included.")

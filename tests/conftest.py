@@ -18,7 +18,9 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """Tests that share a cluster run on one worker, so that it is started once."""
     for item in items:
         folder = item.path.parent.name
-        item.add_marker(pytest.mark.xdist_group(folder if folder in ("admin", "browser", "play") else item.path.stem))
+        item.add_marker(
+            pytest.mark.xdist_group(folder if folder in ("admin", "browser", "play", "plugins") else item.path.stem)
+        )
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """What a shard knows before it is given a world: the galaxy and its rules, from which any world can be set up."""
 
-from shared.content import load_content
+from shared.content import Content, load_content
 from shared.store.galaxy import GalaxyRow
 from world_shard.sim.rules import Rules
 from world_shard.sim.world import Facts, World
@@ -16,9 +16,10 @@ _VOID_CHUNK_COST = 8
 
 
 class Cosmos:
-    def __init__(self, row: GalaxyRow) -> None:
+    def __init__(self, row: GalaxyRow, content: Content | None = None) -> None:
+        """content: with that of plugins, which has no part in what is generated."""
         self._recipe = read_recipe(row.recipe)
-        self.rules = Rules(load_content(), row.preset, row.block_ids, chart_galaxy(self._recipe))
+        self.rules = Rules(content or load_content(), row.preset, row.block_ids, chart_galaxy(self._recipe))
 
     def set_up(self, world_id: str, epoch: int, max_players: int, cached_chunks: int) -> tuple[World, Terrain | Void]:
         """An empty world with nothing loaded, and its generator."""
@@ -27,7 +28,7 @@ class Cosmos:
             pads, nature, lobby = list[Pad](), generator.nature, generator.lobby
             cached_chunks //= _VOID_CHUNK_COST
         else:
-            pads, nature, lobby = list(generator.pads), draw_nature(self._recipe, generator, self.rules.content), None
+            pads, nature, lobby = list(generator.pads), draw_nature(self._recipe, generator, load_content()), None
         ground = body.torus, body.gravity, pads
         facts = Facts(world_id, epoch, *ground, max_players, cached_chunks, nature, body.kind, body.system, lobby)
         return World(facts, self.rules), generator

@@ -168,6 +168,7 @@ class OpenWorld:
             "chunks": self.world.terrain.chunk_count,
             "terrain_backlog": self.world.terrain.backlog,
             **self.times.stats(),
+            **(self.world.plugins.stats() if self.world.plugins else {}),
         }
 
     async def _commit(self) -> NoReturn:

@@ -14,16 +14,21 @@ import structlog
 from shared.garbage import collect_in_small_steps
 from shared.link_stream import LinkVersionError, dial
 from shared.logs import start_logging
+from shared.plugins import add_content, find_plugins
 from shared.presence import Presence
 from shared.presence.log_tail import keep_sharing_logs
 from shared.records import Claim
 from shared.settings import Settings
 from shared.store.database import Database
-from shared.store.galaxy import read_galaxy
+from shared.store.galaxy import read_galaxy, register_blocks
 from shared.store.ownership import Owner, claim_world, read_route
 from shared.store.worlds import WorldStore
 from world_shard.armouries import Armouries
 from world_shard.cosmos import Cosmos
+from world_shard.hosting.host import Host
+from world_shard.hosting.loading import load_plugins
+from world_shard.hosting.registry import Registry
+from world_shard.hosting.traces import Trace
 from world_shard.link_server import LinkServer
 from world_shard.open_world import FencedError, OpenWorld
 from world_shard.patience import until_answered
@@ -45,6 +50,7 @@ class Shard:
         self._armouries = Armouries(self._database)
         self._state = ShardState(os.getpid(), node)
         self._changed = asyncio.Event()
+        self._plugins: list[Registry] = []
         self._cosmos: asyncio.Task[Cosmos] | None = None
         self._running: tuple[OpenWorld, asyncio.Task[Ending]] | None = None
 
@@ -53,9 +59,16 @@ class Shard:
         return await asyncio.shield(self._cosmos)
 
     async def _prepare(self) -> Cosmos:
+        content, found = add_content(find_plugins(self._settings.plugins))
+        if any(plugin.content for plugin in found):  # this node may have one that its director lacks
+            await until_answered(partial(register_blocks, self._database, content.blocks))
         galaxy = await until_answered(partial(read_galaxy, self._database))
         self._sharing = asyncio.create_task(keep_sharing_logs(Presence.from_settings(self._settings, galaxy.id)))
-        cosmos = Cosmos(galaxy)
+        self._plugins, self._traces = load_plugins(found), self._settings.cache_dir / "plugin-traces" / galaxy.id
+        for plugin in self._plugins:
+            if plugin.problem:
+                log.error("plugin is broken", shard=self._name, plugin=plugin.name, cause=plugin.problem)
+        cosmos = Cosmos(galaxy, content)
         warm_up(cosmos)
         await until_answered(partial(warm_up_store, self._database, _CONNECTIONS))
         await self._armouries.of()
@@ -94,6 +107,8 @@ class Shard:
                 await self._ask_for(world_id, seen_epoch)
             claim = await until_answered(partial(claim_world, self._database, world_id, seen_epoch, claim_id, owner))
             if claim is not None:
+                if self._plugins:
+                    world.plugins = Host(world, self._plugins, Trace(self._traces, world_id, claim.epoch))
                 running = OpenWorld(world, generator, WorldStore(self._database, claim), links, self._armouries)
                 links.on_hand_over = running.close
                 self._running = running, asyncio.create_task(self._run(running, claim, links))

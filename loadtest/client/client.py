@@ -310,10 +310,11 @@ class Client:
         await self.do(intents.Scan, *spot, self.scanner_slot)
 
     async def command(self, text: str) -> ground.Reply | None:
-        """A line that starts with a slash. Gives its reply, unless a failover hid that."""
+        """A line that starts with a slash. Gives its last reply, unless a failover hid that."""
         session, replies = self.session, self.survival.replies
         replies.clear()
-        if text.removeprefix("/").partition(" ")[0].lower() in limits.WORLD_COMMANDS:
+        name = " ".join(text.split()).removeprefix("/").partition(" ")[0].lower()
+        if name not in limits.GATEWAY_COMMANDS and len(text) <= limits.CHAT_CHARACTERS:
             await self.do(intents.Command, text)
         else:
             session.notices.clear()

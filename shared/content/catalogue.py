@@ -1,11 +1,12 @@
 """Loads a content folder as a whole, and finds all that is wrong with one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from shared.cells import SHAPES
 from shared.content import economy
+from shared.content.additions import add_entries, read_added_texts
 from shared.content.adventure import Contract, LootTable, Machine, Mission
 from shared.content.definitions import Block, Blueprint, Item, Recipe
 from shared.content.files import ContentError, Table, read_texts
@@ -28,9 +29,14 @@ def load_content(folder: Path | None = None) -> Content:
     return _packaged() if folder is None else _load(folder)
 
 
-def check_content(folder: Path) -> list[ContentError]:
+def read_with_additions(additions: Mapping[str, Path]) -> tuple[Content, list[ContentError]]:
+    """The packaged content with plugins' folders, by their names."""
+    return _read(PACKAGED, additions)[1:]
+
+
+def check_content(folder: Path, additions: Mapping[str, Path] | None = None) -> list[ContentError]:
     """References are checked once every entry can be read, and the economy once they all hold."""
-    tables, content, problems = _read(folder)
+    tables, content, problems = _read(folder, additions)
     if problems:
         return problems
     for kind, key in economy.free_loops(content):
@@ -81,7 +87,7 @@ def _load(folder: Path) -> Content:
     return content
 
 
-def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
+def _read(folder: Path, additions: Mapping[str, Path] | None = None) -> tuple[Tables, Content, list[ContentError]]:
     problems: list[ContentError] = []
     tables = Tables(
         Table(Block, folder / "data/blocks.json", problems),
@@ -106,13 +112,24 @@ def _read(folder: Path) -> tuple[Tables, Content, list[ContentError]]:
         Table(Equivalent, folder / "data/minecraft.json", problems),
     )
     english = read_texts(folder / "locales/en", problems)
+    added: dict[str, dict[str, str]] = {}
+    homes = dict.fromkeys(_named(tables), folder) if additions else {}
+    for plugin, source in (additions or {}).items():
+        add_entries(tables, plugin, source, problems)
+        homes = dict.fromkeys(_named(tables), source) | homes
+        for language, texts in read_added_texts(plugin, source, english, problems).items():
+            (english if language == "en" else added.setdefault(language, {})).update(texts)
     locales = {"en": english}
     if not problems:
         problems += broken_references(tables)
         missing = [key for key in _named(tables) if key not in english]
-        problems += [ContentError(folder / "locales/en/names.json", key, "missing English text") for key in missing]
+        problems += [
+            ContentError(homes.get(key, folder) / "locales/en/names.json", key, "missing English text")
+            for key in missing
+        ]
         others = sorted(path for path in folder.glob("locales/*") if path.is_dir() and path.name != "en")
         locales |= {path.name: english | read_texts(path, problems, english) for path in others}
+        locales |= {language: locales[language] | added[language] for language in added.keys() & locales.keys()}
     entries = {kind: table.entries for kind, table in vars(tables).items()}
     return tables, Content(**entries, locales=locales), problems
 

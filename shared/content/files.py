@@ -50,6 +50,9 @@ class Table(Generic[E]):
                     raise ContentError(file, entry.key, f"duplicate key, first used in {self._files[entry.key].name}")
                 self.entries[entry.key], self._files[entry.key] = entry, file
 
+    def adopt(self, other: "Table[E]", key: str) -> None:
+        self.entries[key], self._files[key] = other.entries[key], other._files[key]
+
     def error(self, key: str, cause: str) -> ContentError:
         return ContentError(self._files.get(key, self.source), key, cause)
 

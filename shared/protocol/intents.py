@@ -362,7 +362,7 @@ class Mission(NumberedIntent, frozen=True):
 
 @message(57)
 class Command(NumberedIntent, frozen=True):
-    """A command that changes the game, as in `/give wall 20`. Unless it is forbidden, a `reply` tells the outcome."""
+    """A line such as `/give wall 20`, `/help` or a plugin's command. Unless it is forbidden, a `reply` may follow."""
 
     text: Annotated[str, Meta(max_length=limits.CHAT_CHARACTERS)]
 

@@ -50,7 +50,8 @@ CLIMB_SPEED, JETPACK_SPEED = 4.0, 6.5
 BEAM_PADS_PER_PLAYER, CAPSULES_MARKED, COMPANIONS_PER_WORLD = 8, 16, 6
 BEAM_ENERGY, BEAM_COOLDOWN_S, RECALL_ENERGY, RECALL_COOLDOWN_S, CALL_COOLDOWN_S = 6, 6.0, 10, 30.0, 5.0
 WORLD_COMMANDS = ("give", "tp", "time", "weather", "fly", "god", "build", "module", "story")
-"""These go in a `command`. Any other line that starts with a slash goes in a `say`."""
+GATEWAY_COMMANDS = ("rule", "kick", "mute", "unmute", "ban", "unban", "mission")
+"""These go in a `say`. Any other line that starts with a slash goes in a `command`, as it may be a plugin's."""
 
 REACHES = ("body", "system", "galaxy")
 """Of radios 1, 2 and 3."""

@@ -111,6 +111,9 @@ class Reason(StrEnum):
     FOLDED = auto()
     NO_PARACHUTE = auto()
     NEEDS_DRONE_STATION = auto()
+    NEEDS_PERMISSION = auto()
+    PLUGIN_REFUSED = auto()
+    PLUGIN_FAILED = auto()
 
     # A player is snapped to a place.
     BLOCKED = auto()

@@ -89,6 +89,7 @@ _SHORT_LISTS = {
     "missions_taken": "SELECT id, title FROM takers JOIN postings ON id = posting WHERE player = $1 ORDER BY id",
     "packs_waiting": "SELECT at, label FROM pack_submissions WHERE player = $1 ORDER BY at",
     "packs_approved": "SELECT at, label FROM packs WHERE player = $1 ORDER BY at",
+    "permissions": "SELECT permission FROM permissions WHERE player = $1 ORDER BY permission",
     "mail": "SELECT at, subject, about, stack FROM mail WHERE player = $1 ORDER BY id",
     "reports_made": "SELECT at, note FROM complaints WHERE reporter = $1 ORDER BY at",
     # Without the reporter and their words, which are another person's.

@@ -15,6 +15,7 @@ from shared.records import Batch, Claim, Delta, Edicts, Holdings, Landmark, Plac
 from shared.store import mail, objects
 from shared.store.database import Database
 from shared.store.packs import DUE_GENERATION
+from shared.store.permissions import GRANTS
 
 _DELTA = struct.Struct(">hhiq")
 
@@ -60,13 +61,14 @@ class WorldStore:
         )
 
     async def load_edicts(self) -> Edicts:
-        ((rules, admins, *rest),) = await self._database.fetch(
+        ((rules, admins, clock_s, marks, generation, granted),) = await self._database.fetch(
             f"""SELECT rules, ARRAY (SELECT id FROM accounts WHERE role = 'admin'),
                 coalesce((SELECT extract(epoch FROM now() - created_at)::float FROM galaxy), 0),
                 (SELECT coalesce(jsonb_object_agg(key, count), '{{}}') FROM story_marks),
-                {DUE_GENERATION} FROM policy"""
+                {DUE_GENERATION}, {GRANTS} FROM policy"""
         )
-        return Edicts(rules, frozenset(admins), *rest)
+        grants = {player: frozenset(names) for player, names in granted}
+        return Edicts(rules, frozenset(admins), clock_s, marks, generation, grants)
 
     async def load_tidings(self, enquiry: Enquiry) -> Tidings:
         return await mail.load_tidings(self._database, enquiry)

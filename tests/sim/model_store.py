@@ -28,7 +28,7 @@ class ModelStore:
     def __init__(self, clock=lambda: 0.0):
         self._clock, self._founded_s = clock, clock()
         self.rules, self.notes, self.cheats, self.items = {}, {}, [], []
-        self.worlds = {}
+        self.worlds, self.grants = {}, {}
         self.ids = {}
         self.players = {}
         self.errands = ModelErrands(self.players)
@@ -56,7 +56,9 @@ class ModelStore:
 
     def load_edicts(self, claim):
         admins = frozenset(player for player, row in self.players.items() if row.role == "admin")
-        return Edicts(dict(self.rules), admins, self._clock() - self._founded_s, dict(self.errands.marks))
+        return Edicts(
+            dict(self.rules), admins, self._clock() - self._founded_s, dict(self.errands.marks), 0, self.grants
+        )
 
     def load_tidings(self, claim, enquiry):
         return self.errands.tidings(enquiry)

@@ -64,6 +64,8 @@ def is_protected(world: World, player_id: int, spot: Spot, using: bool = False) 
         not is_shared(world, player_id, base.owner) or (core == spot and not using)
         for core, base in world.landmarks.bases_near(spot)
     )
+    if world.wards.by_column and not barred:
+        barred = world.wards.bars(player_id, spot)
     if not (barred or using):
         sites = world.sites.guarded.near(spot)
         barred = berth is not None or not all(_has_claimed(world, player_id, site) for site in sites)

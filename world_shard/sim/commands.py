@@ -10,6 +10,7 @@ from shared.names import is_printable, name_key
 from shared.protocol.ground import Reply
 from shared.protocol.intents import Command
 from shared.protocol.reasons import Reason
+from shared.protocol.usages import HELP
 from shared.records import Cheat
 from world_shard.sim.access import LATER, Later, Verdict
 from world_shard.sim.arrival_places import find_ground
@@ -37,16 +38,23 @@ class _Line(NamedTuple):
     """Whom it names; else its writer."""
 
 
+def split(line: str) -> tuple[str, str]:
+    """Into the command's name and the words after it."""
+    name, _, rest = " ".join(line.split()).removeprefix("/").partition(" ")
+    return name.lower(), rest
+
+
 def command(world: World, player: Player, intent: Command) -> Verdict:
+    name, rest = split(intent.text)
+    if name not in _COMMANDS:
+        world.tell_once_stored(player, HELP)
+        return None if name == "help" else Reason.UNSUPPORTED
     if not player.is_admin:
         return Reason.ADMINS_ONLY
     if not world.preset.cheats:
         return Reason.CHEATS_OFF
-    name, _, rest = " ".join(intent.text.split()).removeprefix("/").partition(" ")
     if not is_printable(rest):
         return Reason.BAD_TEXT
-    if (name := name.lower()) not in _COMMANDS:
-        return Reason.UNSUPPORTED
     usage, pattern, run = _COMMANDS[name]
     if (parts := re.fullmatch(pattern, rest, re.IGNORECASE)) is None:
         reply = Reply("reply.usage", (usage,))

@@ -42,6 +42,8 @@ class Hands:
     trade_wish: tuple[int, float] = (0, 0.0)
     """The handle of whom they have asked, and until when that holds."""
     dock_wish: tuple[int, float] = (0, 0.0)
+    plugin_wait: tuple[int, float] = (-1, 0.0)
+    """After which of their intents a plugin began to wait for terrain, and until when it may."""
     raid_s: float | None = None
     """When hostiles next come for their ship."""
     under_fire_s: float = -math.inf

@@ -17,7 +17,7 @@ _SPARED_S = 15.0
 def begin_with(world: World, edicts: Edicts, now_s: float) -> None:
     world.preset = world.rules.preset.with_rules(edicts.rules)
     world.saga = read_saga(world.rules, world.preset, world.facts.nature.seed, edicts.marks)
-    world.founded_s = now_s - edicts.clock_s
+    world.founded_s, world.grants = now_s - edicts.clock_s, edicts.grants
 
 
 def rules_for(world: World, is_admin: bool, progress: Progress) -> state.Rules:
@@ -44,7 +44,7 @@ def change_rules(world: World, inbox: Inbox, outbox: Outbox) -> None:
         return
     old, world.preset = world.preset, world.rules.preset.with_rules(inbox.edicts.rules)
     world.saga = read_saga(world.rules, world.preset, world.facts.nature.seed, inbox.edicts.marks)
-    has_changed = world.preset != old
+    has_changed, world.grants = world.preset != old, inbox.edicts.grants
     for player in world.players.values():
         if has_changed or player.is_admin != (player.id in inbox.edicts.admins):
             player.is_admin = player.id in inbox.edicts.admins

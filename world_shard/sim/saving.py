@@ -46,7 +46,8 @@ def save_places(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def has_unsaved(world: World) -> bool:
-    return bool(world.unsaved.players or world.unsaved.changes or world.timers.unsaved or world.rigs.unsaved)
+    unsaved = world.unsaved
+    return bool(unsaved.players or unsaved.changes or unsaved.notes or world.timers.unsaved or world.rigs.unsaved)
 
 
 def take_batch(world: World) -> Batch:

@@ -130,7 +130,10 @@ REACTIONS: ordering.Reactions = {
 
 def apply_intents(world: World, inbox: Inbox, outbox: Outbox) -> None:
     ordering.receive(world, inbox, outbox, REACTIONS)
-    ordering.act(world, ACTIONS)
+    if world.plugins is None:
+        ordering.act(world, ACTIONS)
+    else:
+        world.plugins.act()
 
 
 def tick(world: World, inbox: Inbox, timed: Timer) -> Outbox:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from shared.cells import Cell, Inventory
 from shared.content import Block
@@ -41,6 +41,7 @@ from world_shard.sim.turns import Turns
 from world_shard.sim.vehicles import storing
 from world_shard.sim.vehicles.motor_pool import MotorPool
 from world_shard.sim.views import Views
+from world_shard.sim.wards import Wards
 from worldgen.galaxy import BodyKind
 from worldgen.nature import Nature
 from worldgen.pads import Pad
@@ -92,6 +93,17 @@ class ChangeSet:
     errands: list[Errand] = field(default_factory=list)
 
 
+class Plugins(Protocol):
+    """What the shell lends a world that has any."""
+
+    def restore(self, notes: Mapping[str, Any]) -> None: ...
+
+    def act(self) -> None:
+        """Apply the queued intents, with the plugins' hooks round them, and run their systems."""
+
+    def stats(self) -> dict[str, float]: ...
+
+
 class World:
     def __init__(self, facts: Facts, rules: Rules) -> None:
         self.facts = facts
@@ -122,6 +134,10 @@ class World:
         self.gazetteer = encode_gazetteer(facts.pads, facts.nature, self.sites, self.wildlife, rules)
         self.containers = ContainerCache()
         self.landmarks = LandmarkRegister(facts.torus)
+        self.plugins: Plugins | None = None
+        self.wards = Wards(facts.torus)
+        self.grants: Mapping[int, frozenset[str]] = {}
+        """Permissions, by player id."""
         self.entities = Entities()
         self.views = Views()
         self.grid = Grid(facts.torus)
@@ -176,6 +192,9 @@ class World:
 
     def restore(self, landmarks: Mapping[Spot, Landmark], notes: Mapping[str, Any]) -> None:
         self.landmarks.load(landmarks)
+        if self.plugins is not None:
+            self.plugins.restore(notes)
+        notes = {key: value for key, value in notes.items() if not key.startswith("plugin/")}
         self.notes, self.sky_step = storing.load(self.rigs, self.entities, self.timers.load(notes), self.tick), None
 
     def standing_place(self, player: Player) -> Point:

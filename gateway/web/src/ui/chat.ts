@@ -5,9 +5,9 @@ import { readWhisper, whisperTo } from "../play/whispers";
 import {
   CHAT_CHARACTERS,
   CHAT_INTERVAL_S,
+  GATEWAY_COMMANDS,
   type Chat as Line,
   NAME_CHARACTERS,
-  WORLD_COMMANDS,
 } from "../protocol/messages.gen";
 import { hueOf } from "../render/avatars";
 import { loadList, save } from "../store/saved";
@@ -16,6 +16,11 @@ import { nameOf, say } from "./words";
 
 const LINES_KEPT = 150;
 const LONGEST_LINE = CHAT_CHARACTERS + NAME_CHARACTERS + '/whisper "" '.length;
+
+/** A line that is too long goes to the gateway, which says so. */
+function isForWorld(line: string): boolean {
+  return line.length <= CHAT_CHARACTERS && !GATEWAY_COMMANDS.includes(line.slice(1).split(" ")[0].toLowerCase());
+}
 
 export class Chat {
   readonly root: HTMLElement;
@@ -113,8 +118,11 @@ export class Chat {
     if (isCommand) this.add(el("li.dim", {}, text));
     if (/^\/help$/i.test(text)) this.note(say("ui.chat.whispering"));
     if (whisper) this.session.send({ type: "whisper", ...whisper });
-    else if (WORLD_COMMANDS.includes(/^\/(\S*)/.exec(text)?.[1].toLowerCase() ?? ""))
-      this.session.submit({ type: "command", text }, (refusal) => refusal && this.note(nameOf("reason", refusal)));
+    else if (isCommand && isForWorld(text))
+      this.session.submit({ type: "command", text }, (refusal) => {
+        // A plugin's refusal has come in its own words, and an unknown command has been answered with the known ones.
+        if (refusal && refusal !== "plugin_refused" && refusal !== "unsupported") this.note(nameOf("reason", refusal));
+      });
     else this.session.send({ type: "say", text });
     return true;
   }

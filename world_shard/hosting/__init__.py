@@ -1,0 +1,1 @@
+"""Runs plugins beside the simulation. None of this is public; plugins import `world_shard.plugins`."""
