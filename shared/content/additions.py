@@ -18,11 +18,13 @@ def add_entries(tables: Tables, plugin: str, folder: Path, problems: list[Conten
             problems.append(ContentError(file, None, f"a plugin can add only {', '.join(_KINDS)}"))
             continue
         table, added = getattr(tables, kind), Table(_KINDS[kind], file, problems, _MOST_BYTES)
-        for key in added.entries:
+        for key, entry in added.entries.items():
             if not key.startswith(f"{plugin}_"):
                 problems.append(added.error(key, f'a key of this plugin starts with "{plugin}_"'))
             elif key in table.entries:
                 problems.append(added.error(key, "this key is taken"))
+            elif isinstance(entry, Item) and entry.prey:
+                problems.append(added.error(key, 'species are generated without plugins, so none drops its "prey"'))
             else:
                 table.adopt(added, key)
 
