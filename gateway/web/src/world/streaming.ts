@@ -63,6 +63,17 @@ export class Streaming {
     });
   }
 
+  /** Of the window's columns, the share whose surface is held. `loadtest/browser.py` waits on it. */
+  get shareFilled(): number {
+    if (!this.window) return 0;
+    const { radius } = this.window;
+    let columns = 0;
+    for (let dx = -radius; dx <= radius; dx++) columns += 2 * Math.floor(Math.sqrt(radius ** 2 - dx ** 2)) + 1;
+    return (
+      [...this.visit.pulled.keys()].filter((each) => each.chunk(each.ground) && each.chunk(each.top)).length / columns
+    );
+  }
+
   get isIdle(): boolean {
     return !this.isDue && !this.visit.awaited.size;
   }
