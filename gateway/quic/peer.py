@@ -161,6 +161,7 @@ class QuicConnection(Connection):
 class _Peer(QuicConnectionProtocol):
     def __init__(self, quic: Quic, connection: QuicConnection) -> None:
         super().__init__(quic)
+        quic._ack_delay = 0.0  # a client's packets come singly, so a timer for each would gather none
         self._connection = connection
         self.packets_left = int(PACKETS_PER_S * SWEEP_S)
 

@@ -21,6 +21,8 @@ from shared.protocol.quic import ALPN, IDLE_S, PACKET_BYTES, STREAM, Arrivals, D
 _AT_REST_S = 0.2
 """Longer than the time between two moves of a walk."""
 _PING_S = 2.0
+_ACK_DELAY_S = 0.0036
+"""One acknowledgement covers a tick's packets. uvloop rounds it up; on a whole millisecond it may wake too soon."""
 
 logging.getLogger("quic").addHandler(logging.NullHandler())  # what it would print is raised
 
@@ -28,6 +30,7 @@ logging.getLogger("quic").addHandler(logging.NullHandler())  # what it would pri
 class _QuicSocket(QuicConnectionProtocol):
     def __init__(self, quic: QuicConnection, inlet: Inlet) -> None:
         super().__init__(quic)
+        quic._ack_delay = _ACK_DELAY_S
         self._inlet = inlet
         self._arrivals, self._departures = Arrivals(MAX_FRAME_BYTES, from_client=False), Departures()
         self._moved_s: float | None = None
