@@ -11,6 +11,7 @@ import sys
 import time
 from collections import defaultdict
 from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
@@ -85,6 +86,11 @@ async def _ask(client: Client, chance: random.Random, samples: Samples) -> NoRet
         samples["answer"].append(time.monotonic() - asked_s)
 
 
+def _waited_s() -> float:
+    """For a core. Where that is much of the run, the times say more of the machine than of the transport."""
+    return int(Path("/proc/self/schedstat").read_text().split()[1]) / 1e9
+
+
 async def _play(url: str, ca_file: str, count: int, duration_s: float) -> None:
     prefix, samples = secrets.token_hex(3), Samples(list)
     hellos = [
@@ -106,11 +112,12 @@ async def _play(url: str, ca_file: str, count: int, duration_s: float) -> None:
         await asyncio.sleep(_WARM_UP_S)
         samples.clear()
         print(flush=True)
-        cpu_s = time.process_time()
+        cpu_s, waited_s = time.process_time(), _waited_s()
         await asyncio.sleep(duration_s)
         for chore in chores:
             chore.cancel()
     figures = {"bots_cores": (time.process_time() - cpu_s) / duration_s}
+    figures["bots_waited_share"] = (_waited_s() - waited_s) / duration_s
     for kind in ("gap", "age", "answer"):
         figures |= {f"{kind}_ms_p{share}": 1000 * float(np.percentile(samples[kind], share)) for share in (50, 99)}
     figures["snaps"] = sum(session.snaps.total() for session in sessions)
