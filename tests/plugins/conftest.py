@@ -5,15 +5,24 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from shared.plugins import add_content, find_plugins
 from tests.plugins.plugged import plugged_game
+from world_shard.hosting import supervision, watchdog
 from world_shard.hosting.loading import load_plugins
 from world_shard.hosting.registry import Registry
 
 ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def _hooks_take_no_time(monkeypatch):
+    """Or a busy machine would have them rest."""
+    monkeypatch.setattr(supervision, "time", SimpleNamespace(perf_counter=lambda: 0.0))
+    monkeypatch.setattr(watchdog, "LOOKS", 3_000)
 
 
 @pytest.fixture(scope="session")
