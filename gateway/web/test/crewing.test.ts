@@ -11,7 +11,7 @@ import type { RigType, WeaponValues } from "../src/packs/definitions";
 import { NO_PACKS } from "../src/packs/index";
 import { type Motion, type Shot, type Steer, TICK_S } from "../src/protocol/messages.gen";
 import { type Action, actionOf, bindKey, SEAT_KEYS, settingsFrom } from "../src/store/settings";
-import { dice, GROUND, itemOf, Scene, STONE } from "./scene";
+import { dice, FERN, GROUND, itemOf, Scene, STONE } from "./scene";
 
 const IDLE = { ahead: 0, right: 0, brake: false, freeLook: false, down: false };
 const UNPRESSED = { mine: false, place: false, minePressed: false, placePressed: false };
@@ -153,6 +153,7 @@ test("a right click boards the rig that is looked at, puts one down elsewhere, a
   field.carry(0, itemOf("rig:gnat"));
   expect(field.frame().frame({ placePressed: true }).sentOf("board")).toMatchObject([{ entity: 5 }]);
   [field.walker.yaw, field.walker.pitch] = [90, -45];
+  field.streaming.terrain.edit([9, GROUND, 8], FERN);
   field.frame().frame({ placePressed: true });
   expect(field.sentOf("deploy")).toMatchObject([{ at: [10, GROUND, 8], yaw: -90 }]);
   field.carry(0, itemOf("throw:pebble"));

@@ -2,7 +2,7 @@
 
 import type { Game } from "../game";
 import type { Wish } from "../net/numbered";
-import { meet } from "../play/aim";
+import { aim, meet } from "../play/aim";
 import type { Buttons } from "../play/hands";
 import {
   CONTROLLER_ITEM,
@@ -76,19 +76,25 @@ export class Approach {
   }
 
   run(errand: Errand): void {
-    const { session, hands, inventory, streaming, catalogue, walker } = this.game;
+    const { session, hands, inventory, streaming, walker } = this.game;
     const [{ rig }, { target }, { torus }] = [this, hands, streaming.terrain];
     const whom = { seen_in: session.visit, entity: rig?.entity ?? 0 };
     if (errand === "board") this.ask(errand, { type: "board", ...whom, seat: null, station: null });
     else if (errand === "refuel") this.ask(errand, { type: "tend", ...whom, step: "refuel", weapon: null });
     else if (errand === "tend" && rig) this.onTend(rig);
     else if (errand === "drones") this.onDrones(target && this.isAtStation ? torus.wrap(target.spot) : null);
-    else if (errand === "deploy" && !target) hands.onRefusal("out_of_reach");
-    else if (errand === "deploy" && target) {
-      const { solid, liquid } = catalogue.block(target.cell.block);
-      const at = torus.wrap(along(target.spot, target.normal, Number(solid || liquid)));
-      this.ask(errand, { type: "deploy", slot: inventory.selected, at, yaw: shortWay(-walker.yaw, 360) });
+    else if (errand === "deploy") {
+      const { site: at } = this;
+      if (at) this.ask(errand, { type: "deploy", slot: inventory.selected, at, yaw: shortWay(-walker.yaw, 360) });
+      else hands.onRefusal("out_of_reach");
     }
+  }
+
+  /** Where a rig would be put down. Tall grass is looked through. */
+  get site(): Point | null {
+    const { streaming, catalogue, walker } = this.game;
+    const target = aim(streaming.terrain, catalogue, walker.eye, walker.gaze, ({ solid, liquid }) => solid || liquid);
+    return target && streaming.terrain.torus.wrap(along(target.spot, target.normal, 1));
   }
 
   private get isAtStation(): boolean {

@@ -7,6 +7,7 @@ import type { Settings } from "../store/settings";
 import { isVoid } from "../world/catalogue";
 import { summaryOf } from "../world/summary";
 import type { Point } from "../world/torus";
+import { RADIANS } from "../world/ways";
 import { Air } from "./air";
 import { Avatars } from "./avatars";
 import { BlockMaterials } from "./blockMaterials";
@@ -126,11 +127,8 @@ export class View {
     this.origin = origin;
     this.fit();
     this.camera.position.set(...torus.offset(origin, eye));
-    this.camera.rotation.set(
-      (walker.pitch * Math.PI) / 180,
-      ((walker.yaw + 180) * Math.PI) / 180,
-      (-(crew.lens?.roll ?? 0) * Math.PI) / 180,
-    );
+    const { yaw, pitch, roll } = crew.lens ?? { yaw: -walker.yaw, pitch: -walker.pitch, roll: 0 };
+    this.camera.rotation.set(-pitch * RADIANS, (180 - yaw) * RADIANS, -roll * RADIANS);
     this.breathe(elapsedS, eye);
     this.terrain.update(origin, eye);
     const players = others.walkers;

@@ -45,7 +45,7 @@ export class Aimed {
   /** It comes before whatever else is aimed at. */
   private describeErrand(): void {
     const { rig, errand, isRanging } = this.game.approach;
-    const hint = isRanging ? "spot" : errand === "deploy" && !this.game.hands.target ? "where" : errand;
+    const hint = isRanging ? "spot" : errand === "deploy" && !this.game.approach.site ? "where" : errand;
     if (hint) setText(this.hint, say(`ui.rig.hint.${hint}`, keyNames(this.settings)));
     if (!rig) return;
     setText(this.name, [titleOfRig(rig), rig.owner, !rig.health && say("ui.rig.wreck")].filter(Boolean).join(" · "));

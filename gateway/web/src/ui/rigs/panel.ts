@@ -60,6 +60,7 @@ export class Panel {
     if (!berth) return;
     const [{ rig, type }, told] = [berth, dials.instruments.get(rigs.seat?.entity ?? -1)];
     const { maxfuel } = type.values;
+    [this.fuel.root.hidden, this.throttle.root.hidden] = [!maxfuel, type.kind === "vehicles"];
     this.hull.show(100 * rig.health, 100);
     this.fuel.show(maxfuel ? (100 * (told?.fuel ?? 0)) / maxfuel : 100, 100);
     this.throttle.show(Math.round(100 * rig.pose.throttle), 100);
