@@ -57,10 +57,9 @@ async def test_a_player_puts_down_a_helicopter_supplies_it_takes_off_fires_and_l
     await ada.until("game.crew.prediction.hull?.is_grounded && game.crew.dials.weapon.loaded > 0")
     ground = await ada.read(HEIGHT)
 
-    await page.keyboard.down("KeyW")
-    await ada.until(f"{HEIGHT} > {ground + 3}")
+    await press_until(ada, "KeyW", f"{HEIGHT} > {ground + 3}")
+    await ada.until("game.rigs.own.glide.pose.throttle < 0.99")  # in a hover, the key would push it off the platform
     await page.keyboard.press("Space")
-    await page.keyboard.up("KeyW")
     await expect(page.locator(".states")).to_contain_text("Hovering")
     await ada.until("game.packs.image('textures/gui/hud.png')")
     await picture(ada, "cockpit")
