@@ -19,6 +19,7 @@ from gateway.admin.overview import overview_routes
 from gateway.admin.packs import pack_routes
 from gateway.admin.placement import placement_routes
 from gateway.admin.players import player_routes
+from gateway.admin.plugins import plugin_routes
 from gateway.admin.policy import policy_routes
 from gateway.admin.records import record_routes
 from gateway.admin.tokens import token_routes
@@ -41,16 +42,16 @@ from gateway.packs.mirror import Mirror
 from gateway.packs.submissions import Submissions
 from gateway.packs.workshop import Workshop
 from gateway.pages import public_pages
+from gateway.quic.port import QuicPort
 from gateway.reception import Reception
 from gateway.roster import Roster
 from gateway.routing import Router
-from shared.content import load_content
 from shared.errors import StarshardError
 from shared.garbage import collect_in_small_steps
 from shared.link import Deliveries
+from shared.plugins import add_content, find_plugins
 from shared.presence import Presence, Topic
 from shared.presence.log_tail import keep_sharing_logs
-from shared.protocol import state
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
 from shared.store.galaxy import GalaxyReplacedError, GalaxyRow, require_same_galaxy
@@ -75,12 +76,12 @@ async def run_gateway(
         raise StarshardError("admin_token is not set; give STARSHARD_ADMIN_TOKEN, of 16 characters or more")
     game_socket, admin_socket = _listen(settings.host, settings.port), _listen(settings.admin_host, settings.admin_port)
     database, presence = Database.from_settings(settings, size=8), Presence.from_settings(settings, row.id)
-    content, recipe = load_content(), read_recipe(row.recipe)
+    (content, plugins), recipe = add_content(find_plugins(settings.plugins)), read_recipe(row.recipe)
     galaxy, chart = generate_galaxy(recipe), chart_galaxy(recipe)
     assemble(Deliveries(), Deliveries())  # compiles the kernel before anybody waits on it
 
     unflushed: set[Connection] = set()
-    roster = Roster(presence, settings.public_url)
+    roster = Roster(presence, settings.public_url, settings.public_quic_url if settings.quic_port else None)
     router = Router(database, presence, unflushed, [*galaxy.starters, *galaxy.bodies])
     moderation = Moderation(database, presence, roster, content.presets[row.preset])
     systems = {body.id: body.system for body in chart.worlds.values()}
@@ -105,6 +106,10 @@ async def run_gateway(
     desks = commands, complaints, Bulletin(database), flavour, Submissions(settings, workshop, moderation)
     reception = Reception(doorkeeper, router, roster, chat, *desks, moderation, catalogue)
     edge = Edge(settings, public_pages(content, settings), mirror.respond, unflushed, reception.greet)
+    quic = None
+    if settings.quic_port is not None:
+        quic = QuicPort(settings, edge)
+        await quic.listen(settings.host, settings.quic_port)
     routes = [
         overview_routes(database, roster, chart),
         discipline_routes(database, moderation),
@@ -116,6 +121,7 @@ async def run_gateway(
         history_routes(database, presence, chart),
         mission_routes(database, chart, author),
         pack_routes(settings, database, workshop),
+        plugin_routes(database, plugins),
         *more_routes,
     ]
     app = build_app(settings.admin_token.get_secret_value(), database, lambda: not stop.is_set(), routes)
@@ -133,6 +139,7 @@ async def run_gateway(
             for chore in (
                 edge.flush_unticked(),
                 edge.keep_bounds(),
+                *((quic.keep_sweeping(), quic.keep_certificate_current()) if quic else ()),
                 nap_between_rounds(edge.connections),
                 _stop_once_restored(database, row.id, stop),
                 roster.keep_current(),
@@ -160,8 +167,12 @@ async def run_gateway(
 
         await stop.wait()
         game.close()
-        roster.public_url = None
-        await edge.send_all_on(state.Gateways(roster.other_urls))
+        if quic is not None:
+            quic.turn_newcomers_away()
+        roster.public_url = roster.public_quic_url = None
+        await edge.send_all_on(roster.gateways_for)
+        if quic is not None:
+            quic.close()
         await router.close()
         for chore in chores:
             chore.cancel()

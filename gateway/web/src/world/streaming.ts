@@ -63,7 +63,7 @@ export class Streaming {
     });
   }
 
-  /** Of the window's columns, the share whose surface is held. */
+  /** Of the window's columns, the share whose surface is held. `loadtest/browser.py` waits on it. */
   get shareFilled(): number {
     if (!this.window) return 0;
     const { radius } = this.window;
