@@ -2,8 +2,7 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Self
 
 import numpy as np
 
@@ -17,11 +16,16 @@ class TickTimes:
         self.running = ""
         """The system that was entered last, which after an exception is the one that threw."""
 
-    @contextmanager
-    def system(self, name: str) -> Iterator[None]:
-        self.running, started = name, time.perf_counter()
-        yield
-        self._systems_s[name] += time.perf_counter() - started
+    def system(self, name: str) -> Self:
+        """To be entered at once. It is its own context, since an idle world does little but enter these."""
+        self.running = name
+        return self
+
+    def __enter__(self) -> None:
+        self._started_s = time.perf_counter()
+
+    def __exit__(self, *_: object) -> None:
+        self._systems_s[self.running] += time.perf_counter() - self._started_s
 
     def add_tick(self, duration_s: float) -> None:
         self._ticks_s.append(duration_s)

@@ -4,13 +4,16 @@ from cluster.bench.result import Result, Setup
 from cluster.bench.stage import own_stage
 from shared.protocol.limits import TICK_S
 
+_MINUTE_S = 60.0
+"""As far back as a world's percentiles reach."""
+
 
 async def pilots(setup: Setup) -> Result:
     """200 `pilots` bots fly, drive and fire on one world."""
     with own_stage(setup) as stage:
         stage.admin.request("PATCH", "/api/policy", {"rules": {"creative": True}})
         await stage.until_warm()
-        plan = stage.plan("pilots", setup.scaled(200))
+        plan = stage.plan("pilots", setup.scaled(200), _MINUTE_S)
         trial = await stage.play(plan)
     result, report = trial.result(), trial.report
     deeds = report.figures.deeds

@@ -40,7 +40,9 @@ def next_release() -> list[Patch]:
         Patch(f"{migrations}/{number:04}_motto.sql", None, "ALTER TABLE players ADD motto text NOT NULL DEFAULT '';\n"),
         Patch("shared/protocol/intents.py", None, "@message(94)\nclass Wave(NumberedIntent, frozen=True):\n    pass\n"),
         Patch("shared/protocol/state.py", None, "@message(1023)\nclass Motto(State, frozen=True):\n    text: str\n"),
-        Patch("world_shard/sim/tick.py", "    intents.Mine:", "    intents.Wave: lambda *_: None,\n    intents.Mine:"),
+        Patch(
+            "world_shard/sim/actions.py", "    intents.Mine:", "    intents.Wave: lambda *_: None,\n    intents.Mine:"
+        ),
         Patch("world_shard/sim/arrivals.py", "[entered, *slots", "[entered, state.Motto('onward'), *slots"),
         Patch("shared/link.py", "LINK_VERSION = ", "LINK_VERSION = 1 + "),
     ]

@@ -1,7 +1,6 @@
 """Logs every bot in afresh, with a cold cache, and compares what the server shows with what the bot was promised."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -11,7 +10,6 @@ from loadtest.fleet.cargo import CargoLedger
 from loadtest.fleet.figures import Audit, Stock
 from loadtest.fleet.inspection import AT_ONCE, compare_cells_in_view, fetch, log_in_afresh
 from loadtest.fleet.ledger import capsules_of, count_items, stacks_of
-from loadtest.fleet.pilots import CrewLedger, count_cargo
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.rounds import Rounds
 from loadtest.fleet.scenarios import scenario_of
@@ -52,8 +50,7 @@ async def _audit_bot(plan: Plan, bot: Bot, audit: Audit, rounds: Rounds | None) 
         if isinstance(bot.ledger, CargoLedger):
             await take_stock(fresh, bot.ledger, audit, plan.patience_s)
         elif rounds is None:
-            cargo = await count_cargo(fresh) if isinstance(bot.ledger, CrewLedger) else Counter[str]()
-            lost, duplicated, findings = _stock_of(fresh, bot, cargo).verdict(fresh.name)
+            lost, duplicated, findings = _stock_of(fresh, bot).verdict(fresh.name)
             audit.items_lost, audit.items_duplicated = audit.items_lost + lost, audit.items_duplicated + duplicated
             audit.findings += findings
         else:
@@ -76,8 +73,8 @@ async def _audit_bot(plan: Plan, bot: Bot, audit: Audit, rounds: Rounds | None) 
                 rounds.add_cells(world, fresh.name, left)
 
 
-def _stock_of(fresh: Client, bot: Bot, cargo: Counter[str]) -> Stock:
-    shown, ledger = count_items(stacks_of(fresh.session)) + fresh.survival.fed + cargo, bot.ledger
+def _stock_of(fresh: Client, bot: Bot) -> Stock:
+    shown, ledger = count_items(stacks_of(fresh.session)) + fresh.survival.fed, bot.ledger
     return Stock(dict(ledger.items), dict(shown), dict(ledger.may_gain), dict(ledger.may_lose))
 
 
@@ -85,7 +82,7 @@ def _pool(fresh: Client, bot: Bot, audit: Audit, rounds: Rounds) -> None:
     """Its items and its capsules are of one moment, so that a death during the audit counts nothing twice."""
     if len(capsules := capsules_of(fresh.session)) >= CAPSULES_MARKED:
         raise StarshardError("it has more capsules than the server marks")
-    audit.pool(fresh.world, _stock_of(fresh, bot, Counter()))
+    audit.pool(fresh.world, _stock_of(fresh, bot))
     rounds.add_walker(bot.index, fresh)
     for spot in (*bot.ledger.crates(fresh.world), *capsules - bot.ledger.old_capsules):
         rounds.add_container(fresh.world, spot)

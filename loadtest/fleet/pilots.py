@@ -2,44 +2,27 @@
 
 import asyncio
 import math
-from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 from loadtest.client.client import Client
 from loadtest.client.errors import Refused
 from loadtest.fleet.bot import Bot
-from loadtest.fleet.ledger import Ledger, count_items
+from loadtest.fleet.ledger import Ledger
 from loadtest.fleet.roaming import evenly, polar
 from loadtest.fleet.routine import Part, Player
-from shared.errors import StarshardError
 from shared.protocol import intents
 from shared.protocol.limits import TICK_S
-from shared.protocol.rigs import Motion
+from shared.protocol.rigs import Alight, Motion, Tend
 
 FIELD_RADIUS = 400
 _MODELS = "thornfly", "dartwing", "thornfly", "ironback", "thornfly"
 _BOAT, _FREIGHT, _FREIGHT_AMOUNT = "reedskip", "stone", 10
 _CRUISING_BLOCKS = {"thornfly": 25, "dartwing": 70}
-_WEAPON_S, _QUIET_S = 8.0, 8.0
-"""With each weapon in turn; and at the end, for the last rounds to come down."""
+_PAUSE_S = 0.5
+_WEAPON_S, _QUIET_S = 8.0, 10.0
+"""With each weapon in turn; and at the end, for the last rounds to come down and their craters to be dug."""
 _LOOK_AHEAD_TICKS = 0, 20, 40
-
-
-class CrewLedger(Ledger):
-    """What is in its vehicle is still the bot's."""
-
-    def __init__(self, client: Client, cargo: Counter[str]) -> None:
-        super().__init__(client.session)
-        self._items += cargo
-
-
-async def count_cargo(client: Client) -> Counter[str]:
-    """Of the vehicle that it sits in."""
-    await client.submit(lambda seq: intents.MoveStack(seq, client.world, 0, 0, 1))  # its seat is told before this
-    if (entity := client.session.rigs.seat.entity) is None:
-        raise StarshardError("it is not in its seat")
-    return count_items(list(filter(None, await client.crew.cargo_of(entity))))
 
 
 class Aviator(Player):
@@ -48,7 +31,7 @@ class Aviator(Player):
         self.start_at, self._dice = (math.floor(x), math.floor(z)), part.dice
         self._model = self._wanted = _MODELS[part.index_in_run % len(_MODELS)]
         self._floor, self._age_s, self._steers_due = 0.0, self._dice.uniform(0, _WEAPON_S), 0.0
-        self._is_cruising = self._is_firing = self._is_ending = False
+        self._is_cruising = self._is_firing = False
         self._replacing: asyncio.Task[None] | None = None
 
     async def take_place(self, client: Client, world: str) -> None:
@@ -60,10 +43,12 @@ class Aviator(Player):
         for model in {self._wanted, _BOAT}:
             if not client.items[f"rig:{model}"]:
                 await client.do(intents.Craft, f"rig:{model}")
-        await self._embark(client)
 
     async def open_ledger(self, client: Client) -> Ledger:
-        return CrewLedger(client, await count_cargo(client))
+        """Its cargo is still the bot's, and is back in the inventory at the end."""
+        ledger = Ledger(client.session)
+        await self._embark(client)
+        return ledger
 
     async def _embark(self, client: Client) -> None:
         while True:
@@ -83,13 +68,19 @@ class Aviator(Player):
         await client.crew.stow(entity, _FREIGHT, _FREIGHT_AMOUNT)
 
     async def _abandon(self, client: Client) -> None:
-        entity = client.session.rigs.seat.entity
-        assert entity is not None
-        with suppress(Refused):
-            await client.crew.loot(entity)
-        await client.crew.alight()
-        with suppress(Refused):
-            await client.crew.tend(entity, "pack")
+        """It steps out and packs in one tick, so that nothing is left to crash."""
+        session, seen = client.session, client.session.rigs
+        while (entity := seen.seat.entity) is not None and entity in seen.states and 0 < seen.states[entity].health < 1:
+            with suppress(Refused):
+                await client.crew.tend(entity, "repair")
+            await asyncio.sleep(_PAUSE_S)
+        if entity is not None:
+            with suppress(Refused):
+                await client.crew.loot(entity)
+            await asyncio.gather(
+                client.submit(lambda seq: Alight(seq, session.world)),
+                client.submit(lambda seq: Tend(seq, session.world, session.visit, entity, "pack")),
+            )
 
     async def play(self, bot: Bot) -> None:
         client, seen, self._is_firing = bot.client, bot.session.rigs, True
@@ -109,13 +100,11 @@ class Aviator(Player):
             await asyncio.shield(self._replacing)
 
     async def wind_down(self, bot: Bot) -> None:
-        self._is_firing, self._is_ending = False, True
         if self._replacing is not None:
             await self._replacing
+        await self._abandon(bot.client)
         bot.figures.deeds["shot"] = bot.figures.deeds.get("shot", 0) + bot.session.rigs.shots_fired
-        for _ in range(round(_QUIET_S / (4 * TICK_S))):
-            self.walk(bot, TICK_S)
-            await asyncio.sleep(4 * TICK_S)
+        await asyncio.sleep(_QUIET_S)
 
     def walk(self, bot: Bot, elapsed_s: float) -> None:
         """It steers once for each tick, as a browser does."""
@@ -137,8 +126,7 @@ class Aviator(Player):
             crew.steer(yaw=motion.angles[0], **controls)
 
     def _drive(self, motion: Motion) -> dict[str, Any]:
-        ahead = -1 if self._is_ending else int(motion.figures[1] < 0.4)
-        return {"ahead": ahead, "brake": self._is_ending, "right": 1, "pitch": -10.0, "fire": self._is_firing}
+        return {"ahead": int(motion.figures[1] < 0.4), "right": 1, "pitch": -10.0, "fire": self._is_firing}
 
     def _fly(self, bot: Bot, motion: Motion) -> dict[str, Any]:
         (x, y, z), (vx, vy, vz), crew = motion.at, motion.velocity, bot.client.crew
@@ -153,10 +141,8 @@ class Aviator(Player):
             if self._is_cruising and not motion.holds_height:
                 crew.flip("hover")
             return {"ahead": 1, "fire": fire}
-        if self._is_ending and not motion.holds_height:
-            crew.flip("hover")
-        tilt = 0.0 if lacking > 10 or self._is_ending else 15.0
+        tilt = 0.0 if lacking > 10 else 15.0
         turning = 0.5 * (abs(roll) < 10 and tilt > 0)
         stick_y = min(max((pitch - tilt) / 3 - motion.figures[8] / 2, -2.0), 2.0)
-        ahead = 0 if self._is_ending else 1 if lacking > 15 * vy else -1
+        ahead = 1 if lacking > 15 * vy else -1
         return {"ahead": ahead, "stick_x": turning, "stick_y": stick_y, "pitch": 35.0, "fire": fire}

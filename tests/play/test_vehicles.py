@@ -8,7 +8,7 @@ from loadtest import connect
 from loadtest.fleet.ledger import count_items
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.run import run_fleet
-from tests.wire import TOKEN, admin, equipped, eventually, fresh_name, query
+from tests.wire import TOKEN, admin, equipped, fresh_name, query
 
 WORLD, AT = "s1p1", (700, 250)
 
@@ -48,17 +48,12 @@ async def test_a_shard_killed_in_mid_flight_brings_back_vehicle_crew_and_cargo_o
         assert (ada.disconnects, ben.disconnects) == (0, 0)
 
 
-async def test_pilots_fire_and_their_audit_counts_what_is_in_the_cargo(cluster):
-    def take_three(bot):
-        eventually(lambda: not any(each["id"] == "s1p2" for each in cluster.status()["worlds"]))
-        fewer = "jsonb_set(value, '{6,0,1}', '7') WHERE value->1->>1 = $1 AND value->6->0->>1 = '10'"
-        assert len(query(cluster.postgres_url, f"UPDATE notes SET value = {fewer} RETURNING 1", bot.client.name)) == 1
-
+async def test_pilots_fire_bring_their_cargo_back_and_leave_no_vehicle_behind(cluster):
     admin(cluster, "PATCH", "/api/policy", json={"rules": {"creative": True}}).raise_for_status()
     try:
-        plan = Plan(cluster.urls, 5, 4, "pilots", first_world="s1p2", seed=1)
-        report = await run_fleet(plan, before_audit=lambda bots: asyncio.to_thread(take_three, bots[0]))
+        report = await run_fleet(plan := Plan(cluster.urls, 5, 4, "pilots", first_world="s1p2", seed=1))
     finally:
         admin(cluster, "PATCH", "/api/policy", json={"rules": {"creative": False}}).raise_for_status()
-    assert (report.stayed, report.items_lost, report.items_duplicated, len(report.problems)) == (5, 3, 0, 1)
+    assert (report.failures, report.stayed) == ([], 5)
     assert report.figures.deeds["shot"] > 0
+    assert not query(cluster.postgres_url, "SELECT 1 FROM notes WHERE value->1->>1 LIKE $1", f"{plan.prefix}%")

@@ -10,7 +10,7 @@ from shared.cells import Stack
 from shared.protocol import social, space, story
 from tests.sim.flat import BLOCK_IDS, CONTENT
 from tests.sim.mayhem import Mayhem
-from world_shard.sim import tick
+from world_shard.sim import actions
 from world_shard.sim.missions import jobs
 from world_shard.sim.space import gunnery
 
@@ -44,8 +44,8 @@ def accepted(monkeypatch):
 
         return act
 
-    for kind, action in list(tick.ACTIONS.items()):
-        monkeypatch.setitem(tick.ACTIONS, kind, watched(action))
+    for kind, action in list(actions.ACTIONS.items()):
+        monkeypatch.setitem(actions.ACTIONS, kind, watched(action))
     return counts
 
 
@@ -124,5 +124,5 @@ def test_no_tick_throws_no_item_is_made_or_lost_and_nothing_is_left_behind(accep
         except Exception as error:
             error.add_note(f"replay with: STARSHARD_MAYHEM={seed}:{seed + 1} make test ARGS=tests/sim/test_mayhem.py")
             raise
-    wanted = {kind for kind in tick.ACTIONS if kind.__module__ in (social.__name__, space.__name__, story.__name__)}
+    wanted = {kind for kind in actions.ACTIONS if kind.__module__ in (social.__name__, space.__name__, story.__name__)}
     assert len(SEEDS) == 1 or not [kind.NAME for kind in wanted - _SELDOM if not accepted[kind]]

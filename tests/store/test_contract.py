@@ -193,6 +193,7 @@ async def test_vitals_and_every_field_of_progress_come_back_as_they_were_saved(s
     ship = Vessel("scout", ("cockpit",), ((1, -2, 3, *GLOWING),), 2.5, 7.0, True, KIT)
     visited, tallies = (("w", (1, 2, 3)), ("s1", None)), (("lesson", 4),)
     progress = progress._replace(ship=ship, hangar=(Vessel(), ship), helm=True, visited=visited, tallies=tallies)
+    progress = progress._replace(is_carried=True)
     for full, empty in ((progress, Progress()), (ship, Vessel())):
         assert all(value != default for value, default in zip(full, empty, strict=True))
     vitals = 50.5, 0.0, 100.0, 7.25

@@ -21,10 +21,10 @@ from world_shard.hosting.supervision import Failed, Resting, Supervisor
 from world_shard.hosting.traces import Trace
 from world_shard.sim import commands, ordering
 from world_shard.sim.access import LATER, Verdict
+from world_shard.sim.actions import ACTIONS
 from world_shard.sim.elements.stirring import alter
 from world_shard.sim.ledger import changing
 from world_shard.sim.player import Player
-from world_shard.sim.tick import ACTIONS
 from world_shard.sim.wards import Ward
 from world_shard.sim.world import World
 

@@ -16,11 +16,12 @@ from world_shard.sim.arms.blast_kernels import STEP, STEP_COST, STRONGEST, cast_
 from world_shard.sim.arms.ordnance import Warhead
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.elements.stirring import alter
+from world_shard.sim.interest import PASS_TICKS
 from world_shard.sim.occupancy import SOLID, probe
 from world_shard.sim.vehicles.rig import Blame
 from world_shard.sim.world import World
 
-CELLS_PER_TICK, LARGEST_SIZE, PATIENCE_TICKS = 64, 20, 200
+CELLS_PER_TICK, LARGEST_SIZE, PATIENCE_TICKS = 128, 20, 200
 """Work that has waited for longer than the last is dropped."""
 _LARGE_FROM = 3
 """These do not wait behind the many small ones of a cannon."""
@@ -37,7 +38,8 @@ def plan(world: World, at: Point, warhead: Warhead, blame: Blame) -> None:
 
 
 def work_on_blocks(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    arms, left = world.arms, CELLS_PER_TICK
+    """In the ticks between the passes of interest, which evens out the load."""
+    arms, left = world.arms, CELLS_PER_TICK * (world.tick % PASS_TICKS > 0)
     while left > 0 and len(world.unsaved.changes) < _MOST_UNSAVED:
         if arms.work is not None and (cost := next(arms.work, None)) is not None:
             left -= cost

@@ -11,7 +11,7 @@ from shared.protocol.rigs import Deploy
 from world_shard.sim.access import LATER, Verdict, check_access
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
-from world_shard.sim.supplies import exchange
+from world_shard.sim.supplies import count_at_hand, exchange
 from world_shard.sim.vehicles import storing
 from world_shard.sim.vehicles.carrying import detach
 from world_shard.sim.vehicles.chassis import LARGEST_BLOCKS
@@ -72,14 +72,16 @@ def _fill_up(world: World, rig: Rig, kind: RigType) -> None:
 
 
 def pack(world: World, player: Player, rig: Rig) -> Reason | None:
-    """A wreck is cleared away, for nothing."""
+    """A wreck is cleared away, for nothing. So is what was put down in creative play, which kept its item."""
     if rig.health and not is_owner(world, player, rig):
         return Reason.NOT_YOURS
     if rig.seated or rig.loads or any(rig.cargo):
         return Reason.NOT_EMPTY
     if rig.is_working and rig.type is not None and rig.health < rig.type.values["maxhp"]:
         return Reason.NEEDS_SERVICE
-    if rig.health and (refusal := exchange(world, player, (), gains=[Stack(item_key(RIG, rig.model), 1)])):
+    item = item_key(RIG, rig.model)
+    is_owed = rig.health and not (player.rules.creative and count_at_hand(world, player, item))
+    if is_owed and (refusal := exchange(world, player, (), gains=[Stack(item, 1)])):
         return refusal
     take_away(world, rig)
     return None
