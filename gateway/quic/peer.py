@@ -19,6 +19,7 @@ from shared.protocol.reasons import Reason
 
 PACKETS_PER_S = 2_000
 """From one client. Most are acknowledgements, and any more are dropped unread."""
+_PACKET_UNIT_BYTES = 1_500
 _CONGESTED_BYTES = 512 << 10
 """More than a WebSocket's, since this counts what the kernel would hold for that one."""
 _RECORDS_PER_MESSAGE = 128
@@ -167,7 +168,7 @@ class _Peer(QuicConnectionProtocol):
 
     def datagram_received(self, data: bytes | str, addr: NetworkAddress) -> None:
         if self.packets_left > 0:
-            self.packets_left -= 1
+            self.packets_left -= 1 + len(data) // _PACKET_UNIT_BYTES
             super().datagram_received(data, addr)
             if self._connection.has_ended:  # the event comes only after some round trips
                 self._connection.hang_up()

@@ -57,6 +57,8 @@ class Arrivals:
                     yield frame
 
     def from_datagram(self, data: bytes) -> Iterator[bytes]:
+        if not data:
+            raise ProtocolError("a datagram holds whole records")
         end = 0
         while end < len(data):
             if (start := end + HEADER.size) > len(data):

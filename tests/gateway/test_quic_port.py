@@ -14,6 +14,7 @@ from gateway import metrics
 from gateway.edge import Edge
 from gateway.quic import port as port_module
 from gateway.quic.certificate import load_credentials
+from gateway.quic.peer import PACKETS_PER_S
 from gateway.quic.port import QuicPort
 from loadtest import Disconnected, connect
 from loadtest.client.quic import dial_quic
@@ -108,6 +109,17 @@ async def test_an_unproven_address_gets_less_than_it_sent_and_costs_no_state(tmp
         assert (is_retry, len(reply) < len(initial) / 5, served.port.connections) == (True, True, set())
 
 
+async def test_a_large_packet_counts_as_several(tmp_path):
+    async with serving(tmp_path) as served:
+        await served.dial()
+        connection, read = await served.opened.get(), []
+        connection._quic.receive_datagram = lambda data, *_, **__: read.append(len(data))
+        connection.sweep()
+        for _ in range(PACKETS_PER_S):
+            connection.peer.datagram_received(bytes(60_000), ("127.0.0.1", served.number))
+        assert 0 < sum(read) <= PACKETS_PER_S * 1_500
+
+
 async def test_handshakes_beyond_the_rate_wait_their_turn(tmp_path, monkeypatch):
     monkeypatch.setattr(port_module, "ADDRESS_HANDSHAKES_PER_S", 0)
     async with serving(tmp_path) as served:
@@ -129,8 +141,9 @@ async def test_handshakes_beyond_the_rate_wait_their_turn(tmp_path, monkeypatch)
         (STREAM + 4, b"x", "malformed", "first bidirectional stream"),
         (None, record(codec.encode(Ping(1)), 1), "malformed", "only moves"),
         (None, record(bytes([Move.TAG, 0x90]), 1), "malformed", "move"),
+        (None, b"", "malformed", "whole records"),
     ],
-    ids=["size", "tag", "rate", "stream", "datagram", "move"],
+    ids=["size", "tag", "rate", "stream", "datagram", "move", "empty"],
 )
 async def test_bad_input_ends_that_connection_alone(tmp_path, stream, data, reason, detail):
     async with serving(tmp_path) as served:

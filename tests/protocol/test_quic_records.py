@@ -129,7 +129,9 @@ def test_a_lost_appear_holds_up_only_its_own_entity():
     assert list(client.from_stream(streamed)) == [appear, movers({7: (0, 5)})]
 
 
-@pytest.mark.parametrize("datagram", [b"\x01", record(move(1), 1)[:-1], record(b"", 1), record(b"\x02\x91\x01", 1)])
+@pytest.mark.parametrize(
+    "datagram", [b"", b"\x01", record(move(1), 1)[:-1], record(b"", 1), record(b"\x02\x91\x01", 1)]
+)
 def test_a_datagram_holds_whole_moves(datagram):
     with pytest.raises(codec.ProtocolError, match="a datagram holds"):
         list(Arrivals(100, from_client=True).from_datagram(datagram))
