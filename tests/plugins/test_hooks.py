@@ -115,6 +115,27 @@ def test_a_guard_refuses_in_its_own_words_and_a_watcher_sees_only_what_is_accept
     assert sorted(change[1:3] for change in ada.game.store.items) == [("planks", 1), ("wall", -2)]
 
 
+@pytest.mark.parametrize("error", [KeyError(), Refusal("too late")])
+def test_a_watcher_that_raises_loses_its_own_writes_and_the_intent_stands(plugin, start, error):
+    def watcher(world, player, intent):
+        world.give(player, "planks")
+        raise error
+
+    plugin.watch(watcher, "place")
+    ada = start().join("ada", carrying={"wall": 5})
+    assert (ada.place("wall", SPOT), ada.inventory, lines(ada)) == (None, {"wall": 4}, [])
+
+
+def test_admins_pass_a_guard_whose_terrain_never_comes(plugin, start):
+    plugin.guard(lambda world, *_: world.cell((200, 0, 0)), "place")
+    game = start()
+    ada = game.join("ada", carrying={"wall": 5})
+    game.is_loading = False
+    assert ada.place("wall", SPOT) == Reason.PLUGIN_FAILED
+    game.decree(admins=[ada])
+    assert ada.place("wall", SPOT) is None
+
+
 @pytest.mark.parametrize("fail_closed", [False, True])
 def test_a_guard_that_keeps_throwing_is_named_rests_and_is_tried_again(plugin, start, fail_closed):
     def writing(world, player, intent):

@@ -8,6 +8,9 @@ from tests.plugins.plugged import PluggedCosmos, restart, run, without_plugins
 from tests.sim.flat import GROUND, PAD, cell
 from world_shard.hosting.registry import Registry
 from world_shard.sim.arms.craters import kindle
+from world_shard.sim.arms.explosions import explode
+from world_shard.sim.arms.ordnance import Warhead
+from world_shard.sim.vehicles.rig import Blame
 
 INSIDE, OUTSIDE = (47, GROUND, 42), (48, GROUND, 42)
 
@@ -50,6 +53,18 @@ def test_a_strangers_water_and_fire_stop_at_its_edge(game, ada, ben):
     game.lay({(50, GROUND, 41): cell("water")})
     game.wait(3)
     assert min(c.spot[0] for _, c in game.store.history if c.after.block == cell("water").block) == 48
+
+
+def test_a_strangers_explosion_stops_at_its_edge_and_the_owners_does_not(game, ada, ben):
+    game.decree(blast_damage=True)
+
+    def blast(person, z):
+        explode(game.world, (48.0, GROUND + 0.1, z), Warhead(1, 4), Blame(person.key[0], person.name))
+        game.wait(1)
+        return {change.spot[0] for _, change in game.store.history if change.player == person.key[0]}
+
+    assert min(blast(ben, 38.0)) == 48
+    assert min(blast(ada, 34.0)) < 48
 
 
 def test_claims_are_limited_and_keep_clear_of_pads_and_bases(game, ada, ben):

@@ -7,8 +7,14 @@ import pytest
 
 from shared.protocol.intents import Command, Loot, Stow
 from shared.protocol.reasons import Reason
+from shared.records import Batch
+from shared.store.history import block_history
+from shared.store.selection import Selection
+from shared.store.worlds import Committed
 from tests.plugins.plugged import lines, restart, run
 from tests.sim.flat import GROUND, TORUS, WORLDS, cell
+from tests.store.building import Operator, Site, sign_up
+from tests.store.conftest import database  # noqa: F401
 
 
 @pytest.fixture
@@ -76,6 +82,19 @@ def test_plots_and_later_edits_are_left_alone(game, ada):
     game.lay({(46, GROUND, 42): cell("wall")})
     assert finish(ada, "/undo") == "Done: undo of 2 cells, 1 left alone."
     assert deltas(game) == {(46, GROUND, 42): cell("wall")}
+
+
+async def test_postgres_lists_a_fill_under_its_player_and_rolls_it_back(game, ada, database):  # noqa: F811
+    mark(ada, (45, GROUND, 42), (47, GROUND, 42))
+    finish(ada, "/fill brick")
+    site = Site(database)
+    assert await sign_up(database, "ada") == [ada.key[0]]
+    await site.claim()
+    assert await site.commit(Batch([change for _, change in game.store.history])) is Committed.APPLIED
+    entries = await block_history(database, Selection(), 9)
+    assert sorted((entry.x, entry.player) for entry in entries) == [(x, "ada") for x in (45, 46, 47)]
+    done = await Operator(database).roll_back(players=(ada.key[0],))
+    assert (done.restored, await site.deltas()) == (3, {})
 
 
 def test_bad_lines_are_explained_and_work_can_be_cancelled(game, ada):

@@ -155,7 +155,9 @@ class Host:
         except NotLoaded:
             if hands.plugin_wait[0] != player.numbering.applied:
                 hands.plugin_wait = player.numbering.applied, world.now_s + LOADING_S
-            return LATER if world.now_s < hands.plugin_wait[1] else Reason.PLUGIN_FAILED
+            if world.now_s >= hands.plugin_wait[1]:
+                raise Failed from None
+            return LATER
         return None
 
     def _call(self, hook: Hook, actor: Player | None, *subject: object, is_writable: bool = True) -> None:

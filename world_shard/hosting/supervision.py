@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 
 class Failed(Exception):
-    """The hook has thrown or been interrupted."""
+    """The hook has thrown, been interrupted, or waited in vain for terrain."""
 
 
 class Resting(Failed):
