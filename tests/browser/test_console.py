@@ -209,7 +209,8 @@ async def test_a_token_sees_only_its_scopes_and_is_shown_out_when_revoked(cluste
     await console.sign_in(secret)
     await page.get_by_role("navigation").wait_for()
     await page.reload()
-    await expect(page.locator("nav a")).to_have_text(["overview", "galaxy", "players", "missions", "server", "backups"])
+    pages = ["overview", "galaxy", "players", "missions", "packs", "server", "backups"]
+    await expect(page.locator("nav a")).to_have_text(pages)
     await expect(console.card("Pools and nodes").get_by_role("button")).to_have_count(0)
     admin(cluster, "DELETE", "/api/tokens/onlooker").raise_for_status()
     await expect(page.get_by_label("Admin token")).to_be_visible()
