@@ -55,6 +55,7 @@ from shared.presence.log_tail import keep_sharing_logs
 from shared.settings import Settings
 from shared.store.database import Database, StoreAwayError
 from shared.store.galaxy import GalaxyReplacedError, GalaxyRow, require_same_galaxy
+from shared.tasks import end_tasks
 from worldgen.chart import chart_galaxy
 from worldgen.galaxy import generate_galaxy
 from worldgen.recipe import read_recipe
@@ -174,8 +175,7 @@ async def run_gateway(
         if quic is not None:
             quic.close()
         await router.close()
-        for chore in chores:
-            chore.cancel()
+        await end_tasks(chores)
         admin.should_exit = True
     flavour.stop()
     await model.close()

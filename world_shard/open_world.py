@@ -12,6 +12,7 @@ from shared.letters import Enquiry
 from shared.protocol.limits import TICK_S
 from shared.records import Batch
 from shared.store.worlds import Committed, WorldStore
+from shared.tasks import end_tasks
 from world_shard.armouries import Armouries
 from world_shard.generating import Generating
 from world_shard.link_server import LinkServer
@@ -78,8 +79,7 @@ class OpenWorld:
             loops = [group.create_task(chore()) for chore in (self._commit, self._load_packs, *loads)]
             await self._keep_time()
             await self._batches.join()
-            for loop in loops:
-                loop.cancel()
+            await end_tasks(loops)
         await self._store_batch(saving.take_last_batch(self.world))
 
     async def _keep_time(self) -> None:
