@@ -20,7 +20,7 @@ Bytes = NDArray[np.uint8]
 
 
 @inline_kernel
-def _in_sight(dx: int, dz: int) -> bool:
+def columns_in_sight(dx: int, dz: int) -> bool:
     gap_x, gap_z = max(abs(dx) - 1, 0), max(abs(dz) - 1, 0)
     return gap_x * gap_x + gap_z * gap_z < FAR_COLUMNS * FAR_COLUMNS
 
@@ -55,11 +55,11 @@ def _newly_paired(
     for slot in np.flatnonzero(changed & here):
         for dx in range(-FAR_COLUMNS, FAR_COLUMNS + 1):
             for dz in range(-FAR_COLUMNS, FAR_COLUMNS + 1):
-                other = heads[_wrapped(cx[slot] + dx, across), cz[slot] + dz] - 1 if _in_sight(dx, dz) else -1
+                other = heads[_wrapped(cx[slot] + dx, across), cz[slot] + dz] - 1 if columns_in_sight(dx, dz) else -1
                 while other >= 0:
                     apart_x = short_way(other_cx[slot] - other_cx[other], across)
                     apart_z = short_way(other_cz[slot] - other_cz[other], deep)
-                    if other != slot and not (there[slot] and there[other] and _in_sight(apart_x, apart_z)):
+                    if other != slot and not (there[slot] and there[other] and columns_in_sight(apart_x, apart_z)):
                         if sees[other]:
                             pairs.append(np.uint32(slot << 16 | other))
                         if sees[slot] and not changed[other]:  # else its own turn adds the mirror pair
@@ -138,7 +138,7 @@ def encode_movers(
         start = listed
         for dx in range(-reach, reach + 1):
             for dz in range(-reach, reach + 1):
-                viewer = heads[_wrapped(cx[first] + dx, across), cz[first] + dz] - 1 if _in_sight(dx, dz) else -1
+                viewer = heads[_wrapped(cx[first] + dx, across), cz[first] + dz] - 1 if columns_in_sight(dx, dz) else -1
                 while viewer >= 0:
                     # From the viewer to the nearest point of the movers' column.
                     gap_x = max(abs(16 * (dx - cx[viewer]) + records[viewer]["x"] - 8) - 8, 0.0)

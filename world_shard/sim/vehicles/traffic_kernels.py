@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.geometry import MAX_Y
-from shared.kernels import inline_kernel, kernel
+from shared.kernels import kernel
 from world_shard.sim.entities import PLAYER, Records, short_way
 from world_shard.sim.grid import Heads, Ints, link_up, unlink
-from world_shard.sim.interest_kernels import FAR_COLUMNS
+from world_shard.sim.interest_kernels import FAR_COLUMNS, columns_in_sight
 from world_shard.sim.occupancy import FLUID, UNLOADED, Cells, probe
 from world_shard.sim.vehicles.attitude_kernels import turned
 from world_shard.sim.vehicles.chassis import RESTING_TICKS, TANK
@@ -115,11 +115,6 @@ def place_entities(bodies: Records, records: Records, seats: Floats, width: int,
         record["yaw"], record["pitch"], record["moved_tick"], record["unsaved"] = -seat[9], -seat[10], tick, True
 
 
-@inline_kernel
-def _in_sight(dx: int, dz: int) -> bool:
-    return max(abs(dx) - 1, 0) ** 2 + max(abs(dz) - 1, 0) ** 2 < FAR_COLUMNS**2
-
-
 @kernel
 def onlookers(heads: Heads, records: Records, keys: Ints) -> tuple[NDArray[np.uint32], NDArray[np.uint16]]:
     """For each column, how many players see the entities in it; and their slots, back to back."""
@@ -131,7 +126,7 @@ def onlookers(heads: Heads, records: Records, keys: Ints) -> tuple[NDArray[np.ui
         for dx in range(-FAR_COLUMNS, FAR_COLUMNS + 1):
             for dz in range(-FAR_COLUMNS, FAR_COLUMNS + 1):
                 slot = heads[(keys[n, 0] + dx) % across, short_way(keys[n, 1] + dz, deep)] - 1
-                while slot >= 0 and _in_sight(dx, dz):
+                while slot >= 0 and columns_in_sight(dx, dz):
                     audience[total], total, slot = slot, total + 1, nexts[slot] - 1
                     counts[n] += 1
     unlink(heads, cx, cz)
