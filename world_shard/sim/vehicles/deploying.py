@@ -72,7 +72,7 @@ def _fill_up(world: World, rig: Rig, kind: RigType) -> None:
 
 
 def pack(world: World, player: Player, rig: Rig) -> Reason | None:
-    """A wreck is cleared away, for nothing. So is what was put down in creative play, which kept its item."""
+    """A wreck is cleared away, for nothing. So is any rig whose item a creative player holds already."""
     if rig.health and not is_owner(world, player, rig):
         return Reason.NOT_YOURS
     if rig.seated or rig.loads or any(rig.cargo):
