@@ -14,6 +14,9 @@ from cluster.configuration import CONFIG_VARIABLE, flag_of, holds, load_settings
 from shared.settings import Settings
 
 Command = Callable[..., None]
+CaFile = Annotated[
+    Path | None, typer.Option(help="PEM file of the certificates to trust, such as the server's certificate.pem.")
+]
 
 
 def choices_of(name: str) -> tuple[str, ...]:

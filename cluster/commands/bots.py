@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cluster.configuration import BadSettingError
+from cluster.options import CaFile
 
 
 def bots(
@@ -46,9 +47,7 @@ def bots(
     load_test_token: Annotated[
         str | None, typer.Option(envvar="STARSHARD_LOAD_TEST_TOKEN", help="The server's, to get past its limits.")
     ] = None,
-    ca_file: Annotated[
-        Path | None, typer.Option(help="PEM file of the certificates to trust, such as the server's certificate.pem.")
-    ] = None,
+    ca_file: CaFile = None,
 ) -> None:
     """Play with a fleet of bots, then audit what the server kept."""
     from loadtest.fleet.command import Foreground

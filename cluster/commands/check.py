@@ -3,12 +3,13 @@
 import asyncio
 import hmac
 import time
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cluster.admin_client import AdminClient, AdminUrl, find_cluster
-from cluster.options import with_settings
+from cluster.options import CaFile, with_settings
 from shared.errors import StarshardError
 from shared.settings import Settings
 
@@ -18,15 +19,18 @@ _NAME = "starshard.check"
 @with_settings("data", "admin_token", "server_password", "load_test_token")
 def check(
     settings: Settings,
-    url: Annotated[str, typer.Option(help="A gateway, as ws://HOST:PORT/play.")] = "ws://127.0.0.1:7400/play",
+    url: Annotated[
+        str, typer.Option(help="A gateway, as ws://HOST:PORT/play or quic://HOST:PORT.")
+    ] = "ws://127.0.0.1:7400/play",
     timeout_s: Annotated[float, typer.Option(min=1, max=3600, help="How long to wait for a world.")] = 240,
+    ca_file: CaFile = None,
     admin_url: AdminUrl = None,
 ) -> None:
     """Log in, enter a world and have an intent committed. It changes no block. Exits 0 if all that works."""
-    asyncio.run(_play(settings, find_cluster(settings, admin_url), url, timeout_s))
+    asyncio.run(_play(settings, find_cluster(settings, admin_url), url, timeout_s, ca_file))
 
 
-async def _play(settings: Settings, cluster: AdminClient, url: str, timeout_s: float) -> None:
+async def _play(settings: Settings, cluster: AdminClient, url: str, timeout_s: float, ca_file: Path | None) -> None:
     from loadtest import Disconnected, connect
     from shared.protocol.intents import Unsupported
 
@@ -47,6 +51,7 @@ async def _play(settings: Settings, cluster: AdminClient, url: str, timeout_s: f
         patience_s=timeout_s,
         password=password,
         load_test_token=load_test,
+        ca_file=None if ca_file is None else ca_file.expanduser(),
     )
     try:
         async with joining as client, asyncio.timeout(timeout_s):

@@ -81,3 +81,15 @@ def test_the_fleet_builds_over_quic_with_a_clean_audit(cluster, tmp_path):
     report = json.loads((tmp_path / "r").read_text())
     assert (report["stayed"], report["disconnects"], report["snaps"]) == (4, 0, {})
     assert min(report["cells_audited"], report["edits_accepted"]) > 0
+
+
+def test_check_plays_over_quic_only_if_it_trusts_the_certificate(cluster):
+    command = [*STARSHARD, "check", f"--data={cluster.data}", f"--url={cluster.quic_urls[0]}"]
+    doubting, trusting = (
+        subprocess.run([*command, *more], capture_output=True, text=True, timeout=300)
+        for more in ([], [f"--ca-file={cluster.ca_file}"])
+    )
+    assert doubting.returncode == 1
+    assert "TLS failed" in doubting.stderr
+    assert trusting.returncode == 0, trusting.stderr
+    assert "commit: answered" in trusting.stdout
