@@ -1,4 +1,4 @@
-"""Gives a command one flag for each setting."""
+"""The flags that commands share, among them one for each setting."""
 
 import functools
 import inspect
@@ -14,6 +14,7 @@ from cluster.configuration import CONFIG_VARIABLE, flag_of, holds, load_settings
 from shared.settings import Settings
 
 Command = Callable[..., None]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 CaFile = Annotated[
     Path | None, typer.Option(help="PEM file of the certificates to trust, such as the server's certificate.pem.")
 ]

@@ -16,7 +16,7 @@ import typer
 from cluster.commands.isolation import forget_other_clusters
 from cluster.commands.tables import print_table
 from cluster.configuration import BadSettingError
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.errors import StarshardError
 from shared.settings import Settings
 
@@ -38,7 +38,7 @@ def bench(
     duration: Annotated[float | None, typer.Option(min=1, max=86_400, help="Seconds to measure for.")] = None,
     chart: Annotated[Path | None, typer.Option(dir_okay=False, help="PNG file to draw `curve` in.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 unless every target is met.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run a benchmark on a cluster of its own, and its peers. Exits 1 if a bot was lost or an audit failed."""
     forget_other_clusters(settings)

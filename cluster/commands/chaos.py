@@ -13,7 +13,7 @@ import typer
 
 from cluster.commands.isolation import forget_other_clusters
 from cluster.configuration import BadSettingError
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.settings import Settings
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def chaos(
         typer.Option(help="Run a build without `epoch-check`, `held-answers` or `one-winner`, which must fail."),
     ] = None,
     list_faults: Annotated[bool, typer.Option("--list", help="List the faults.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Break a cluster of its own in every way, under load, and audit what was lost. Exits 0 if nothing was."""
     from loadtest.chaos.builds import SABOTAGES

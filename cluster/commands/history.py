@@ -11,7 +11,7 @@ import typer
 from cluster.admin_client import AdminUrl, find_cluster
 from cluster.commands.tables import print_lines
 from cluster.configuration import BadSettingError
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.cells import NO_COLOUR
 from shared.settings import Settings
 
@@ -25,7 +25,6 @@ To = Annotated[str | None, typer.Option("--to", metavar="X,Y,Z", help="With --at
 Radius = Annotated[int, typer.Option(min=0, max=100_000, metavar="BLOCKS", help="Widens --at on every side.")]
 Since = Annotated[str | None, typer.Option(metavar="TIME", help=_TIME)]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="As --since.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @with_settings("data", "admin_token")

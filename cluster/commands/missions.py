@@ -9,8 +9,9 @@ from urllib.parse import urlencode
 import typer
 
 from cluster.admin_client import AdminClient, RefusedError
-from cluster.commands.admin.calling import AsJson, Limit, print_fields, print_rows, with_cluster
+from cluster.commands.admin.calling import Limit, print_fields, print_rows, with_cluster
 from cluster.configuration import BadSettingError
+from cluster.options import AsJson
 from shared.errors import StarshardError
 
 missions = typer.Typer(help="Look after the posted missions, and packs of them.", no_args_is_help=True)

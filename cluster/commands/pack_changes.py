@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 import typer
 
 from cluster.admin_client import AdminClient
-from cluster.commands.admin.calling import AsJson, in_path, print_rows, with_cluster
+from cluster.commands.admin.calling import in_path, print_rows, with_cluster
+from cluster.options import AsJson
 from shared.errors import StarshardError
 
 commands = typer.Typer()

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from cluster.admin_client import AdminClient
-from cluster.commands.admin.calling import AsJson, Player, in_path, print_rows, with_cluster
+from cluster.commands.admin.calling import Player, in_path, print_rows, with_cluster
 from cluster.configuration import BadSettingError
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.errors import StarshardError
 from shared.settings import Settings
 

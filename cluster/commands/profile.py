@@ -8,7 +8,7 @@ import typer
 
 from cluster.admin_client import AdminClient, AdminUrl, find_cluster
 from cluster.commands.tables import print_table
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.errors import StarshardError
 from shared.settings import Settings
 
@@ -19,7 +19,7 @@ def profile(
     world: Annotated[str | None, typer.Argument(help="Unset, the one that uses most CPU.")] = None,
     seconds: Annotated[float, typer.Option(min=2, max=3_600, help="How long to watch.")] = 5,
     admin_url: AdminUrl = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show where a live world's ticks go, system by system."""
     cluster = find_cluster(settings, admin_url)

@@ -8,6 +8,7 @@ import typer
 
 from cluster.commands.tables import print_table
 from cluster.configuration import BadSettingError
+from cluster.options import AsJson
 
 reports = typer.Typer(help="Merge or compare reports of `starshard bots`.", rich_markup_mode=None)
 
@@ -31,9 +32,7 @@ def merge(
 
 
 @reports.command()
-def compare(
-    before: Path, after: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
-) -> None:
+def compare(before: Path, after: Path, as_json: AsJson = False) -> None:
     """Show how each figure changed from one run to another, and in which settings the runs differ."""
     from loadtest.fleet.report import NUMBERS
     from loadtest.fleet.report_files import read_report, unlike_settings

@@ -2,15 +2,14 @@
 
 import json
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
 import psutil
-import typer
 
 from cluster.admin_client import AdminUrl, find_cluster
 from cluster.commands.tables import print_table
 from cluster.local.data_folder import RunState
-from cluster.options import with_settings
+from cluster.options import AsJson, with_settings
 from shared.settings import Settings
 
 
@@ -36,7 +35,7 @@ def _state_of(pool: dict[str, Any], node: dict[str, Any]) -> str:
 def status(
     settings: Settings,
     admin_url: AdminUrl = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the players, worlds and processes of a running cluster."""
     cluster = find_cluster(settings, admin_url)

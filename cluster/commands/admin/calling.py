@@ -21,7 +21,6 @@ Player = Annotated[str, typer.Argument(metavar="NAME", help="A player, in any ca
 For = Annotated[str | None, typer.Option("--for", metavar="TIME", help="Such as 30m, 2h or 1d12h. Unset, for good.")]
 Note = Annotated[str, typer.Option(help="Shown to players.")]
 Limit = Annotated[int, typer.Option(min=1, max=5_000, metavar="N", help="Most entries to show.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Sure = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 

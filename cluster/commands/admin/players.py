@@ -10,8 +10,9 @@ import typer
 from cluster.admin_client import AdminClient
 from cluster.backup.archive import staged
 from cluster.commands.admin import calling
-from cluster.commands.admin.calling import AsJson, For, Limit, Note, Player, Sure, in_path, print_rows, with_cluster
+from cluster.commands.admin.calling import For, Limit, Note, Player, Sure, in_path, print_rows, with_cluster
 from cluster.configuration import BadSettingError
+from cluster.options import AsJson
 from shared.errors import StarshardError
 
 commands = typer.Typer()

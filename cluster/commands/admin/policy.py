@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from cluster.admin_client import AdminClient
-from cluster.commands.admin.calling import AsJson, in_path, print_fields, with_cluster
+from cluster.commands.admin.calling import in_path, print_fields, with_cluster
 from cluster.configuration import BadSettingError
+from cluster.options import AsJson
 
 commands = typer.Typer()
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")]

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 import typer
 
 from cluster.admin_client import AdminClient
-from cluster.commands.admin.calling import AsJson, Limit, print_rows, with_cluster
+from cluster.commands.admin.calling import Limit, print_rows, with_cluster
+from cluster.options import AsJson
 
 commands = typer.Typer()
 _FOLLOWED_LINES = 5_000

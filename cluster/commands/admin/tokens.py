@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from cluster.admin_client import AdminClient
-from cluster.commands.admin.calling import AsJson, For, in_path, print_rows, seconds_of, with_cluster
+from cluster.commands.admin.calling import For, in_path, print_rows, seconds_of, with_cluster
+from cluster.options import AsJson
 
 commands = typer.Typer(help="Make, list and revoke tokens of the admin API.", no_args_is_help=True)
 Name = Annotated[str, typer.Argument(help="Of the token, as the audit log shows it.")]
