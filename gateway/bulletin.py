@@ -10,6 +10,7 @@ from shared.protocol.registry import State
 from shared.store.database import Database, StoreAwayError
 from shared.store.objects import list_claims
 from shared.store.postings import page_of_postings
+from shared.tasks import spawn
 
 _AT_ONCE, _WAITING = 2, 200
 """So that browsing cannot take the connections that logins need."""
@@ -29,8 +30,7 @@ class Bulletin:
         elif len(self._reading) >= _WAITING:
             guest.connection.send(state.Notice(intent.NAME, Reason.SERVER_BUSY))
         else:
-            self._reading.add(task := asyncio.create_task(self._answer(guest, intent)))
-            task.add_done_callback(self._reading.discard)
+            spawn(self._reading, self._answer(guest, intent))
 
     async def _answer(self, guest: Guest, intent: Question) -> None:
         try:

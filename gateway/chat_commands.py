@@ -27,6 +27,7 @@ from shared.store.history import find_accounts
 from shared.store.own_postings import MissionsClashError, publish_posting
 from shared.store.policy import change_policy
 from shared.store.standing import mute
+from shared.tasks import spawn
 
 _DONE = Reply("reply.done")
 _OPEN_RULES = {"vehicle_damage": ("0 … 100",), "disabled_vehicles": ("id, id, …", NO_VEHICLES)}
@@ -73,8 +74,7 @@ class ChatCommands:
         elif len(self._running) >= _AT_ONCE:
             guest.connection.send(state.Notice(Say.NAME, Reason.SERVER_BUSY))
         else:
-            self._running.add(task := asyncio.create_task(self._answer(guest, command, rest)))
-            task.add_done_callback(self._running.discard)
+            spawn(self._running, self._answer(guest, command, rest))
 
     async def _answer(self, guest: Guest, command: str, rest: str) -> None:
         try:

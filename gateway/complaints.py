@@ -10,6 +10,7 @@ from shared.protocol.intents import Complain
 from shared.protocol.reasons import Reason
 from shared.store.complaints import file_complaint
 from shared.store.database import Database, StoreAwayError
+from shared.tasks import spawn
 
 _AT_ONCE = 2
 """So that complaints cannot take the connections that logins need."""
@@ -29,8 +30,7 @@ class Complaints:
         elif len(self._filing) >= _AT_ONCE:
             _refuse(guest, Reason.SERVER_BUSY)
         else:
-            self._filing.add(task := asyncio.create_task(self._file(guest, name, intent.note)))
-            task.add_done_callback(self._filing.discard)
+            spawn(self._filing, self._file(guest, name, intent.note))
 
     async def _file(self, guest: Guest, name: str, note: str) -> None:
         try:

@@ -28,6 +28,7 @@ from shared.protocol.registry import Intent, WorldIntent
 from shared.protocol.social import Browse, Whisper
 from shared.protocol.space import AskClaims
 from shared.protocol.submissions import OfferPack, PackPiece
+from shared.tasks import spawn
 
 log = structlog.get_logger()
 
@@ -69,9 +70,7 @@ class Reception:
         elif connection.is_one_too_many():
             connection.goodbye(Reason.TOO_MANY_CONNECTIONS, retry_after_s=30)
         else:
-            task = asyncio.create_task(self._log_in(connection, intent))
-            self._logins.add(task)
-            task.add_done_callback(self._logins.discard)
+            spawn(self._logins, self._log_in(connection, intent))
 
     async def _log_in(self, connection: Connection, hello: Hello) -> None:
         started_s = time.monotonic()

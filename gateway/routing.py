@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +19,7 @@ from shared.protocol.reasons import Reason
 from shared.store.database import Database, StoreAwayError
 from shared.store.ownership import Route, read_route, want_world
 from shared.store.stranded import rescue, why_waiting
+from shared.tasks import spawn
 
 _WANT_EVERY_S = 1.0
 _SILENCE_S = 0.25
@@ -42,7 +43,7 @@ class Router:
     def join(self, guest: Guest, world: str) -> None:
         if world not in self.links:
             self.links[world] = WorldLink(world, self.join, self._unflushed)
-            self._spawn(self._keep(self.links[world]))
+            spawn(self._tasks, self._keep(self.links[world]))
         self.links[world].join(guest)
 
     def leave(self, guest: Guest) -> None:
@@ -53,7 +54,7 @@ class Router:
             self.links[world].is_doubted = True
 
     def escape(self, guest: Guest) -> None:
-        self._spawn(self._escape(guest, self.links[guest.world]))
+        spawn(self._tasks, self._escape(guest, self.links[guest.world]))
 
     async def _escape(self, guest: Guest, link: WorldLink) -> None:
         haven = None
@@ -67,11 +68,6 @@ class Router:
 
     def guests_in(self, world: str) -> int:
         return len(self.links[world].guests) if world in self.links else 0
-
-    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
 
     async def close(self) -> None:
         """Pass on the last moves and leaves, and stop."""
@@ -110,7 +106,7 @@ class Router:
                 if time.monotonic() - wanted_s >= _WANT_EVERY_S:
                     wanted_s = time.monotonic()
                     await want_world(self._database, link.world)
-                    self._spawn(self._presence.publish(Topic.WANTS))
+                    spawn(self._tasks, self._presence.publish(Topic.WANTS))
                     reason = await why_waiting(self._database, link.world)
             waited_s = time.monotonic() - started_s
             if waited_s > _TELL_AFTER_S or reason is Reason.WORLD_CRASHING:

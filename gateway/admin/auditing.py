@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from shared.names import clean_name, name_key
 from shared.store.admin_acts import Attempt, note_attempt, note_status
 from shared.store.database import Database, StoreAwayError
+from shared.tasks import spawn
 
 _WAIT_S = 2.0
 _TELLING_READS = re.compile(r"/api/(backup|players/[^/]+/export|packs/waiting/[^/]+)")
@@ -34,8 +35,7 @@ class Auditing:
             with suppress(StoreAwayError):
                 await write
 
-        self._writes.add(task := asyncio.create_task(attempt()))
-        task.add_done_callback(self._writes.discard)
+        task = spawn(self._writes, attempt())
         if (await asyncio.wait([task], timeout=_WAIT_S))[0]:
             task.result()
 

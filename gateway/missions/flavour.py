@@ -15,6 +15,7 @@ from shared.content import load_content
 from shared.protocol import limits
 from shared.protocol.flavour import AskFlavour, Flavour
 from shared.settings import Settings
+from shared.tasks import spawn
 from worldgen.chart import Chart
 
 CACHED_LINES = 4_096
@@ -72,8 +73,7 @@ class FlavourLines:
         async def answer() -> None:
             guest.connection.send(await self.line_for(guest.login.player, guest.world, intent))
 
-        self._answering.add(task := asyncio.create_task(answer()))
-        task.add_done_callback(self._answering.discard)
+        spawn(self._answering, answer())
 
     async def line_for(self, player: int, world: str, intent: AskFlavour) -> Flavour:
         language, locales = intent.language.lower().partition("-")[0], load_content().locales
