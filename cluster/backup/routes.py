@@ -8,13 +8,13 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import StreamingResponse
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from cluster.backup.archive import check_seal
 from cluster.backup.databases import database_of, record_backup, without_pooler
 from cluster.backup.restoring import restore_into
 from cluster.backup.tools import PostgresTools
 from gateway.admin.access import Scope, needs
+from gateway.admin.uploads import receive_upload
 from shared.errors import StarshardError
 from shared.settings import Settings
 
@@ -53,14 +53,7 @@ def backup_routes(settings: Settings) -> APIRouter:
     async def restore(request: Request) -> dict[str, int]:
         """The body is a backup. Only a galaxy that nobody has joined is replaced; gateways and directors then exit."""
         with _failures_as_answers(), tempfile.NamedTemporaryFile(prefix="starshard-restore-") as upload:
-
-            async def receive(*_: object) -> None:
-                async for chunk in request.stream():
-                    await asyncio.to_thread(upload.write, chunk)
-
-            # Nested, it takes the place of the limit that other routes have.
-            await RequestBodyLimitMiddleware(receive, MAX_UPLOAD_BYTES)(request.scope, request.receive, receive)
-            upload.flush()
+            await receive_upload(request, MAX_UPLOAD_BYTES, upload)
             await asyncio.to_thread(check_seal, Path(upload.name), "the upload")
             async with database_of(settings) as target:
                 return (await restore_into(target, Path(upload.name)))[0]._asdict()

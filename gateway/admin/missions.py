@@ -1,6 +1,7 @@
 """Admin routes for the posted missions, and for packs of the galaxy's own."""
 
 import asyncio
+import io
 from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -8,10 +9,10 @@ from typing import Annotated, Any, Literal
 import structlog
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
 from pydantic import BaseModel, Field
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Body, Name, Note
+from gateway.admin.uploads import receive_upload
 from gateway.missions.author import Author
 from gateway.missions.packs import read_pack, write_pack
 from gateway.missions.plans import BadMissionError, Plan, read_plan, write_plan
@@ -71,15 +72,6 @@ async def _refusals_as_answers() -> AsyncIterator[None]:
         raise HTTPException(400 if isinstance(error, BadMissionError) else 409, str(error)) from None
 
 
-async def _uploaded(request: Request) -> bytes:
-    async def read(*_: object) -> None:
-        await request.body()
-
-    # Nested, it takes the place of the limit that other routes have.
-    await RequestBodyLimitMiddleware(read, MOST_PACK_BYTES)(request.scope, request.receive, read)
-    return await request.body()
-
-
 def mission_routes(database: Database, chart: Chart, author: Author) -> APIRouter:
     router = APIRouter(dependencies=[Depends(_refusals_as_answers)], tags=["missions"])
 
@@ -118,7 +110,8 @@ def mission_routes(database: Database, chart: Chart, author: Author) -> APIRoute
     @router.post("/missions/pack", dependencies=needs(Scope.OPERATE))
     async def import_pack(request: Request, replace: bool = False, dry_run: bool = False) -> list[Imported]:
         """The body is a pack, of which all or nothing is taken. `replace` closes those that differ under its titles."""
-        briefs = await asyncio.to_thread(read_pack, await _uploaded(request), chart)
+        await receive_upload(request, MOST_PACK_BYTES, upload := io.BytesIO())
+        briefs = await asyncio.to_thread(read_pack, upload.getvalue(), chart)
         puts = await put_own(database, briefs, replace, dry_run)
         if not dry_run:
             log.info("imported a mission pack", changed=[put.id for put in puts if put.fate != "unchanged"])

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from msgspec.structs import asdict
 from pydantic import BaseModel, Field
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from gateway.admin.access import Scope, needs
+from gateway.admin.uploads import receive_upload
 from gateway.packs.jobs import Add, Approve, Done, Failed, Job, Remove
 from gateway.packs.workshop import Workshop
 from shared.settings import Settings
@@ -85,15 +85,7 @@ def pack_routes(settings: Settings, database: Database, workshop: Workshop) -> A
     ) -> AddedPack:
         """The body is a zip. It replaces a pack of its id, and open worlds take it up within seconds."""
         with tempfile.NamedTemporaryFile(prefix="starshard-pack-") as file:
-
-            async def save(*_: object) -> None:
-                async for chunk in request.stream():
-                    file.write(chunk)
-                file.flush()
-
-            # Nested, it takes the place of the limit that other routes have.
-            limited = RequestBodyLimitMiddleware(save, most_bytes + _ZIP_OVERHEAD_BYTES)
-            await limited(request.scope, request.receive, save)
+            await receive_upload(request, most_bytes + _ZIP_OVERHEAD_BYTES, file)
             return _added(await do(Add(file.name, name)))
 
     @router.delete("/packs/{pack_id}", status_code=204, dependencies=needs(Scope.OPERATE))
