@@ -3,11 +3,11 @@
 from ipaddress import IPv4Network, IPv6Network
 from typing import Annotated, Self
 
-from fastapi import APIRouter, HTTPException, Path, Query
+from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field, model_validator
 
 from gateway.admin.access import Scope, needs
-from gateway.admin.fields import Body, Duration, Name, Note
+from gateway.admin.fields import Body, Duration, Name, Note, RowId
 from gateway.moderation import Moderation
 from shared.names import name_key
 from shared.store.bans import Ban, add_ban, lift_ban, list_bans
@@ -55,7 +55,7 @@ def discipline_routes(database: Database, moderation: Moderation) -> APIRouter:
         return added
 
     @router.delete("/bans/{ban_id}", status_code=204, dependencies=needs(Scope.MODERATE))
-    async def lift(ban_id: Annotated[int, Path(ge=1, lt=2**63)]) -> None:
+    async def lift(ban_id: RowId) -> None:
         """Lift a ban."""
         if not await lift_ban(database, ban_id):
             raise HTTPException(404, "there is no such ban")
@@ -66,7 +66,7 @@ def discipline_routes(database: Database, moderation: Moderation) -> APIRouter:
         return await list_complaints(database, limit)
 
     @router.delete("/complaints/{complaint_id}", status_code=204, dependencies=needs(Scope.MODERATE))
-    async def dismiss(complaint_id: Annotated[int, Path(ge=1, lt=2**63)]) -> None:
+    async def dismiss(complaint_id: RowId) -> None:
         """Delete a complaint that has been dealt with."""
         if not await dismiss_complaint(database, complaint_id):
             raise HTTPException(404, "there is no such complaint")

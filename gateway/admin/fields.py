@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from fastapi import Path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from shared.names import clean_name, is_printable
@@ -26,3 +27,4 @@ def _as_line(text: str) -> str:
 Name = Annotated[str, Field(max_length=256), AfterValidator(_as_name)]
 Note = Annotated[str, Field(max_length=500, description="Shown to players."), AfterValidator(_as_line)]
 Duration = Annotated[float | None, Field(gt=0, le=1e10, description="Unset, it lasts until it is ended.")]
+RowId = Annotated[int, Path(ge=1, lt=2**63)]

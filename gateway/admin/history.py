@@ -6,10 +6,11 @@ from functools import partial
 from typing import Annotated
 
 import structlog
-from fastapi import APIRouter, Depends, HTTPException, Path, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from gateway.admin.access import Scope, needs
+from gateway.admin.fields import RowId
 from gateway.admin.history_filter import BadFilterError, HistoryFilter, resolve
 from shared.presence import Presence, Topic
 from shared.store.database import Database
@@ -94,7 +95,7 @@ def history_routes(database: Database, presence: Presence, chart: Chart) -> APIR
         return _logged(await roll_back(database, selection, scope, announce, dry_run=asked.dry_run))
 
     @router.post("/rollbacks/{rollback_id}/undo", dependencies=needs(Scope.MODERATE))
-    async def undo_rollback(rollback_id: Annotated[int, Path(ge=1, lt=2**63)], asked: NewUndo) -> Outcome:
+    async def undo_rollback(rollback_id: RowId, asked: NewUndo) -> Outcome:
         """Take back a rollback, skipping cells that have a later edit."""
         return _logged(await undo(database, rollback_id, announce, dry_run=asked.dry_run))
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import structlog
-from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from gateway.admin.access import Scope, needs
-from gateway.admin.fields import Body, Name, Note
+from gateway.admin.fields import Body, Name, Note, RowId
 from gateway.admin.uploads import receive_upload
 from gateway.missions.author import Author
 from gateway.missions.packs import read_pack, write_pack
@@ -30,7 +30,6 @@ from shared.store.own_postings import (
 )
 from worldgen.chart import Chart
 
-MissionId = Annotated[int, Path(ge=1, lt=2**63)]
 log = structlog.get_logger()
 
 
@@ -121,13 +120,13 @@ def mission_routes(database: Database, chart: Chart, author: Author) -> APIRoute
         ]
 
     @router.post("/missions/{mission_id}/publish", status_code=204, dependencies=needs(Scope.OPERATE))
-    async def publish(mission_id: MissionId) -> None:
+    async def publish(mission_id: RowId) -> None:
         """Show a draft to players."""
         if not await publish_posting(database, mission_id):
             raise HTTPException(404, f"no mission has the id {mission_id}")
 
     @router.delete("/missions/{mission_id}", status_code=204, dependencies=needs(Scope.MODERATE))
-    async def remove(mission_id: MissionId) -> None:
+    async def remove(mission_id: RowId) -> None:
         """Close it. Those who have taken it are told, and a player who posted it gets the reward back by mail."""
         if not await close_posting(database, mission_id):
             raise HTTPException(404, f"no mission has the id {mission_id}")

@@ -45,16 +45,17 @@ class NewCode(BaseModel):
     token: str = Field(description="Their recovery code. It is not shown again.")
 
 
+async def id_of(database: Database, name: str) -> int:
+    if not (found := await find_accounts(database, [name_key(name)])):
+        raise HTTPException(404, f"no player is called {name}")
+    return found[name_key(name)][0]
+
+
 def player_routes(database: Database, presence: Presence, moderation: Moderation, chart: Chart) -> APIRouter:
     router = APIRouter(tags=["players"])
 
-    async def id_of(name: str) -> int:
-        if not (found := await find_accounts(database, [name_key(name)])):
-            raise HTTPException(404, f"no player is called {name}")
-        return found[name_key(name)][0]
-
     async def dossier_of(name: str) -> Dossier:
-        if (dossier := await read_dossier(database, await id_of(name))) is None:
+        if (dossier := await read_dossier(database, await id_of(database, name))) is None:
             raise HTTPException(404, f"no player is called {name}")
         return dossier
 
@@ -76,13 +77,13 @@ def player_routes(database: Database, presence: Presence, moderation: Moderation
     @router.put("/players/{name}/mute", status_code=204, dependencies=needs(Scope.MODERATE))
     async def silence(name: Name, new: NewMute) -> None:
         """Refuse their chat."""
-        await mute(database, await id_of(name), new.duration_s)
+        await mute(database, await id_of(database, name), new.duration_s)
         await moderation.announce_change()
 
     @router.delete("/players/{name}/mute", status_code=204, dependencies=needs(Scope.MODERATE))
     async def unmute(name: Name) -> None:
         """Let them chat again."""
-        await mute(database, await id_of(name), 0)
+        await mute(database, await id_of(database, name), 0)
         await moderation.announce_change()
 
     @router.put("/players/{name}/place", status_code=204, dependencies=needs(Scope.MODERATE))
@@ -91,32 +92,32 @@ def player_routes(database: Database, presence: Presence, moderation: Moderation
         world = (await dossier_of(name)).world if to.world is None else to.world.strip().lower()
         if world not in chart.worlds:
             raise HTTPException(400, f"no world has the id {world!r}")
-        for seized in await relocate(database, await id_of(name), Place.arriving(world, to.at)):
+        for seized in await relocate(database, await id_of(database, name), Place.arriving(world, to.at)):
             await announce(seized)
 
     @router.put("/players/{name}/role", status_code=204, dependencies=needs(Scope.ACCOUNTS))
     async def give_role(name: Name, new: NewRole) -> None:
         """`priority` skips the queue. `admin` also passes maintenance and the allow list, and builds on pads."""
-        await set_role(database, await id_of(name), new.role)
+        await set_role(database, await id_of(database, name), new.role)
         await moderation.announce_change()
 
     @router.post("/players/{name}/token", dependencies=needs(Scope.ACCOUNTS))
     async def reset_token(name: Name) -> NewCode:
         """Replace a lost token, untie the account from the identity provider, and close its connection."""
         token = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-        await reset_account(database, await id_of(name), name, token)
+        await reset_account(database, await id_of(database, name), name, token)
         await moderation.kick(name, "")
         return NewCode(name=name, token=token)
 
     @router.get("/players/{name}/export", dependencies=needs(Scope.ACCOUNTS), response_class=StreamingResponse)
     async def export(name: Name) -> StreamingResponse:
         """All that is stored about them, as JSON."""
-        return StreamingResponse(export_player(database, await id_of(name)), media_type="application/json")
+        return StreamingResponse(export_player(database, await id_of(database, name)), media_type="application/json")
 
     @router.delete("/players/{name}", status_code=204, dependencies=needs(Scope.ACCOUNTS))
     async def erase(name: Name) -> None:
         """Erase them for good. What they built stays, under no name, and so does a ban."""
-        player = await id_of(name)
+        player = await id_of(database, name)
         await moderation.kick(name, "")
         while (seized := await erase_some(database, [player])) is not None:
             await announce(seized)

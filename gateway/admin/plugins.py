@@ -8,10 +8,9 @@ from pydantic import BaseModel, Field
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Name
-from shared.names import name_key
+from gateway.admin.players import id_of
 from shared.plugins import PERMISSION, Found
 from shared.store.database import Database
-from shared.store.history import find_accounts
 from shared.store.ownership import WorldRow, active_worlds
 from shared.store.permissions import grant, list_grants, revoke
 
@@ -56,11 +55,6 @@ def _plugins_of(world: WorldRow) -> list[WorldPlugin]:
 def plugin_routes(database: Database, found: Sequence[Found]) -> APIRouter:
     router = APIRouter(tags=["plugins"])
 
-    async def id_of(name: str) -> int:
-        if not (accounts := await find_accounts(database, [name_key(name)])):
-            raise HTTPException(404, f"no player is called {name}")
-        return accounts[name_key(name)][0]
-
     @router.get("/plugins", dependencies=needs(Scope.READ))
     async def plugins() -> Plugins:
         """As of the worlds' last heartbeats."""
@@ -74,12 +68,12 @@ def plugin_routes(database: Database, found: Sequence[Found]) -> APIRouter:
     @router.put("/players/{name}/permissions/{permission}", status_code=204, dependencies=needs(Scope.ACCOUNTS))
     async def give(name: Name, permission: Permission) -> None:
         """Open worlds take it up within 3 s."""
-        await grant(database, await id_of(name), permission)
+        await grant(database, await id_of(database, name), permission)
 
     @router.delete("/players/{name}/permissions/{permission}", status_code=204, dependencies=needs(Scope.ACCOUNTS))
     async def take(name: Name, permission: Permission) -> None:
         """An admin has every permission all the same."""
-        if not await revoke(database, await id_of(name), permission):
+        if not await revoke(database, await id_of(database, name), permission):
             raise HTTPException(404, f"{name} has not been granted {permission}")
 
     return router
