@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from gateway.admin.policy import NO_VEHICLES, RULE_CHOICES, RuleChanges
 from gateway.guest import Guest
 from gateway.missions.author import Author
 from gateway.moderation import Moderation
+from gateway.rule_changes import NO_VEHICLES, RULE_CHOICES, RuleChanges
 from shared.content.presets import RuleValue
 from shared.durations import duration_s
 from shared.names import clean_name, is_printable, name_key

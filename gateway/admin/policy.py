@@ -1,54 +1,17 @@
 """Admin routes for all players at once: maintenance, the allow list, announcements and the rules."""
 
-import re
-from typing import Any, get_args
-
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, Field
 
 from gateway.admin.access import Scope, needs
 from gateway.admin.fields import Body, Name, Note
 from gateway.chat import Chat
 from gateway.moderation import Moderation
-from shared.content import load_content
-from shared.content.presets import NO_STORY, PlayRules, RuleValue
-from shared.names import is_printable
-from shared.packs.goods import RIG
+from gateway.rule_changes import RULE_CHOICES, RuleChanges
+from shared.content.presets import RuleValue
 from shared.store.database import Database
 from shared.store.policy import Maintenance, change_policy
 from shared.store.standing import allow, disallow, list_allowed
-
-
-def _without_defaults(schema: dict[str, Any]) -> None:
-    for rule in schema["properties"].values():
-        del rule["default"]
-
-
-RULE_CHOICES = {
-    name: choices for name, rule in PlayRules.model_fields.items() if (choices := get_args(rule.annotation))
-} | {"story": (*load_content().stories, NO_STORY)}
-NO_VEHICLES = "none"
-
-
-class RuleChanges(PlayRules):
-    """What is left out stays as it is."""
-
-    model_config = ConfigDict(strict=False, json_schema_extra=_without_defaults)
-
-    @field_validator("story")
-    @classmethod
-    def _is_told(cls, story: str) -> str:
-        if story not in RULE_CHOICES["story"]:
-            raise ValueError(f"it is one of {', '.join(RULE_CHOICES['story'])}")
-        return story
-
-    @field_validator("disabled_vehicles")
-    @classmethod
-    def _as_ids(cls, typed: str) -> str:
-        ids = [each for given in re.split(r"[,;\r\n]", typed.lower()) if (each := given.strip().removeprefix(RIG))]
-        if not all(map(is_printable, ids)):
-            raise ValueError("give ids of vehicles, with commas between them")
-        return "" if ids == [NO_VEHICLES] else ",".join(dict.fromkeys(ids))
 
 
 class PolicyChanges(Body):
