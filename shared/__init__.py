@@ -1,1 +1,1 @@
-"""What more than one role needs: protocol, content, geometry, settings, store and presence."""
+"""What more than one role needs: protocol, content, packs, geometry, settings, store and presence."""

@@ -7,13 +7,13 @@ from typing import TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.cells import DOOR_FACINGS
 from shared.content.definitions import Block
 from shared.content.fields import VendorTheme
 from shared.content.files import ContentError, Table, json_files
 from shared.content.structures import LOOT_BLOCKS, Layout, StationTemplate, TemplateCell
 
 MAX_TEMPLATES, MAX_TEMPLATE_BYTES, MAX_MARKERS = 32, 1 << 20, 64
-_DOOR_FACINGS = (8, 12, 16, 20)
 _HANGAR_BLOCKS = 3
 L = TypeVar("L", bound=Layout)
 
@@ -65,7 +65,7 @@ def _cell_faults(template: Layout, cell: TemplateCell, blocks: Mapping[str, Bloc
             yield f'"{block.key}" cannot be shaped'
         if (cell.tint, cell.glow) != (None, None) and not block.tintable:
             yield f'"{block.key}" takes neither tint nor glow'
-        if block.door and cell.facing not in _DOOR_FACINGS:
+        if block.door and cell.facing not in DOOR_FACINGS:
             yield 'a door has "facing" 16 or 20 in a wall along x, and 8 or 12 in a wall along z'
 
 

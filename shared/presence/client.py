@@ -84,7 +84,8 @@ class Presence:
             found = await self._redis.mget([f"{self._prefix}roster:{name}" for name in others]) if others else []
             if dead := [name for name, packed in zip(others, found, strict=True) if packed is None]:
                 await self._redis.srem(index, *dead)
-        return [GatewayRoster(*msgpack.unpackb(packed, use_list=False)[:4]) for packed in found if packed is not None]
+        rosters = (msgpack.unpackb(packed, use_list=False) for packed in found if packed is not None)
+        return [GatewayRoster(*fields[: len(GatewayRoster._fields)]) for fields in rosters]
 
     async def withdraw_roster(self, gateway: str) -> None:
         async with self._trying():

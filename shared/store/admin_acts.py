@@ -1,4 +1,4 @@
-"""The audit log: what was done through the admin API, by which token, and how it ended."""
+"""The audit log: what was done through the admin API or by an admin's command, by whom, and how it ended."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -85,8 +85,6 @@ class Database:
         except asyncpg.PostgresError as error:
             kind = StoreAwayError if str(error.sqlstate).startswith(_PASSING) else StoreRejectedError
             raise kind(f"Postgres: {str(error).splitlines()[0]}") from error
-        except asyncpg.exceptions.DataError as error:
-            raise StoreRejectedError(f"Postgres: {error}") from error
         except (OSError, asyncpg.InterfaceError, asyncpg.InternalClientError) as error:
             while self._idle:  # they lead to the same server, and each would take a time-out to show it
                 self._idle.pop().terminate()
