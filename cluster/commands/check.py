@@ -27,7 +27,7 @@ def check(
     admin_url: AdminUrl = None,
 ) -> None:
     """Log in, enter a world and have an intent committed. It changes no block. Exits 0 if all that works."""
-    asyncio.run(_play(settings, find_cluster(settings, admin_url), url, timeout_s, ca_file))
+    asyncio.run(_play(settings, find_cluster(settings, admin_url), url, timeout_s, ca_file and ca_file.expanduser()))
 
 
 async def _play(settings: Settings, cluster: AdminClient, url: str, timeout_s: float, ca_file: Path | None) -> None:
@@ -51,7 +51,7 @@ async def _play(settings: Settings, cluster: AdminClient, url: str, timeout_s: f
         patience_s=timeout_s,
         password=password,
         load_test_token=load_test,
-        ca_file=None if ca_file is None else ca_file.expanduser(),
+        ca_file=ca_file,
     )
     try:
         async with joining as client, asyncio.timeout(timeout_s):
