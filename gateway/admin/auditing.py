@@ -72,7 +72,7 @@ def _attempt_of(request: Request, body: bytes) -> Attempt:
     path, client, query = request.scope["path"], request.client, request.scope["query_string"].decode("latin-1")
     names = [found[1]] if (found := _NAME_IN_PATH.match(path)) else []
     if path in ("/api/kicks", "/api/bans", "/api/rollbacks"):
-        with suppress(msgspec.DecodeError, UnicodeError):
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
             named = msgspec.json.decode(body, type=_Naming)
             names = [named.name] if named.name else named.player
     return Attempt(
