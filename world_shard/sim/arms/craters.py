@@ -15,6 +15,7 @@ from world_shard.sim.arms.arsenal import Work
 from world_shard.sim.arms.blast_kernels import STEP, STEP_COST, STRONGEST, cast_rays
 from world_shard.sim.arms.ordnance import Warhead
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.elements.fire import set_alight
 from world_shard.sim.elements.stirring import alter
 from world_shard.sim.interest import PASS_TICKS
 from world_shard.sim.occupancy import SOLID, probe
@@ -103,6 +104,4 @@ def is_bare_floor(world: World, spot: Spot, player_id: int) -> bool:
 
 def kindle(world: World, spot: Spot, player_id: int) -> None:
     if world.preset.blast_damage and is_bare_floor(world, spot, player_id):
-        world.set_cell(spot, world.rules.fire, player_id)
-        for kind in ("spread", "burn"):
-            world.timers.start(kind, spot, world.clock_s, player_id, AIR.block)
+        set_alight(world, spot, player_id, AIR.block)

@@ -12,6 +12,7 @@ from world_shard.sim.access import is_protected
 from world_shard.sim.arms.arsenal import Work
 from world_shard.sim.arms.craters import is_bare_floor, kindle
 from world_shard.sim.elements.fire import ignite_around
+from world_shard.sim.elements.fluids import THINNEST
 from world_shard.sim.elements.stirring import alter
 from world_shard.sim.inventory import take
 from world_shard.sim.ledger import changing
@@ -20,8 +21,6 @@ from world_shard.sim.vehicles.rig import Blame
 from world_shard.sim.world import World
 
 WIDEST_BLOCKS = 8
-_THINNEST = 7
-"""A liquid that thin spreads no further, and drains away."""
 
 
 def dispense(world: World, at: Point, values: Values, blame: Blame) -> None:
@@ -42,7 +41,7 @@ def _cover(world: World, at: Point, radius: int, key: str, player_id: int) -> It
             if cell == world.rules.fire:
                 kindle(world, spot, player_id)
             elif block.liquid:
-                _pour(world, spot, Cell(cell.block, facing=_THINNEST), block, player_id)
+                _pour(world, spot, Cell(cell.block, facing=THINNEST), block, player_id)
             else:
                 _lay(world, spot, cell, block, placers, player_id)
         yield 2

@@ -32,9 +32,14 @@ def ignite_around(world: World, flame: Spot, player_id: int) -> None:
     for spot in filter(world.terrain.has, beside(world, flame, FACES)):
         fuel = world.terrain.cell(spot).block
         if (block := world.rules.blocks.get(fuel)) and block.flammable and not is_protected(world, player_id, spot):
-            world.set_cell(spot, world.rules.fire, player_id)
-            for kind in ("spread", "burn"):
-                world.timers.start(kind, spot, world.clock_s, player_id, fuel)
+            set_alight(world, spot, player_id, fuel)
+
+
+def set_alight(world: World, spot: Spot, player_id: int, fuel: int) -> None:
+    """fuel: the block that was there, which decides whether ash is left."""
+    world.set_cell(spot, world.rules.fire, player_id)
+    for kind in ("spread", "burn"):
+        world.timers.start(kind, spot, world.clock_s, player_id, fuel)
 
 
 def is_doused(world: World, spot: Spot) -> bool:

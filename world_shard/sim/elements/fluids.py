@@ -9,7 +9,8 @@ from world_shard.sim.elements.stirring import SIDES, alter, beside, due_cells
 from world_shard.sim.world import World
 
 CELLS_PER_TICK = 80
-_THINNEST = 7
+THINNEST = 7
+"""A liquid that thin spreads no further."""
 
 
 def flow(world: World, inbox: Inbox, outbox: Outbox) -> None:
@@ -46,8 +47,8 @@ def _fed(world: World, spot: Spot, own: int | None) -> Cell | None:
         for side in beside(world, spot, SIDES)
         if (cell := terrain.cell(side)).block in liquids and (cell.facing == 0 or _has_floor(world, side))
     ]
-    thinness, block = min(offers, default=(_THINNEST + 1, 0))
-    return Cell(block, facing=thinness) if thinness <= _THINNEST else None
+    thinness, block = min(offers, default=(THINNEST + 1, 0))
+    return Cell(block, facing=thinness) if thinness <= THINNEST else None
 
 
 def _has_floor(world: World, spot: Spot) -> bool:
