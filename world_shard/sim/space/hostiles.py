@@ -8,6 +8,7 @@ from shared.protocol.ground import Struck
 from shared.protocol.limits import HOSTILE_BLOCKS, TICK_S
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.entities import HOSTILE
+from world_shard.sim.interest import PASS_TICKS
 from world_shard.sim.player import Player
 from world_shard.sim.space.bearings import aside, is_in_haven, pair_up, ship_place, ship_slot, way_between, way_out
 from world_shard.sim.space.damage import strike
@@ -20,7 +21,7 @@ MOST_HOSTILES = 200
 FIRST_RAID_S, NEXT_RAID_S = (60.0, 120.0), (150.0, 240.0)
 _DRONES = {"off": 0, "rare": 1, "normal": 2, "frequent": 3, "extreme": 4}
 _SAUCER_CHANCES = {"off": 0, "rare": 0.25, "normal": 0.5, "frequent": 0.75, "extreme": 1}
-_SECOND_TICKS, _PASS_TICKS = 20, 2
+_SECOND_TICKS = 20
 _FROM_BLOCKS, _CIRCLE_BLOCKS, _LOST_BLOCKS = 150, 26, 60
 _CIRCLING = 0.15
 """Radians a second, which a ship can turn with."""
@@ -41,16 +42,17 @@ def muster_hostiles(world: World, inbox: Inbox, outbox: Outbox) -> None:
 
 
 def fly_hostiles(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if not world.traffic.foes or world.tick % _PASS_TICKS == 0:  # those ticks have the pass of interest
+    if not world.traffic.foes or world.tick % PASS_TICKS == 0:  # those ticks have the pass of interest
         return
+    passes, passes_per_s = world.tick // PASS_TICKS, _SECOND_TICKS // PASS_TICKS
     for slot, foe in list(world.traffic.foes.items()):
-        quarry, has_turn = world.player_at(foe.quarry), (world.tick // 2 + slot) % (_SECOND_TICKS // 2) == 0
+        quarry, has_turn = world.player_at(foe.quarry), (passes + slot) % passes_per_s == 0
         if has_turn:
             quarry = _take_turn(world, slot, foe, quarry)
         if quarry is not None:
             angle = slot * 2.4 + world.now_s * _CIRCLING
             goal = aside(world, ship_place(world, quarry), angle, _CIRCLE_BLOCKS + foe.kind.size, 6 * math.sin(slot))
-            _steer(world, slot, goal, foe.kind.speed * _PASS_TICKS * TICK_S)
+            _steer(world, slot, goal, foe.kind.speed * PASS_TICKS * TICK_S)
 
 
 def shoot_down(world: World, player: Player, slot: int) -> None:
