@@ -9,7 +9,7 @@ from shared.protocol.limits import BODY_HEIGHT
 from world_shard.sim.arms import target_kernels
 from world_shard.sim.arms.arsenal import Range
 from world_shard.sim.arms.layouts import BOX, BUILD, MONSTERS, OTHERS, PLAYERS, SORTS, TARGET
-from world_shard.sim.vehicles.rig import Rig, Seating
+from world_shard.sim.vehicles.rig import Seating
 from world_shard.sim.world import World
 
 _LARGEST_BLOCKS = 1_000.0
@@ -26,7 +26,7 @@ def survey(world: World) -> Range:
     targets = scene.targets = np.zeros(len(entities.records), TARGET)
     tables = entities.records, entities.suits, entities.minds
     target_kernels.survey(targets, tables, pool.motion, scene.builds, len(pool.chassis))
-    aboard = {rig.slot: _outermost(rig).slot for rig in pool.rigs if rig.carrier is not None}
+    aboard = {rig.slot: rig.carrier.slot for rig in pool.rigs if rig.carrier is not None}
     aboard |= {slot: aboard.get(seating.rig.slot, seating.rig.slot) for slot, seating in pool.seatings.items()}
     if aboard:
         targets["rig"][list(aboard)] = targets["handle"][list(aboard.values())]
@@ -35,12 +35,6 @@ def survey(world: World) -> Range:
     scene.strips = target_kernels.mark_strips(targets, (float(world.torus.width), float(world.torus.depth)))
     scene.tick = world.tick
     return scene
-
-
-def _outermost(rig: Rig) -> Rig:
-    """A rack's load may hang from a chain with its carrier."""
-    carrier = rig.carrier or rig
-    return carrier.carrier or carrier
 
 
 def _tabulate(world: World, scene: Range) -> None:

@@ -1,4 +1,4 @@
-"""Rigs on the racks of others, on their chains, and under a parachute."""
+"""Rigs on the racks of others, on their chains, and under a parachute. One that is carried carries nothing."""
 
 import math
 
@@ -126,6 +126,12 @@ def detach(world: World, cargo: Rig) -> None:
     body["is_grounded"] = False
     pool.note(cargo)
     pool.note(carrier)
+
+
+def detach_all(world: World, rig: Rig) -> None:
+    """What it carries, and itself from what carries it."""
+    for cargo in [*rig.loads, *([rig] if rig.carrier else [])]:
+        detach(world, cargo)
 
 
 def carry_loads(world: World, inbox: Inbox, outbox: Outbox) -> None:

@@ -13,7 +13,7 @@ from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
 from world_shard.sim.supplies import count_at_hand, exchange
 from world_shard.sim.vehicles import storing
-from world_shard.sim.vehicles.carrying import detach
+from world_shard.sim.vehicles.carrying import detach_all
 from world_shard.sim.vehicles.chassis import LARGEST_BLOCKS
 from world_shard.sim.vehicles.hull_kernels import has_room
 from world_shard.sim.vehicles.own_rigs import tell_owner
@@ -92,8 +92,7 @@ def take_away(world: World, rig: Rig) -> None:
     assert not any(rig.cargo)
     for seating in list(rig.seated.values()):
         step_out(world, world.players[seating.player_slot])
-    for load in [*rig.loads, *([rig] if rig.carrier else [])]:
-        detach(world, load)
+    detach_all(world, rig)
     pool.remove(rig)
     tell_owner(world, rig)
     world.entities.remove(rig.slot)

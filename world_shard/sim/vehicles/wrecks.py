@@ -3,7 +3,7 @@
 from shared.protocol.limits import FULL
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.suit.harm import can_be_hurt, wound
-from world_shard.sim.vehicles.carrying import detach
+from world_shard.sim.vehicles.carrying import detach_all
 from world_shard.sim.vehicles.deploying import take_away
 from world_shard.sim.vehicles.descents import eject
 from world_shard.sim.vehicles.readiness import review_readiness
@@ -51,8 +51,7 @@ def _destroy(world: World, rig: Rig) -> None:
             eject(world, seating)
     rig.booked = {seat: player for seat, player in rig.booked.items() if seat in rig.seated}
     pool.motion["awaited_tick"][rig.row] = 0
-    for load in [*rig.loads, *([rig] if rig.carrier else [])]:
-        detach(world, load)
+    detach_all(world, rig)
     review_readiness(world, rig)
     pool.note(rig)
     world.tally["rigs_wrecked"] += 1
