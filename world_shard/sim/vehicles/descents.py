@@ -97,7 +97,7 @@ def _rope(world: World, seating: Seating) -> Reason | None:
 
 def _exit(world: World, rig: Rig, local: Point) -> Point:
     assert rig.type is not None
-    return world.rigs.point(rig, local if math.hypot(*local) < 2 * rig.type.reach + 8 else (0.0, 0.0, 0.0))
+    return world.rigs.point(rig, local if rig.type.is_fit_exit(local) else (0.0, 0.0, 0.0))
 
 
 def _begin(world: World, seating: Seating, at: Point, descent: Descent) -> None:

@@ -64,6 +64,10 @@ class RigType:
             self.magazines.append(f"{battery.weapon}/{seen[battery.weapon]}")
             seen[battery.weapon] += 1
 
+    def is_fit_exit(self, local: Point) -> bool:
+        """A pack may put a door or a hook anywhere, so one that is far from the hull is not used."""
+        return math.hypot(*local) < 2 * self.reach + 8
+
 
 @dataclass(slots=True, eq=False)
 class Rig:

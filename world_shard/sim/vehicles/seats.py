@@ -146,7 +146,7 @@ def _doorstep(world: World, seating: Seating) -> Point:
         left, _, ahead = rig.type.seats[min(seating.seat, len(rig.type.seats) - 1)][:3]
         side = math.copysign(min(rig.type.values["width"], 16) / 2 + 1.5, left)
         ways = [(left + side, 0.0, ahead), (left - side, 0.0, ahead)]
-        if (given := rig.type.values["unmountposition"]) is not None and math.hypot(*given) < 2 * rig.type.reach + 8:
+        if (given := rig.type.values["unmountposition"]) is not None and rig.type.is_fit_exit(given):
             ways.insert(0, given)
     for way in ways:
         there = pool.point(rig, way)
