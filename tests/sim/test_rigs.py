@@ -64,6 +64,21 @@ def test_a_player_puts_down_fuels_boards_flies_lands_and_packs():
     assert not game.world.rigs.rigs
 
 
+def test_one_who_boards_again_is_told_the_instruments_though_they_have_not_changed():
+    game = new_game()
+    ada = game.join("ada")
+    rig = put_rig(ada, "bus", crew=[ada])
+    steer(ada, 20)
+    told = ada.session.rigs.instruments
+    assert told.entity == rig.slot
+    assert ada.do(rigs.Alight) is None
+    ada.session.rigs.instruments = None  # as the browser does once the rig is out of sight
+
+    assert ada.aim(rigs.Board, rig.slot) is None
+    steer(ada, 20)
+    assert ada.session.rigs.instruments == told
+
+
 def test_a_crash_in_flight_brings_back_the_rig_its_crew_and_its_cargo_once():
     game = new_game()
     ada, ben = game.join("ada", carrying={"stone": 30}), game.join("ben")

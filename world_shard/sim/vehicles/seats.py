@@ -35,6 +35,7 @@ def sit(world: World, player: Player, rig: Rig, seat: int, home: Point | None = 
     seating = Seating(player.slot, rig, seat, home, has_sight, Steer(0, 0, yaw=-yaw, pitch=-pitch))
     pool.seatings[player.slot] = rig.seated[seat] = seating
     rig.booked[seat] = player.id
+    pool.told.pop(player.slot, None)  # a client forgets the instruments of a rig that has gone out of sight
     if seat == 0:
         rig.home, pool.motion["awaited_tick"][rig.row] = home, 0
     _note_carried(world, player, True)
