@@ -36,11 +36,12 @@ from shared.content import Content
 from shared.item_types import item_type, recipe_type
 from shared.packs.armoury import Armoury, armoury_of
 from shared.packs.findings import Findings
-from shared.packs.goods import RIG, THROWABLE, Goods, goods_of, item_key, price_of
+from shared.packs.goods import RIG, THROWABLE, Goods, goods_of, item_key
 from shared.packs.keys import Key, Values, gather
 from shared.packs.library import Library
 from shared.packs.meshes import Model
 from shared.packs.pack import ASSETS, Pack, in_load_order
+from shared.packs.prices import price_of
 from shared.packs.shading import compile_model
 from shared.packs.vehicle_keys import VEHICLE_KEYS
 from shared.packs.weapons import THROWABLE_KEYS, WEAPON_KEYS

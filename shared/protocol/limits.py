@@ -1,7 +1,8 @@
 """The figures that both ends of a connection must agree on."""
 
 VERSION = 1
-TICK_S = 0.05
+TICKS_PER_S = 20
+TICK_S = 1 / TICKS_PER_S
 
 MAX_FRAME_BYTES = 65_536
 """Of a frame from a client."""

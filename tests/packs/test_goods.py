@@ -7,9 +7,10 @@ import pytest
 from shared.content import Recipe, load_content
 from shared.packs.armoury import Armoury
 from shared.packs.findings import Findings
-from shared.packs.goods import RIG, dispensed, goods_of, item_key, price_of
+from shared.packs.goods import RIG, goods_of, item_key
 from shared.packs.library import load_library
 from shared.packs.pack import read_pack
+from shared.packs.prices import dispensed, price_of
 from shared.packs.weapons import read_throwable
 from tests.packs.samples import SAMPLES, needs_samples, vehicle
 

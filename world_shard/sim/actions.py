@@ -28,6 +28,7 @@ from world_shard.sim.story import relics, tutorial
 from world_shard.sim.suit import beaming, gadgets, switches, vehicles
 from world_shard.sim.vehicles import (
     boarding,
+    cargo,
     deploying,
     descents,
     driving,
@@ -90,7 +91,7 @@ ACTIONS: ordering.Actions = {
     rigs.Board: boarding.board,
     rigs.Alight: descents.alight,
     rigs.Tend: tending.tend,
-    rigs.Haul: tending.haul,
+    rigs.Haul: cargo.haul,
     arms.Throw: throwing.throw,
     story.Examine: relics.examine,
     story.Argue: relics.argue,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shared.geometry import MAX_Y, MIN_Y
 from shared.kernels import inline_kernel, kernel
 from world_shard.sim.entities import Records
-from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID, UNLOADED, Cells, probe
+from world_shard.sim.occupancy import FLUID, OPEN, PARTIAL, SOLID, UNLOADED, Cells, cell_of, probe
 
 TAKEN, TOO_FAST, BLOCKED, CANNOT_FLY, OUT_OF_BOUNDS, STALLED, LANDED = range(7)
 """The last is taken too, and has ended a hard fall."""
@@ -29,18 +29,13 @@ _AXIS_ORDERS = ((1, 0, 2), (0, 2, 1), (1, 2, 0), (2, 0, 1), (0, 1, 2), (2, 1, 0)
 Vector = tuple[float, float, float]
 
 
-@inline_kernel
-def _floor(value: float) -> int:
-    return int(np.floor(value))
-
-
 @kernel
 def _obstacle(cells: Cells, x: float, y: float, z: float, start: Vector) -> int:
     """SOLID, OPEN or UNLOADED for a body here. The cells that it starts in do not count: it may be built into them."""
-    cell_x, cell_z = _floor(x), _floor(z)
-    at_start = cell_x == _floor(start[0]) and cell_z == _floor(start[2])
-    for cell_y in range(_floor(y + _KNEES), _floor(y + _EYES) + 1):
-        if not (at_start and _floor(start[1] + _KNEES) <= cell_y <= _floor(start[1] + _EYES)):
+    cell_x, cell_z = cell_of(x), cell_of(z)
+    at_start = cell_x == cell_of(start[0]) and cell_z == cell_of(start[2])
+    for cell_y in range(cell_of(y + _KNEES), cell_of(y + _EYES) + 1):
+        if not (at_start and cell_of(start[1] + _KNEES) <= cell_y <= cell_of(start[1] + _EYES)):
             found = probe(cells, cell_x, cell_y, cell_z)
             if found in (SOLID, UNLOADED):
                 return found
@@ -77,9 +72,9 @@ def _has_path(cells: Cells, start: Vector, way: Vector) -> bool:
 @kernel
 def _footing(cells: Cells, x: float, y: float, z: float) -> float:
     """The top of what a body stands on, swims in or has just left; minus infinity in mid-air."""
-    for cell_y in range(_floor(y), _floor(y - 1.0) - 1, -1):
-        for cell_x in range(_floor(x - _FOOT_REACH), _floor(x + _FOOT_REACH) + 1):
-            for cell_z in range(_floor(z - _FOOT_REACH), _floor(z + _FOOT_REACH) + 1):
+    for cell_y in range(cell_of(y), cell_of(y - 1.0) - 1, -1):
+        for cell_x in range(cell_of(x - _FOOT_REACH), cell_of(x + _FOOT_REACH) + 1):
+            for cell_z in range(cell_of(z - _FOOT_REACH), cell_of(z + _FOOT_REACH) + 1):
                 if probe(cells, cell_x, cell_y, cell_z) != OPEN:
                     return float(cell_y + 1)
     return -np.inf
@@ -88,9 +83,9 @@ def _footing(cells: Cells, x: float, y: float, z: float) -> float:
 @kernel
 def _is_by_ledge(cells: Cells, x: float, y: float, z: float, reach: float, deepest_y: int) -> bool:
     """Whether something that could be stood on is near. A wall is not."""
-    for cell_y in range(deepest_y, _floor(y) + 1):
-        for cell_x in range(_floor(x - reach), _floor(x + reach) + 1):
-            for cell_z in range(_floor(z - reach), _floor(z + reach) + 1):
+    for cell_y in range(deepest_y, cell_of(y) + 1):
+        for cell_x in range(cell_of(x - reach), cell_of(x + reach) + 1):
+            for cell_z in range(cell_of(z - reach), cell_of(z + reach) + 1):
                 found = probe(cells, cell_x, cell_y, cell_z)
                 if found not in (OPEN, FLUID) and probe(cells, cell_x, cell_y + 1, cell_z) != SOLID:
                     return True
@@ -102,13 +97,13 @@ def _follow_fall(body: np.void, cells: Cells, x: float, y: float, z: float, safe
     """Call before the body is put there. Returns whether a hard fall has ended, whose height is then in `fell`."""
     height, is_over = body["peak_y"] - body["y"], True
     if y < body["y"]:
-        at_feet, height = probe(cells, _floor(x), _floor(y), _floor(z)), body["peak_y"] - y
+        at_feet, height = probe(cells, cell_of(x), cell_of(y), cell_of(z)), body["peak_y"] - y
         if at_feet == FLUID:
             height = 0.0
         elif height <= safe_height:  # running downhill is many small falls
-            is_over = _is_by_ledge(cells, x, y, z, _LEDGE_REACH, _floor(y) - 1)
+            is_over = _is_by_ledge(cells, x, y, z, _LEDGE_REACH, cell_of(y) - 1)
         elif at_feet != PARTIAL:
-            is_over = y % 1 < 0.01 and _is_by_ledge(cells, x, y, z, _FOOT_REACH, _floor(y) - 1)
+            is_over = y % 1 < 0.01 and _is_by_ledge(cells, x, y, z, _FOOT_REACH, cell_of(y) - 1)
     body["peak_y"] = y if is_over else max(body["peak_y"], y)
     if not (is_over and height > safe_height):
         return False

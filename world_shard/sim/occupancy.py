@@ -89,6 +89,11 @@ def _doubled(table: NDArray[T], free_rows: list[int]) -> NDArray[T]:
 
 
 @inline_kernel
+def cell_of(value: float) -> int:
+    return int(np.floor(value))
+
+
+@inline_kernel
 def _chunk_of(cells: Cells, x: int, y: int, z: int) -> int:
     column = cells[0][(x >> 4) % cells[0].shape[0], (z >> 4) % cells[0].shape[1]]
     return int(cells[1][column, (y >> 4) - MIN_SECTION])

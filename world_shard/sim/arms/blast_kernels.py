@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from shared.geometry import Point, Spot
 from shared.kernels import kernel
-from world_shard.sim.arms.ray_kernels import cell_of, length_of, scaled, spans_of, way_between
+from world_shard.sim.arms.ray_kernels import length_of, scaled, spans_of, way_between
 from world_shard.sim.arms.target_kernels import Wholes, gather, middle_of, place_of, room_to_gather
 from world_shard.sim.entities import Records
 from world_shard.sim.life.stride_kernels import is_in_sight
-from world_shard.sim.occupancy import OPEN, SOLID, UNLOADED, Cells, probe
+from world_shard.sim.occupancy import OPEN, SOLID, UNLOADED, Cells, cell_of, probe
 
 Floats = NDArray[np.float64]
 STEP, STEP_COST, STRONGEST = 0.3, 0.225, 1.3

@@ -5,8 +5,8 @@ from itertools import islice
 import numpy as np
 
 from shared.protocol.arms import Blips
+from shared.protocol.limits import TICKS_PER_S
 from world_shard.sim.arms.layouts import MONSTERS, OTHERS
-from world_shard.sim.arms.ordnance import TICKS_PER_S
 from world_shard.sim.arms.spotting import side_of
 from world_shard.sim.arms.targets import survey
 from world_shard.sim.boxes import Inbox, Outbox

@@ -8,11 +8,12 @@ import numpy as np
 from shared.geometry import Point
 from shared.link import SLOT_MASK
 from shared.protocol.arms import Burst
+from shared.protocol.limits import TICKS_PER_S
 from world_shard.sim.arms import craters
 from world_shard.sim.arms.arsenal import Explosion
 from world_shard.sim.arms.blast_kernels import find_victims
 from world_shard.sim.arms.hits import harm, is_fair_game, is_in_water
-from world_shard.sim.arms.ordnance import TICKS_PER_S, Warhead
+from world_shard.sim.arms.ordnance import Warhead
 from world_shard.sim.arms.ray_kernels import trace
 from world_shard.sim.arms.targets import survey
 from world_shard.sim.boxes import Inbox, Outbox

@@ -6,7 +6,7 @@ from shared.geometry import MAX_Y, MIN_Y, Point
 from shared.kernels import inline_kernel, kernel
 from world_shard.sim.arms.guidance_kernels import set_velocity, steer, velocity_of
 from world_shard.sim.arms.layouts import FLYING, FUSED, GONE, LANDED, PIERCED, SPLIT, STRAYED, STRUCK, UNGUIDED
-from world_shard.sim.arms.ray_kernels import along, cell_of, length_of, scaled, spans_of, trace, way_between
+from world_shard.sim.arms.ray_kernels import along, length_of, scaled, spans_of, trace, way_between
 from world_shard.sim.arms.target_kernels import (
     Spans,
     Wholes,
@@ -18,7 +18,7 @@ from world_shard.sim.arms.target_kernels import (
     room_to_gather,
 )
 from world_shard.sim.entities import Records
-from world_shard.sim.occupancy import FLUID, OPEN, UNLOADED, Cells, probe, surface_under
+from world_shard.sim.occupancy import FLUID, OPEN, UNLOADED, Cells, cell_of, probe, surface_under
 
 TOP_SPEED, RANGE_BLOCKS = 128.0, 5_820
 _GROWTH, _SHORT_OF, _RESTING_SPEED = 0.3, 0.01, 0.1

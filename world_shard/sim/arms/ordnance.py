@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from shared.packs.keys import Values, gather
 from shared.packs.weapons import WEAPON_KEYS
+from shared.protocol.limits import TICKS_PER_S
 from world_shard.sim.arms import layouts
 from world_shard.sim.arms.layouts import BALLISTICS, SORTS
 
-TICKS_PER_S = 20
 LONGEST_FLIGHT_TICKS, LONGEST_WAIT_TICKS = 1_200, 12_000
 """The second is for what has a fuse, or smokes."""
 GUNS = "machinegun1", "machinegun2"

@@ -4,14 +4,9 @@ import numpy as np
 
 from shared.geometry import Point
 from shared.kernels import inline_kernel, kernel
-from world_shard.sim.occupancy import FLUID, OPEN, Cells, probe
+from world_shard.sim.occupancy import FLUID, OPEN, Cells, cell_of, probe
 
 _TINY = 1e-9
-
-
-@kernel
-def cell_of(value: float) -> int:
-    return int(np.floor(value))
 
 
 @kernel

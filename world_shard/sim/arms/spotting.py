@@ -6,15 +6,14 @@ from itertools import chain, islice
 from shared.geometry import Point
 from shared.link import SLOT_MASK
 from shared.protocol.arms import Spot, Spotted
-from shared.protocol.limits import RANGEFINDER_ITEM
+from shared.protocol.limits import RANGEFINDER_ITEM, TICKS_PER_S
 from world_shard.sim.arms.arsenal import Sighting
 from world_shard.sim.arms.layouts import ANYWHERE, SORTS
-from world_shard.sim.arms.ordnance import TICKS_PER_S
 from world_shard.sim.arms.target_kernels import in_view
 from world_shard.sim.arms.targets import survey
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.player import Player
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.suit.vital_kernels import EYES
 from world_shard.sim.world import World
 

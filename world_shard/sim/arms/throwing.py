@@ -10,9 +10,9 @@ from world_shard.sim.arms.firing import way_of
 from world_shard.sim.arms.hits import is_truce
 from world_shard.sim.arms.ordnance import thrown
 from world_shard.sim.arms.rounds import launch
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.player import Player
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.suit.vital_kernels import EYES
 from world_shard.sim.world import World
 

@@ -8,12 +8,13 @@ from shared.protocol.intents import Attack
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Later, Verdict
 from world_shard.sim.capsules import find_room, leave_capsule
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.entities import ANIMAL, MACHINE
 from world_shard.sim.inventory import give_some
 from world_shard.sim.life.targets import check_target, provoke, species_of
 from world_shard.sim.player import Player
 from world_shard.sim.story.marks import count_kill
-from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
+from world_shard.sim.suit.gauges import has_energy, spend_energy
 from world_shard.sim.suit.harm import can_be_hurt, hurt
 from world_shard.sim.world import World
 

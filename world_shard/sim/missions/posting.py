@@ -7,10 +7,10 @@ from shared.protocol import limits
 from shared.protocol.reasons import Reason
 from shared.protocol.social import Post, Withdraw
 from world_shard.sim.access import LATER, Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.inventory import take_alike
 from world_shard.sim.missions.goals import check_board
 from world_shard.sim.player import Player
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
 _PAUSE_S = 0.5

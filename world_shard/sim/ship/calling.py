@@ -10,13 +10,13 @@ from shared.protocol.intents import CallShip
 from shared.protocol.limits import BASE_BLOCKS, CALL_COOLDOWN_S
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Later, Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.entities import PLAYER, SHIP, VEHICLE
 from world_shard.sim.player import Player
 from world_shard.sim.ship.berths import Berth
 from world_shard.sim.ship.landing_kernels import SEARCH_BLOCKS, find_open_ground
 from world_shard.sim.ship.model import ShipModel
 from world_shard.sim.ship.parking import GANGWAY, LARGEST_RADIUS, berth_on, bring_ship, is_berth_free, is_berth_loaded
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.supplies import is_aboard
 from world_shard.sim.world import World
 from worldgen.pads import APRON_RADIUS

@@ -8,12 +8,12 @@ from shared.protocol.reasons import Reason
 from shared.protocol.space import Breaches, BuildShip, ClaimWreck, SwitchShip
 from shared.records import Vessel
 from world_shard.sim.access import LATER, Verdict, is_protected
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.elements.stirring import alter
 from world_shard.sim.movement import teleport
 from world_shard.sim.player import Player
 from world_shard.sim.ship.berths import Berth
 from world_shard.sim.ship.parking import bring_ship, is_berth_free, is_berth_loaded, take_off
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.supplies import is_aboard, is_at_ship, pay_for_design
 from world_shard.sim.world import World
 from worldgen.sites import Site

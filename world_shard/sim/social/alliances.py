@@ -9,8 +9,8 @@ from shared.protocol.limits import ALLIES_PER_PLAYER
 from shared.protocol.reasons import Reason
 from shared.protocol.social import Ally, Ties
 from world_shard.sim.access import LATER, Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.player import Player
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
 _PAUSE_S = 1.0

@@ -6,13 +6,13 @@ from shared.protocol.reasons import Reason
 from shared.protocol.social import AskTrade, ConfirmTrade, EndTrade, Offer, Trade, TradeAsked, TradeEnded
 from world_shard.sim.access import LAG_SLACK_BLOCKS, Verdict
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.inventory import give_all, take_alike
 from world_shard.sim.ledger import changing
 from world_shard.sim.life.targets import check_target
 from world_shard.sim.player import Player
 from world_shard.sim.social.deal import Side
 from world_shard.sim.story.tutorial import note_deed
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
 _ASKED_S, _PAUSE_S = 30.0, 2.0

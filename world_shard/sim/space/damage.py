@@ -1,6 +1,7 @@
 """What a ship's shield and hull take, and how the shield comes back."""
 
 from shared.cells import AIR
+from shared.protocol.limits import TICKS_PER_S
 from shared.protocol.space import ShipLost
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.ledger import changing
@@ -12,7 +13,6 @@ from world_shard.sim.world import World
 UNDER_FIRE_S = 5.0
 """For this long after a hit the shield stays as it is, and the map takes the ship nowhere."""
 _WRECKED_SHARE = 0.4
-_SECOND_TICKS = 20
 
 
 def strike(world: World, player: Player, damage: float, by: str) -> float:
@@ -47,7 +47,7 @@ def _lose(world: World, player: Player, by: str) -> None:
 
 
 def raise_shields(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    for slot in range(world.tick % _SECOND_TICKS, len(world.entities.records) * world.is_space, _SECOND_TICKS):
+    for slot in range(world.tick % TICKS_PER_S, len(world.entities.records) * world.is_space, TICKS_PER_S):
         player = world.players.get(slot)
         if (
             player

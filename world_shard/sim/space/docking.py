@@ -4,12 +4,12 @@ from shared.protocol.limits import DOCKING_BLOCKS
 from shared.protocol.reasons import Reason
 from shared.protocol.space import Dock, DockAsked, Docked
 from world_shard.sim.access import Later, Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.ledger import changing
 from world_shard.sim.movement import teleport
 from world_shard.sim.player import Player
 from world_shard.sim.space.bearings import LAG_SLACK_BLOCKS, ship_place
 from world_shard.sim.space.helm import find_room, park_at, undock
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
 _ASKED_S, _PAUSE_S = 30.0, 2.0

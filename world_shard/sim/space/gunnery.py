@@ -6,13 +6,13 @@ from shared.protocol.ground import Struck
 from shared.protocol.reasons import Reason
 from shared.protocol.space import Fire
 from world_shard.sim.access import Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.player import Player
 from world_shard.sim.space.bearings import check_aim, is_in_haven, ship_place, ship_slot
 from world_shard.sim.space.damage import strike
 from world_shard.sim.space.hostiles import shoot_down
 from world_shard.sim.space.rocks import break_rock
 from world_shard.sim.space.salvage import spill
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.suit.harm import is_mortal
 from world_shard.sim.world import World
 

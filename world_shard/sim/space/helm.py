@@ -11,6 +11,7 @@ from shared.protocol.reasons import Reason
 from shared.protocol.space import Docked, Helm, Moor
 from world_shard.sim.access import LATER, Later, Verdict, is_shared
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.entities import CRAFT
 from world_shard.sim.movement import set_pace, teleport
 from world_shard.sim.player import Player
@@ -18,7 +19,6 @@ from world_shard.sim.ship.berths import Berth
 from world_shard.sim.ship.parking import APART_BLOCKS, add_ship, bring_ship, is_berth_free, is_berth_loaded
 from world_shard.sim.space.bearings import LAG_SLACK_BLOCKS, middle_of
 from world_shard.sim.suit.beaming import has_headroom
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.supplies import is_aboard
 from world_shard.sim.world import World
 

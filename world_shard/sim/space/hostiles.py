@@ -5,7 +5,7 @@ import math
 from shared.content.space import Hostile
 from shared.geometry import MAX_Y, MIN_Y, Point
 from shared.protocol.ground import Struck
-from shared.protocol.limits import HOSTILE_BLOCKS, TICK_S
+from shared.protocol.limits import HOSTILE_BLOCKS, TICK_S, TICKS_PER_S
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.entities import HOSTILE
 from world_shard.sim.interest import PASS_TICKS
@@ -21,14 +21,13 @@ MOST_HOSTILES = 200
 FIRST_RAID_S, NEXT_RAID_S = (60.0, 120.0), (150.0, 240.0)
 _DRONES = {"off": 0, "rare": 1, "normal": 2, "frequent": 3, "extreme": 4}
 _SAUCER_CHANCES = {"off": 0, "rare": 0.25, "normal": 0.5, "frequent": 0.75, "extreme": 1}
-_SECOND_TICKS = 20
 _FROM_BLOCKS, _CIRCLE_BLOCKS, _LOST_BLOCKS = 150, 26, 60
 _CIRCLING = 0.15
 """Radians a second, which a ship can turn with."""
 
 
 def muster_hostiles(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    if not world.traffic.pilots or world.tick % _SECOND_TICKS != 1:
+    if not world.traffic.pilots or world.tick % TICKS_PER_S != 1:
         return
     if world.facts.id == HIDDEN_SYSTEM:
         _muster_guards(world)
@@ -44,7 +43,7 @@ def muster_hostiles(world: World, inbox: Inbox, outbox: Outbox) -> None:
 def fly_hostiles(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if not world.traffic.foes or world.tick % PASS_TICKS == 0:  # those ticks have the pass of interest
         return
-    passes, passes_per_s = world.tick // PASS_TICKS, _SECOND_TICKS // PASS_TICKS
+    passes, passes_per_s = world.tick // PASS_TICKS, TICKS_PER_S // PASS_TICKS
     for slot, foe in list(world.traffic.foes.items()):
         quarry, has_turn = world.player_at(foe.quarry), (passes + slot) % passes_per_s == 0
         if has_turn:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from shared.protocol.limits import TICKS_PER_S
 from shared.protocol.space import Radar
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.entities import CRAFT, HOSTILE, KINDS, ROCK, SALVAGE, SHIP, TRADER
 from world_shard.sim.world import World
 
 MOST_BLIPS = 32
-_SECOND_TICKS = 20
 
 
 def sweep_radars(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    entities, turn = world.entities, world.tick % _SECOND_TICKS
-    if not (due := [(craft, pilot) for craft, pilot in world.traffic.pilots.items() if craft % _SECOND_TICKS == turn]):
+    entities, turn = world.entities, world.tick % TICKS_PER_S
+    if not (due := [(craft, pilot) for craft, pilot in world.traffic.pilots.items() if craft % TICKS_PER_S == turn]):
         return
     things = entities.slots_of(CRAFT, SHIP, ROCK, HOSTILE, SALVAGE, TRADER)
     kinds = entities.records["kind"]

@@ -12,12 +12,12 @@ from shared.protocol.reasons import Reason
 from shared.protocol.space import Tow
 from world_shard.sim.access import Verdict
 from world_shard.sim.boxes import Inbox, Outbox
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.entities import SALVAGE
 from world_shard.sim.ledger import changing
 from world_shard.sim.player import Player
 from world_shard.sim.space.bearings import check_aim, pair_up
 from world_shard.sim.space.traffic import Salvage
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.supplies import stow_in_hold
 from world_shard.sim.world import World
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, get_args
 
 from shared.content.fields import VendorTheme
 from shared.geometry import Point
+from shared.protocol.limits import TICKS_PER_S
 from shared.records import Vessel
 from world_shard.sim.boxes import Inbox, Outbox
 from world_shard.sim.entities import TRADER, VENDOR
@@ -26,7 +27,6 @@ ROUND_S, FLIGHT_S, STAY_S = 600, 120, 300
 MODEL = "hauler"
 _FLIGHT_BLOCKS = 500
 _STATION_WEIGHT = 6
-_SECOND_TICKS = 20
 
 
 class Round(NamedTuple):
@@ -47,7 +47,7 @@ def round_of(world: World, trader: int, number: int) -> Round:
 
 
 def move_traders(world: World, inbox: Inbox, outbox: Outbox) -> None:
-    is_due = world.tick % (2 if world.is_space else _SECOND_TICKS) == 1
+    is_due = world.tick % (2 if world.is_space else TICKS_PER_S) == 1
     if not (is_due and world.players and world.members) or world.facts.system == HIDDEN_SYSTEM:
         return
     for n in range(TRADERS):

@@ -4,10 +4,10 @@ from shared.protocol.limits import HACK_STEP_S, RELIC_BLOCKS
 from shared.protocol.reasons import Reason
 from shared.protocol.story import Argue, Examine
 from world_shard.sim.access import LAG_SLACK_BLOCKS, LATER, Verdict
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.life.targets import check_target
 from world_shard.sim.player import Player
 from world_shard.sim.story.marks import mark
-from world_shard.sim.suit.gauges import cool_down, is_ready
 from world_shard.sim.world import World
 
 

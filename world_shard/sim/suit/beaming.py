@@ -6,10 +6,11 @@ from shared.protocol.ground import Flash
 from shared.protocol.intents import Beam, Recall
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Verdict, check_access, is_shared
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.movement import teleport
 from world_shard.sim.occupancy import SOLID, probe
 from world_shard.sim.player import Player
-from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy
+from world_shard.sim.suit.gauges import has_energy, spend_energy
 from world_shard.sim.suit.vehicles import dismount
 from world_shard.sim.supplies import is_at_ship
 from world_shard.sim.vehicles.seats import get_out

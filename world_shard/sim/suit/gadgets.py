@@ -12,13 +12,14 @@ from shared.protocol.ground import Flash, Ores
 from shared.protocol.intents import Activate
 from shared.protocol.reasons import Reason
 from world_shard.sim.access import LATER, Verdict, check_access
+from world_shard.sim.cooldowns import cool_down, is_ready
 from world_shard.sim.elements.stirring import alter
 from world_shard.sim.entities import ANIMAL, PLAYER
 from world_shard.sim.inventory import with_slot
 from world_shard.sim.mining import is_loose
 from world_shard.sim.player import Player
 from world_shard.sim.story.tutorial import note_deed
-from world_shard.sim.suit.gauges import cool_down, has_energy, is_ready, spend_energy, top_up
+from world_shard.sim.suit.gauges import has_energy, spend_energy, top_up
 from world_shard.sim.suit.harm import can_be_hurt, wound
 from world_shard.sim.suit.vehicles import deploy
 from world_shard.sim.world import World

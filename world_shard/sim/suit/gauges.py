@@ -1,4 +1,4 @@
-"""Reads and sets one player's vitals, what their gear adds, and their cooldowns."""
+"""Reads and sets one player's vitals, with what their gear adds."""
 
 import math
 
@@ -11,7 +11,6 @@ from world_shard.sim.suit.vital_kernels import note_told
 from world_shard.sim.world import World
 
 _MOST_ARMOUR = 0.75
-_LAG_SLACK_S = 0.25
 
 
 def suit_up(world: World, player: Player, vitals: Vitals) -> None:
@@ -81,12 +80,3 @@ def spend_energy(world: World, player: Player, energy: float) -> None:
 
 def _is_charged_for(player: Player, energy: float) -> bool:
     return energy > 0 and player.rules.harm and not player.rules.creative
-
-
-def is_ready(world: World, player: Player, action: str) -> bool:
-    return world.now_s >= player.hands.ready_s.get(action, -math.inf) - _LAG_SLACK_S
-
-
-def cool_down(world: World, player: Player, action: str, seconds: float) -> None:
-    """It follows on the last, so the slack does not add up."""
-    player.hands.ready_s[action] = max(player.hands.ready_s.get(action, -math.inf), world.now_s) + seconds

@@ -5,24 +5,19 @@ import numpy as np
 from shared.geometry import Point
 from shared.kernels import inline_kernel, kernel
 from shared.packs.hit_boxes import ORIGIN_HEIGHT
-from world_shard.sim.occupancy import FLUID, OPEN, Cells, probe
+from world_shard.sim.occupancy import FLUID, OPEN, Cells, cell_of, probe
 
 _SKIN = 1e-6
 _LAYERS, _WATERLINE = 5, -0.125
 _WHEEL_STEP, _WHEEL_DROP = 1.5, 2
 
 
-@inline_kernel
-def _floor(value: float) -> int:
-    return int(np.floor(value))
-
-
 @kernel
 def holds(cells: Cells, low: Point, high: Point, liquid: bool) -> bool:
     """Whether any cell that the box reaches into is a liquid; or, if that is not asked for, firm."""
-    for x in range(_floor(low[0] + _SKIN), _floor(high[0] - _SKIN) + 1):
-        for z in range(_floor(low[2] + _SKIN), _floor(high[2] - _SKIN) + 1):
-            for y in range(_floor(low[1] + _SKIN), _floor(high[1] - _SKIN) + 1):
+    for x in range(cell_of(low[0] + _SKIN), cell_of(high[0] - _SKIN) + 1):
+        for z in range(cell_of(low[2] + _SKIN), cell_of(high[2] - _SKIN) + 1):
+            for y in range(cell_of(low[1] + _SKIN), cell_of(high[1] - _SKIN) + 1):
                 found = probe(cells, x, y, z)
                 if found != OPEN and (found == FLUID) == liquid:
                     return True
@@ -40,11 +35,11 @@ def _room(cells: Cells, at: Point, chassis: np.void, axis: int, way: float) -> f
     half, floor = chassis["width"] / 2, at[1] - ORIGIN_HEIGHT
     low, high = (at[0] - half, floor, at[2] - half), (at[0] + half, floor + chassis["height"], at[2] + half)
     if way > 0:
-        for cell in range(_floor(high[axis] - _SKIN) + 1, _floor(high[axis] + way) + 1):
+        for cell in range(cell_of(high[axis] - _SKIN) + 1, cell_of(high[axis] + way) + 1):
             if holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
                 return max(cell - high[axis], 0.0)
     elif way < 0:
-        for cell in range(_floor(low[axis] + _SKIN) - 1, _floor(low[axis] + way) - 1, -1):
+        for cell in range(cell_of(low[axis] + _SKIN) - 1, cell_of(low[axis] + way) - 1, -1):
             if holds(cells, _with(low, axis, float(cell)), _with(high, axis, cell + 1.0), False):
                 return min(cell + 1 - low[axis], 0.0)
     return way
@@ -82,7 +77,7 @@ def move(body: np.void, chassis: np.void, cells: Cells) -> None:
 @kernel
 def clearance(body: np.void, cells: Cells, most: int) -> int:
     """The cells below it, up to `most`, that are open in all of the 3 x 3 columns."""
-    x, y, z = _floor(body["x"]), _floor(body["y"]), _floor(body["z"])
+    x, y, z = cell_of(body["x"]), cell_of(body["y"]), cell_of(body["z"])
     for down in range(most):
         for dx in range(-1, 2):
             for dz in range(-1, 2):
@@ -106,8 +101,8 @@ def wet_share(body: np.void, chassis: np.void, cells: Cells, shift: float) -> fl
 def wheel_height(body: np.void, cells: Cells, left: float, ahead: float) -> float:
     """Of the ground under a wheel, from the floor of the main box."""
     sin, cos, floor = np.sin(np.radians(body["yaw"])), np.cos(np.radians(body["yaw"])), body["y"] - ORIGIN_HEIGHT
-    x, z = _floor(body["x"] + left * cos - ahead * sin), _floor(body["z"] + left * sin + ahead * cos)
-    for y in range(_floor(floor + _WHEEL_STEP + _SKIN) - 1, _floor(floor + _SKIN) - _WHEEL_DROP - 1, -1):
+    x, z = cell_of(body["x"] + left * cos - ahead * sin), cell_of(body["z"] + left * sin + ahead * cos)
+    for y in range(cell_of(floor + _WHEEL_STEP + _SKIN) - 1, cell_of(floor + _SKIN) - _WHEEL_DROP - 1, -1):
         if probe(cells, x, y, z) not in (OPEN, FLUID):
             return float(y + 1 - floor)
     return -float(_WHEEL_DROP)

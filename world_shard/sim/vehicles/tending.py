@@ -1,20 +1,19 @@
-"""What a player does to a rig by hand: fuel, rounds, repairs, paint, its lock and its cargo."""
+"""What a player does to a rig by hand: fuel, rounds, repairs, paint and its lock."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from shared.cells import Inventory
 from shared.content import Amount
-from shared.packs.goods import price_of
+from shared.packs.prices import price_of
 from shared.protocol import limits
 from shared.protocol.reasons import Reason
-from shared.protocol.rigs import Cargo, Haul, Tend
-from world_shard.sim.containers import move_stacks, stowed_together
+from shared.protocol.rigs import Tend
 from world_shard.sim.player import Player
 from world_shard.sim.supplies import exchange, has_all
 from world_shard.sim.vehicles import carrying
+from world_shard.sim.vehicles.cargo import show_cargo
 from world_shard.sim.vehicles.deploying import pack
 from world_shard.sim.vehicles.descents import check_drop
 from world_shard.sim.vehicles.reach import check_working, find_rig, is_near, is_owner, is_standing
@@ -23,8 +22,6 @@ from world_shard.sim.vehicles.seats import turn_out_strangers
 from world_shard.sim.world import World
 
 _UNDER_FIRE_TICKS, _PLATES_FOR_ALL = 100, 10
-_EJECTION_SLOTS = 2
-"""Most planes of packs have no cargo, and yet must take parachutes."""
 _FROM_AFAR = "release", "unhook", "load", "hook"
 """What the operator of a drone can do with it."""
 
@@ -36,7 +33,7 @@ def tend(world: World, player: Player, intent: Tend) -> Reason | None:
     if not ((is_flown and intent.step in _FROM_AFAR) or is_near(world, player, rig)):
         return Reason.OUT_OF_REACH
     if intent.step == "open":
-        _show_cargo(world, player, rig)
+        show_cargo(world, player, rig)
         return None
     if intent.step in _ANY_STATE:
         refusal = _ANY_STATE[intent.step](world, player, rig)
@@ -47,51 +44,6 @@ def tend(world: World, player: Player, intent: Tend) -> Reason | None:
     if refusal is None and world.rigs.has(rig):
         world.rigs.note(rig)
     return refusal
-
-
-def haul(world: World, player: Player, intent: Haul) -> Reason | None:
-    if isinstance(rig := find_rig(world, player, intent), Reason):
-        return rig
-    held, carried = _cargo_of(rig), player.inventory
-    if intent.way == "stow":
-        slots = stowed_together(carried, world.rules) if intent.slot is None else [intent.slot]
-        if not (slots := [slot for slot in slots if slot < len(carried) and carried[slot]]):
-            return Reason.NOT_IN_INVENTORY
-        if refusal := check_working(rig):
-            return refusal
-        rest, filled = move_stacks(carried, slots, intent.amount, held, world.rules)
-        if filled == held:
-            return Reason.CONTAINER_FULL
-        player.inventory, rig.cargo = rest, filled
-    else:
-        if not (slots := [slot for slot, stack in enumerate(held) if stack and intent.slot in (None, slot)]):
-            return Reason.NOTHING_THERE
-        rest, filled = move_stacks(held, slots, intent.amount, carried, world.rules)
-        if rest == held:
-            return Reason.INVENTORY_FULL
-        player.inventory, rig.cargo = filled, rest
-    world.rigs.unsaved.add(rig)
-    for slot in [
-        player.slot,
-        *(slot for slot, opened in world.rigs.opened.items() if opened is rig and slot != player.slot),
-    ]:
-        if world.players[slot].final_place is None:
-            _show_cargo(world, world.players[slot], rig)
-    return None
-
-
-def _cargo_of(rig: Rig) -> Inventory:
-    """What a reload has left no room for stays until it is taken out."""
-    values = rig.type.values if rig.type else None
-    size = max(values["inventorysize"], _EJECTION_SLOTS * values["enableejectionseat"]) if values else 0
-    held = rig.cargo if len(rig.cargo) <= size else tuple(filter(None, rig.cargo))
-    return held + (None,) * (size - len(held))
-
-
-def _show_cargo(world: World, player: Player, rig: Rig) -> None:
-    world.rigs.opened[player.slot] = rig
-    world.rigs.told.pop(player.slot, None)
-    world.tell_once_stored(player, Cargo(rig.slot, _cargo_of(rig)))
 
 
 def _buy(world: World, player: Player, price: Sequence[Amount], most: int) -> int:
