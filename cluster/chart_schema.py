@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from cluster.configuration import holds
+from loadtest.fleet.scenarios import SCENARIOS
 from shared.settings import Settings
 
 Schema = dict[str, Any]
@@ -140,7 +141,7 @@ def render() -> str:
             pods=_whole(1),
             count=_whole(1),
             processes=_whole(1, 256),
-            scenario={"enum": ["helix", "waypoints", "flyers", "builders", "travellers"]},
+            scenario={"enum": [*SCENARIOS, "survivors"]},
             worlds=_whole(1, 2_000),
             durationSeconds=_whole(1),
             extraArgs=_list(_TEXT),
