@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
@@ -42,7 +41,7 @@ class PostgresTools:
             await database.close()
         if needs_galaxy and not has_galaxy:  # a backup of nothing would rotate the good ones away
             raise StarshardError("the database holds no galaxy")
-        wanted = replace(programs.PG_DUMP, usable_majors=range(major, major + 1), fetched_major=major)
+        wanted = programs.PG_DUMP.of_major(major)
         assert settings.postgres_url is not None
         return cls((await programs.locate(wanted, settings.cache_dir)).parent, settings.postgres_url.get_secret_value())
 

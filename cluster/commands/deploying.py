@@ -1,7 +1,6 @@
 """`starshard node`, `migrate` and `prepare`: the commands that an image and a chart need."""
 
 import asyncio
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -55,6 +54,6 @@ def prepare(
     warm_up(Cosmos(trial_galaxy()))
     assemble(Deliveries(), Deliveries())
     for major in postgres or ():
-        wanted = replace(programs.PG_DUMP, usable_majors=range(major, major + 1), fetched_major=major)
+        wanted = programs.PG_DUMP.of_major(major)
         asyncio.run(programs.locate(wanted, settings.cache_dir.absolute()))
     print(f"prepared {settings.cache_dir}")

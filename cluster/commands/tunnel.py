@@ -129,7 +129,7 @@ def _gateway(typed: str) -> httpx.URL:
 
 def _trusting(ca_file: Path | None) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=ca_file)
+        return ssl.create_default_context(cafile=ca_file and ca_file.expanduser())
     except OSError as error:
         cause = "it holds no certificate in PEM" if isinstance(error, ssl.SSLError) else error.strerror
         raise BadSettingError(f"--ca-file {ca_file}: {cause}") from None

@@ -5,7 +5,7 @@ import logging
 import secrets
 import socket
 import time
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +17,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from shared.errors import StarshardError
 from shared.settings import Settings
+from shared.tasks import spawn
 from world_shard.actor import ShardActor
 from world_shard.state import ShardState
 
@@ -98,7 +99,7 @@ class ShardPool:
         """For one that has gone silent. If it wakes it finds itself fenced, and logs that before it is ended."""
         if self.shards.pop(shard.name, None):
             self._abandoned.add(shard)
-            self._spawn(self._end_when_idle(shard))
+            spawn(self._tasks, self._end_when_idle(shard))
 
     async def _end_when_idle(self, shard: RemoteShard) -> None:
         with suppress(RayError, TimeoutError):
@@ -116,11 +117,11 @@ class ShardPool:
 
     def open(self, shard: RemoteShard, world: str, seen_epoch: int, from_living: bool) -> None:
         shard.opening, shard.changed_s = world, time.monotonic()
-        self._spawn(self._open(shard, world, seen_epoch, from_living))
+        spawn(self._tasks, self._open(shard, world, seen_epoch, from_living))
 
     def close_if_empty(self, shard: RemoteShard) -> None:
         shard.closing = True
-        self._spawn(self._close_if_empty(shard))
+        spawn(self._tasks, self._close_if_empty(shard))
 
     async def _close_if_empty(self, shard: RemoteShard) -> None:
         try:
@@ -144,14 +145,9 @@ class ShardPool:
         finally:
             shard.closing = False
 
-    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
     def _follow(self, shard: RemoteShard) -> None:
         self.shards[shard.name] = shard
-        self._spawn(self._watch(shard))
+        spawn(self._tasks, self._watch(shard))
 
     async def _open(self, shard: RemoteShard, world: str, seen_epoch: int, from_living: bool) -> None:
         try:

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cluster.local import locks
@@ -23,6 +23,9 @@ class Program:
     advice: str  # for when it cannot be fetched
     least_minors: tuple[tuple[int, int], ...] = ()  # by major, where not every one will do
     companion: str | None = None  # must lie beside it
+
+    def of_major(self, major: int) -> "Program":
+        return replace(self, usable_majors=range(major, major + 1), fetched_major=major)
 
 
 POSTGRES = Program("postgres", "postgresql", range(17, 1000), 18, "put it on PATH or give --postgres-url")
