@@ -14,7 +14,6 @@ from world_shard.sim.arms.layouts import ANYWHERE, GROUNDED, PLAYERS, STRIPS
 from world_shard.sim.arms.ray_kernels import (
     along,
     angles_of,
-    cell_of,
     entry,
     length_of,
     short_turn,
@@ -23,7 +22,7 @@ from world_shard.sim.arms.ray_kernels import (
 )
 from world_shard.sim.entities import ANIMAL, MACHINE, PLAYER, Records
 from world_shard.sim.life.stride_kernels import is_in_sight
-from world_shard.sim.occupancy import FLUID, Cells, probe, surface_under
+from world_shard.sim.occupancy import FLUID, Cells, cell_of, probe, surface_under
 from world_shard.sim.vehicles.attitude_kernels import turned
 
 Wholes = NDArray[np.int64]
