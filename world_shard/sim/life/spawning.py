@@ -11,6 +11,8 @@ from world_shard.sim.occupancy import FLUID, probe
 from world_shard.sim.world import World
 
 MOST_ANIMALS, MOST_MACHINES = 400, 300
+HERD, _HERD_BLOCKS = 12, 70
+"""No animal comes out for a player who has so many within that range, so a crowd is not overrun."""
 _ROUND_TICKS, _ROUND_S, _TRIES_PER_ROUND = 10, 0.5, 8
 _ANIMALS_PER_SPECIES = 10 / 3
 _ANIMAL_FACTORS = {"off": 0, "rare": 0.5, "normal": 1, "frequent": 1.5, "extreme": 2.5}
@@ -45,10 +47,10 @@ def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
         tries = int(len(hosts) * _ROUND_S / pause_s + dice.random())
         for _ in range(min(tries, cap - len(living), _TRIES_PER_ROUND)):
             near = world.entities.position(dice.choice(hosts))
-            if kind == ANIMAL:
-                _try(world, kind, dice.choice(life.animals), near, _ANIMAL_BLOCKS)
-            else:
+            if kind == MACHINE:
                 _try(world, kind, dice.choices(life.machines, life.machine_weights)[0], near, _MACHINE_BLOCKS)
+            elif len(world.entities.within(world.entities.slots_of(ANIMAL), world.torus, near, _HERD_BLOCKS)) < HERD:
+                _try(world, kind, dice.choice(life.animals), near, _ANIMAL_BLOCKS)
 
 
 def add_creature(world: World, kind: int, breed: int, position: Point, name: str = "") -> int:
