@@ -125,10 +125,14 @@ def encode_movers(
         # Columns take their far turns in rotation, which evens out the load.
         phase = turn + cx[first] + cz[first]
         end, slot, last = written + 6, first, first
+        west = south = np.inf
+        east = north = -np.inf
         while slot >= 0:
             if phase % REFRESH_EVERY == 0 or tick - records[slot]["moved_tick"] <= LINGER_TICKS:
                 _put_record(data, end, records, slot)
                 end, last = end + 8, slot
+                x, z = records[slot]["x"] - 16 * cx[first], records[slot]["z"] - 16 * cz[first]
+                west, east, south, north = min(west, x), max(east, x), min(south, z), max(north, z)
             slot = nexts[slot] - 1
         movers = (end - written - 6) // 8
         if movers == 0:
@@ -140,9 +144,9 @@ def encode_movers(
             for dz in range(-reach, reach + 1):
                 viewer = heads[_wrapped(cx[first] + dx, across), cz[first] + dz] - 1 if columns_in_sight(dx, dz) else -1
                 while viewer >= 0:
-                    # From the viewer to the nearest point of the movers' column.
-                    gap_x = max(abs(16 * (dx - cx[viewer]) + records[viewer]["x"] - 8) - 8, 0.0)
-                    gap_z = max(abs(16 * (dz - cz[viewer]) + records[viewer]["z"] - 8) - 8, 0.0)
+                    # From the viewer to the box round the movers, both as seen from the corner of their column.
+                    x, z = records[viewer]["x"] + 16 * (dx - cx[viewer]), records[viewer]["z"] + 16 * (dz - cz[viewer])
+                    gap_x, gap_z = max(west - x, x - east, 0.0), max(south - z, z - north, 0.0)
                     near = gap_x * gap_x + gap_z * gap_z <= NEAR_BLOCKS * NEAR_BLOCKS
                     if (far or near) and records[viewer]["kind"] == PLAYER and not (movers == 1 and viewer == last):
                         audience[listed] = viewer
