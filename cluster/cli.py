@@ -28,6 +28,7 @@ from cluster.commands.tunnel import tunnel
 from cluster.commands.up import up
 from cluster.configuration import BadSettingError
 from shared.errors import StarshardError
+from shared.garbage import collect_rarely
 
 app = typer.Typer(
     help="A block-based space game whose galaxy runs as a cluster.",
@@ -58,6 +59,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def main() -> None:
+    collect_rarely()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="starshard", standalone_mode=False))
     except typer.TyperException as error:

@@ -1,6 +1,11 @@
-"""Paces Python's collector for a process that holds a great many objects and must not pause."""
+"""Paces Python's collector for a process that holds a great many objects."""
 
 import gc
+
+
+def collect_rarely() -> None:
+    """For a process that is starting: nearly all that it makes is there to stay, so walking it is wasted."""
+    gc.set_threshold(100_000)
 
 
 def collect_in_small_steps(full_every: int) -> None:

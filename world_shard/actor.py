@@ -2,12 +2,14 @@
 
 import ray
 
+from shared.garbage import collect_rarely
 from shared.settings import Settings
 from world_shard.state import ShardState
 
 
 class ShardActor:
     def __init__(self, name: str, settings: Settings) -> None:
+        collect_rarely()
         # Here, so that the director, which imports this class, is spared the simulation and numba.
         from world_shard.shard import Shard
 
