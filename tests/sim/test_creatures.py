@@ -62,11 +62,11 @@ def test_creatures_come_out_round_players_up_to_a_cap_and_go_when_the_rule_is_of
     assert not kinds(ada)
 
 
-def test_a_crowd_brings_out_no_more_animals_than_a_herd():
-    game = Game("creative", rules={"animals": "extreme"}, species=[GRAZER] * 6)
-    ada, *_ = [game.join(f"p{n}", radius=4) for n in range(4)]
+def test_a_crowd_is_not_overrun_though_its_caps_are_higher():
+    game = Game("sandbox", rules={"animals": "extreme", "machines": "extreme"}, species=[GRAZER] * 6)
+    ada, *_ = [game.join(f"p{n}", radius=4) for n in range(8)]
     game.wait(30)
-    assert kinds(ada) == {"animal": 12}
+    assert kinds(ada) == {"animal": 12, "machine": 16}
 
 
 def test_a_machine_hunts_and_is_shot_down_for_its_drops_at_the_weapons_pace(meet):

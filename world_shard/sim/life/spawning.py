@@ -11,8 +11,8 @@ from world_shard.sim.occupancy import FLUID, probe
 from world_shard.sim.world import World
 
 MOST_ANIMALS, MOST_MACHINES = 400, 300
-HERD, _HERD_BLOCKS = 12, 70
-"""No animal comes out for a player who has so many within that range, so a crowd is not overrun."""
+_MOST_NEAR, _NEAR_BLOCKS = {ANIMAL: 12, MACHINE: 16}, 70
+"""None comes out for a player who has so many within that range, so a crowd is not overrun."""
 _ROUND_TICKS, _ROUND_S, _TRIES_PER_ROUND = 10, 0.5, 8
 _ANIMALS_PER_SPECIES = 10 / 3
 _ANIMAL_FACTORS = {"off": 0, "rare": 0.5, "normal": 1, "frequent": 1.5, "extreme": 2.5}
@@ -27,30 +27,32 @@ _SHORE_BLOCKS = 5
 def spawn_creatures(world: World, inbox: Inbox, outbox: Outbox) -> None:
     if world.tick % _ROUND_TICKS != 2 or world.facts.nature.is_void:
         return
-    life, preset, dice = world.wildlife, world.preset, world.dice
-    players = world.entities.slots_of(PLAYER)
+    life, preset, dice, entities = world.wildlife, world.preset, world.dice, world.entities
+    players = entities.slots_of(PLAYER)
     size = min(max(world.torus.width / _PLANET_BLOCKS, 0.5), 1)
     animals = (
         len(life.animals) * _ANIMALS_PER_SPECIES * _ANIMAL_FACTORS[preset.animals] * size * math.sqrt(len(players))
     )
     has_machines = bool(life.machines) and not preset.creative and world.saga.stage != "won"
     machines = _MACHINES_EACH[preset.machines] * len(players) * has_machines
-    on_foot = players[~world.entities.suits["aboard"][players]]
+    on_foot = players[~entities.suits["aboard"][players]]
     for kind, cap, hosts in (
         (ANIMAL, min(math.ceil(animals), MOST_ANIMALS), players),
         (MACHINE, min(machines, MOST_MACHINES), on_foot),
     ):
-        living = world.entities.slots_of(kind).tolist()
+        living = entities.slots_of(kind).tolist()
         for slot in living[2 * cap :]:  # the rule has been turned down
-            world.entities.remove(slot)
+            entities.remove(slot)
         pause_s = _MACHINE_S if kind == MACHINE else _SPARSE_S if len(living) < cap / 2 else _ANIMAL_S
         tries = int(len(hosts) * _ROUND_S / pause_s + dice.random())
         for _ in range(min(tries, cap - len(living), _TRIES_PER_ROUND)):
-            near = world.entities.position(dice.choice(hosts))
-            if kind == MACHINE:
-                _try(world, kind, dice.choices(life.machines, life.machine_weights)[0], near, _MACHINE_BLOCKS)
-            elif len(world.entities.within(world.entities.slots_of(ANIMAL), world.torus, near, _HERD_BLOCKS)) < HERD:
+            near = entities.position(dice.choice(hosts))
+            if len(entities.within(entities.slots_of(kind), world.torus, near, _NEAR_BLOCKS)) >= _MOST_NEAR[kind]:
+                continue
+            if kind == ANIMAL:
                 _try(world, kind, dice.choice(life.animals), near, _ANIMAL_BLOCKS)
+            else:
+                _try(world, kind, dice.choices(life.machines, life.machine_weights)[0], near, _MACHINE_BLOCKS)
 
 
 def add_creature(world: World, kind: int, breed: int, position: Point, name: str = "") -> int:
