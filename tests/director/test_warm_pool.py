@@ -18,7 +18,7 @@ def test_a_new_director_ends_no_shard_that_it_has_yet_to_hear_from(monkeypatch):
     monkeypatch.setattr(ray, "get_actor", lambda name: name)
     monkeypatch.setattr(ray, "kill", ended.append)
     pool = ShardPool(SETTINGS, None, None)
-    monkeypatch.setattr(pool, "_spawn", lambda watching: watching.close())
+    monkeypatch.setattr("cluster.director.shards.spawn", lambda _, watching: watching.close())
     pool.adopt()
     pool.shards |= {name: RemoteShard(name, name) for name in ("waits for a node", "waits too")}
 

@@ -51,22 +51,24 @@ DRILLS = f"UPDATE players SET inventory = jsonb_set(inventory, '{{0}}', '%s') WH
 
 
 @pytest.mark.parametrize(
-    ("tampering", "finding"),
+    ("tampering", "finding", "seed"),
     [
-        (f"DELETE FROM deltas WHERE {ONE_EDIT}", "edits_lost"),
-        (DRILLS % '["drill_3", 2, 0, -1, -1]', "items_duplicated"),
-        (DRILLS % "null", "items_lost"),
+        (f"DELETE FROM deltas WHERE {ONE_EDIT}", "edits_lost", 2),
+        (DRILLS % '["drill_3", 2, 0, -1, -1]', "items_duplicated", 5),
+        (DRILLS % "null", "items_lost", 6),
     ],
     ids=["edit dropped", "item doubled", "item lost"],
 )
-async def test_the_audit_fails_on_a_single_fault(cluster, tampering, finding):
+async def test_the_audit_fails_on_a_single_fault(cluster, tampering, finding, seed):
+    """These seeds lead over dry ground. Water that still flows would pass for others building, and excuse a section."""
+
     def tamper(bot):
         eventually(
             lambda: bot.ledger.world not in [w["id"] for w in admin(cluster, "GET", "/api/status").json()["worlds"]]
         )
         assert len(query(cluster.postgres_url, f"{tampering} RETURNING 1", bot.client.name)) == 1
 
-    plan = Plan(cluster.urls, 2, 2, "builders")
+    plan = Plan(cluster.urls, 2, 2, "builders", seed=seed)
     report = await run_fleet(plan, before_audit=lambda bots: asyncio.to_thread(tamper, bots[0]))
     found = {key: getattr(report, key) for key in ("edits_lost", "items_lost", "items_duplicated")}
     assert found == dict.fromkeys(found, 0) | {finding: 1}
