@@ -1,5 +1,6 @@
 """The `starshard` command: its subcommands, and how their errors reach the terminal."""
 
+import gc
 import sys
 from typing import NoReturn
 
@@ -70,3 +71,5 @@ def main() -> None:
         _fail(str(error), 1)
     except typer.Abort:
         _fail("cancelled", 1)
+    finally:
+        gc.freeze()  # or Python would walk every object before it exits

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from cluster.local.ray_environment import silent_ray_environment
+from cluster.local.ray_environment import QUIET_NODE, silent_ray_environment
 
 
 def main(host: str, head_address: str, cpus: str, temp_dir: Path) -> None:
@@ -17,7 +17,7 @@ def main(host: str, head_address: str, cpus: str, temp_dir: Path) -> None:
         role = ["--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={temp_dir}"]
     flags = [f"--node-ip-address={host}", f"--num-cpus={cpus}", "--num-gpus=0", '--resources={"TPU": 0}']
     flags += [f"--object-store-memory={80 << 20}", "--disable-usage-stats", "--block"]
-    environment = {**os.environ, **silent_ray_environment(temp_dir / f"home-{host}"), "RAY_enable_worker_prestart": "0"}
+    environment = {**os.environ, **silent_ray_environment(temp_dir / f"home-{host}"), **QUIET_NODE}
     os.execve(sys.executable, [sys.executable, "-P", "-m", "ray.scripts.scripts", "start", *role, *flags], environment)
 
 

@@ -22,7 +22,7 @@ class Patch(NamedTuple):
 def make_build(folder: Path, patches: Sequence[Patch]) -> Mapping[str, str]:
     """The environment in which `starshard`, and the shards of a Ray that it starts, are that build."""
     for package in _PACKAGES:
-        shutil.copytree(_ROOT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", "node_modules"))
+        shutil.copytree(_ROOT / package, folder / package, ignore=shutil.ignore_patterns("*.pyc.*", "node_modules"))
     for file, old, new in patches:
         path = folder / file
         text = path.read_text("utf-8") if path.exists() else ""
