@@ -20,7 +20,7 @@ test: install
 	$(if $(ARGS),,$(BIN)/starshard prepare)
 	$(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadgroup --no-loadscope-reorder)
 
-# The full form of each fault. It takes about an hour.
+# With the slowest tests, and each fault at full size. It takes hours.
 test-long: install
 	STARSHARD_LONG=1 $(BIN)/pytest $(ARGS)
 

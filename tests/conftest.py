@@ -57,5 +57,5 @@ def redis_url(redis_server: Server) -> str:
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[LocalCluster]:
     """A running `starshard up`, shared by the tests of one module."""
-    with LocalCluster(tmp_path_factory.mktemp("cluster"), "--seed=1", "--preset=sandbox") as running:
+    with LocalCluster(tmp_path_factory.mktemp("cluster"), "--seed=1", "--preset=sandbox", "--warm-shards=1") as running:
         yield running

@@ -18,8 +18,7 @@ from cluster.director.loop import OPENING_EVENT
 from cluster.local.data_folder import ProcessRecord, RunState
 from loadtest.chaos.network import in_namespace
 from loadtest.own_cluster import STARSHARD
-
-LONG = pytest.mark.skipif(not os.environ.get("STARSHARD_LONG"), reason="in `make test-long`")
+from tests.length import long_only
 
 
 def bench(name, peers, *flags):
@@ -59,12 +58,13 @@ def test_the_movers_of_the_tick_benchmark_get_where_they_walk(tmp_path):
     assert all(point["megabytes_per_s"] > 0 for point in result["points"])
 
 
+@long_only
 def test_an_aged_world_shows_its_deltas(tmp_path):
     code, result = bench("age", tmp_path)
     assert (code, result["deltas"], result["deltas_seen"]) == (0, 200_000, 200)
 
 
-@LONG
+@long_only
 def test_both_transports_lose_real_packets(tmp_path):
     if in_namespace(["true"]) is None:
         pytest.skip("this system allows no network namespaces")
@@ -75,7 +75,7 @@ def test_both_transports_lose_real_packets(tmp_path):
     assert all(point["answer_ms_p50"] > 40 for point in result["points"])
 
 
-@LONG
+@long_only
 @pytest.mark.parametrize(
     "name", ["crowd", "surge", "build", "worlds", "launches", "flood", "gateways", "memory", "curve", "browser"]
 )

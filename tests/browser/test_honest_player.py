@@ -9,7 +9,7 @@ import pytest
 
 from loadtest import connect
 from loadtest.own_cluster import LocalCluster
-from tests.faults.conftest import LONG
+from tests.length import LONG
 from tests.wire import TOKEN, eventually, fresh_name, query
 from tests.worldgen.worlds import CONTENT, IDS, is_any, read_box
 from worldgen.galaxy import generate_galaxy

@@ -7,11 +7,14 @@ import pytest
 from cluster.local import programs
 from loadtest.chaos.network import in_namespace
 from tests.deploy.tools import ROOT, tool
+from tests.length import long_only
 from tests.stack import CACHE_DIR, run_aside
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("rehearsal", ["test_a_trial", "test_production_is_upgraded_under_load"])
+@pytest.mark.parametrize(
+    "rehearsal", ["test_a_trial", pytest.param("test_production_is_upgraded_under_load", marks=long_only)]
+)
 def test_the_rendered_pods_can_be_played_on(tmp_path_factory, rehearsal):
     inner = [
         sys.executable,

@@ -18,7 +18,7 @@ from loadtest.fleet.plan import Plan
 from loadtest.fleet.run import run_fleet
 from loadtest.own_cluster import STARSHARD, LocalCluster
 from shared.content import load_content
-from tests.faults.conftest import LONG
+from tests.length import LONG
 from tests.packs.made import picture, tank_files, zip_of
 from tests.stack import run_aside
 from tests.wire import TOKEN, Wire, admin, eventually, query
@@ -123,12 +123,12 @@ def test_a_restore_makes_a_data_folder_which_can_be_backed_up_while_stopped(back
     assert "players: " in starshard("restore", backups["local"], "--data", tmp_path / "data")
     assert json.loads((tmp_path / "data/galaxy.json").read_text())["seed"] == 1
     assert "it restores players" in starshard("backup", tmp_path / "again", "--data", tmp_path / "data", "--verify")
-    with LocalCluster(tmp_path / "data") as restored:
+    with LocalCluster(tmp_path / "data", "--warm-shards=1") as restored:
         check_mark(restored, mark)
 
 
 def test_a_running_cluster_that_nobody_has_joined_takes_a_restore_and_starts_afresh(backups, mark, tmp_path):
-    with LocalCluster(tmp_path, "--seed=2", "--systems=2") as empty:
+    with LocalCluster(tmp_path, "--seed=2", "--systems=2", "--warm-shards=1") as empty:
         starshard("restore", backups["remote"], *remotely(empty))
         eventually(lambda: {"gateway is back", "director is back"} <= set(empty.output))
         check_mark(empty, mark)

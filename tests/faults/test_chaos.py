@@ -1,4 +1,4 @@
-"""Every fault of `starshard chaos` in a short form, or with STARSHARD_LONG as the command runs it by default."""
+"""The faults of `starshard chaos` in a short form, or with STARSHARD_LONG as the command runs them by default."""
 
 import os
 import subprocess
@@ -12,13 +12,15 @@ from loadtest.chaos.runs import FAULTS
 from loadtest.chaos.testbed import is_running, kill_tree, wait_for
 from loadtest.own_cluster import STARSHARD
 from tests.faults.chaos import SHORT, SHORT_SURVIVAL, SHORT_TRADE, chaos
-from tests.faults.conftest import LONG
+from tests.length import LONG
 
 pytestmark = pytest.mark.timeout(7200 if LONG else 1800)
 STRIKING = [name for name in FAULTS if name != "nothing"]
 AMONG_SURVIVORS = STRIKING if LONG else ["kill-shard", "kill-gateway"]
 AMONG_TRADERS = STRIKING if LONG else ["kill-shard"]
-AMONG_BUILDERS = STRIKING if LONG else [name for name in STRIKING if name not in AMONG_SURVIVORS]
+# Each has a near twin that CI does run: kill-node, stop-postgres, and the killed head in `tests/local`.
+TWINS = ["stop-node", "freeze-postgres", "kill-ray"]
+AMONG_BUILDERS = STRIKING if LONG else [name for name in STRIKING if name not in AMONG_SURVIVORS + TWINS]
 
 
 @pytest.fixture(scope="module")

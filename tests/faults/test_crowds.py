@@ -18,7 +18,7 @@ from websockets.uri import parse_uri
 
 from loadtest import connect
 from loadtest.own_cluster import LocalCluster
-from tests.faults.conftest import LONG
+from tests.length import LONG
 from tests.wire import TOKEN, admin, eventually, fresh_name
 
 pytestmark = pytest.mark.timeout(1800 if LONG else 300)

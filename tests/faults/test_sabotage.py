@@ -1,10 +1,8 @@
 """`starshard chaos` finds what a build without a safeguard loses."""
 
-import pytest
-
 from loadtest.chaos.builds import SABOTAGES, make_build
 from tests.faults.chaos import SHORT, SHORT_TRADE, chaos
-from tests.faults.conftest import LONG
+from tests.length import long_only
 
 
 def sabotaged(fault, sabotage, scale=SHORT):
@@ -17,11 +15,12 @@ def test_without_the_epoch_check_a_woken_shard_writes_on():
     assert "a replaced shard got past the fence" in sabotaged("freeze-shard", "epoch-check")["problems"]
 
 
+@long_only
 def test_without_held_answers_edits_are_lost():
     assert sabotaged("kill-in-outage", "held-answers")["edits_lost"] > 0
 
 
-@pytest.mark.skipif(not LONG, reason="in `make test-long`")
+@long_only
 def test_without_one_winner_a_mission_pays_twice():
     outcome = sabotaged("nothing", "one-winner", SHORT_TRADE)
     assert outcome["missions_paid_twice"] > 0

@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from loadtest.own_cluster import LocalCluster
-from tests.faults.conftest import LONG
+from tests.length import LONG
 from tests.wire import Wire, admin, eventually, query
 
 WORLDS = 10 if LONG else 2
@@ -44,7 +44,7 @@ def build(wire):
 
 @pytest.mark.timeout(600)
 def test_a_stop_waits_for_the_last_saves_and_a_start_finds_everything(tmp_path):
-    cluster = LocalCluster(tmp_path, "--seed=1", "--stop-timeout-s=8")
+    cluster = LocalCluster(tmp_path, "--seed=1", "--stop-timeout-s=8", "--warm-shards=1")
     with cluster:
         worlds = [body["id"] for body in admin(cluster, "GET", "/api/bodies").json()[:WORLDS]]
         untouched = [Wire(cluster.url).enter(start_world=world, start_at=[100, 100]) for world in worlds]

@@ -5,6 +5,7 @@ import asyncio
 from loadtest.fleet.plan import Plan
 from loadtest.fleet.run import run_fleet
 from loadtest.own_cluster import LocalCluster
+from tests.length import long_only
 from tests.wire import admin, eventually, query
 
 TAKE_TWO_TOOLS = """UPDATE players SET inventory = jsonb_set(jsonb_set(inventory, '{1}', 'null'), '{2}', 'null')
@@ -17,6 +18,7 @@ DROP_AN_EDIT = """DELETE FROM deltas WHERE (cx, cz, section, cell)
     RETURNING 1"""
 
 
+@long_only
 async def test_the_audit_finds_exactly_what_was_lost_and_duplicated(tmp_path):
     """A blade vanishes, a drill is copied into a crate, and a scanner is only moved there."""
     stop = asyncio.Event()

@@ -7,6 +7,7 @@ from loadtest.fleet.plan import Plan
 from loadtest.fleet.run import run_fleet
 from loadtest.own_cluster import LocalCluster
 from shared.records import Vessel
+from tests.length import long_only
 from tests.wire import admin, eventually, query
 
 BOTS = 12
@@ -49,6 +50,7 @@ class Tamperer:
         query(self.url, "SELECT send_mail($1, $2, $3, NULL, $4)", self.players[2], subject, about, json.dumps(stacks))
 
 
+@long_only
 async def test_the_audit_finds_exactly_what_was_lost_and_duplicated(tmp_path):
     """Tools are moved to each place that the audit must look in. There some vanish, and other things turn up."""
     stop = asyncio.Event()

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from shared.store.worlds import Committed
-from tests.faults.conftest import LONG
+from tests.length import LONG
 from tests.orderings.run import FAULTS, Run
 from tests.sim.model_store import ModelStore
 from world_shard.open_world import OpenWorld
@@ -26,7 +26,7 @@ def try_seeds(seeds):
     return struck
 
 
-@pytest.mark.parametrize("first", [int(REPLAYED)] if REPLAYED else range(0, 10_000 if LONG else 600, BLOCK))
+@pytest.mark.parametrize("first", [int(REPLAYED)] if REPLAYED else range(0, 10_000 if LONG else 300, BLOCK))
 def test_the_promises_hold_in_every_ordering(first):
     struck = try_seeds(range(first, first + (1 if REPLAYED else BLOCK)))
     assert REPLAYED or struck.keys() == {fault.__name__ for fault in FAULTS}

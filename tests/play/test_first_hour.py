@@ -26,7 +26,7 @@ MOVED_ON = Reason.OUT_OF_REACH, Reason.OUT_OF_SIGHT, Reason.NOTHING_THERE, Reaso
 
 @pytest.fixture
 def galaxy(tmp_path):
-    with LocalCluster(tmp_path, "--seed=1", "--preset=coop", "--warm-shards=2") as running:
+    with LocalCluster(tmp_path, "--seed=1", "--preset=coop", "--warm-shards=1") as running:
         yield running
 
 

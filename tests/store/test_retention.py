@@ -1,5 +1,4 @@
 import asyncio
-import os
 from datetime import timedelta
 
 import pytest
@@ -11,10 +10,11 @@ from shared.store.history import block_history, item_history
 from shared.store.retention import move_window, prune_step, window_start
 from shared.store.rollbacks import RollbackRefusedError
 from shared.store.selection import Selection
+from tests.length import LONG
 from tests.store.building import STONE, Operator, Site, clock
 
 ADA, SPOT, HOUR_S = 1, (1, 2, 3), 3600
-TOGGLES = 100_000 if os.environ.get("STARSHARD_LONG") == "1" else 10_000
+TOGGLES = 100_000 if LONG else 10_000
 
 
 async def let_pass(database, hours):
