@@ -56,10 +56,9 @@ export class Controls {
     const isOn = (code: string) => this.held.has(code) || this.pressed.has(code);
     const axis = (plus: string, minus: string) => Number(isOn(plus)) - Number(isOn(minus));
     const turn = ARROW_DEGREES_PER_S * elapsedS;
-    this.onLook(
-      axis("ArrowRight", "ArrowLeft") * turn * this.spare("ArrowLeft"),
-      axis("ArrowUp", "ArrowDown") * turn * this.spare("ArrowUp"),
-    );
+    // An arrow turns the view unless it has been given another job.
+    const arrow = (code: string) => (isOn(code) && !actionOf(this.settings, code, this.isSeated()) ? turn : 0);
+    this.onLook(arrow("ArrowRight") - arrow("ArrowLeft"), arrow("ArrowUp") - arrow("ArrowDown"));
     const { keys, autojump } = this.settings;
     const [ahead, right, yaw] = [
       axis(keys.forward, keys.back),
@@ -81,11 +80,6 @@ export class Controls {
     };
     this.pressed.clear();
     return reading;
-  }
-
-  /** Arrows turn the view unless they have been given another job. */
-  private spare(code: string): number {
-    return actionOf(this.settings, code, this.isSeated()) ? 0 : 1;
   }
 
   private press(code: string): void {
