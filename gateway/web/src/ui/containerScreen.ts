@@ -1,7 +1,7 @@
 /** A container beside the player's inventory. It shows only what the server has stored. */
 
 import type { Game } from "../game";
-import { HOTBAR_SLOTS, stackOf } from "../play/inventory";
+import { stackOf } from "../play/inventory";
 import { type BlockType, type Contents, INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import type { Point } from "../world/torus";
@@ -68,10 +68,7 @@ export function containerScreen(game: Game, view: View, spot: Point, block: Bloc
       el(
         "section",
         {},
-        el("h3", {}, say("ui.inventory.backpack")),
-        el("div.slots", {}, ...carried.buttons.slice(HOTBAR_SLOTS)),
-        el("h3", {}, say("ui.inventory.hotbar")),
-        el("div.slots", {}, ...carried.buttons.slice(0, HOTBAR_SLOTS)),
+        ...carried.grids,
         el("p.dim", {}, say("ui.container.hint"), block.use === "hold" && ` ${say("ui.container.hold")}`),
         status,
       ),

@@ -2,7 +2,6 @@
 
 import type { Game } from "../game";
 import type { OnAnswer } from "../net/numbered";
-import { HOTBAR_SLOTS } from "../play/inventory";
 import { INVENTORY_SLOTS } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { el, fill } from "./dom";
@@ -48,15 +47,7 @@ export function inventoryScreen(game: Game, view: View): Screen {
     element.ondrop = () => picked !== null && move(picked, slot, 1);
   }
   pick(null);
-  const grids = el(
-    "section",
-    {},
-    el("h3", {}, say("ui.inventory.backpack")),
-    el("div.slots", {}, ...slots.buttons.slice(HOTBAR_SLOTS)),
-    el("h3", {}, say("ui.inventory.hotbar")),
-    el("div.slots", {}, ...slots.buttons.slice(0, HOTBAR_SLOTS)),
-    status,
-  );
+  const grids = el("section", {}, ...slots.grids, status);
   const update = () => slots.update(picked) && pick(picked);
   return {
     name: "inventory",

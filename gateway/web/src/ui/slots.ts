@@ -2,7 +2,7 @@
 
 import type { Game } from "../game";
 import type { Index } from "../packs/index";
-import type { Inventory } from "../play/inventory";
+import { HOTBAR_SLOTS, type Inventory } from "../play/inventory";
 import { SHAPES } from "../protocol/messages.gen";
 import type { View } from "../render/view";
 import { el, fill } from "./dom";
@@ -22,6 +22,16 @@ export class Slots {
     private readonly source: Pick<Inventory, "version" | "at"> = game.inventory,
   ) {
     this.buttons = Array.from({ length: count }, () => el("button.slot", { type: "button" }));
+  }
+
+  /** Of a whole inventory: the backpack and the hotbar, each under its heading. */
+  get grids(): HTMLElement[] {
+    return [
+      el("h3", {}, say("ui.inventory.backpack")),
+      el("div.slots", {}, ...this.buttons.slice(HOTBAR_SLOTS)),
+      el("h3", {}, say("ui.inventory.hotbar")),
+      el("div.slots", {}, ...this.buttons.slice(0, HOTBAR_SLOTS)),
+    ];
   }
 
   /** Returns whether the inventory has changed. */

@@ -1,7 +1,7 @@
 /** One rig's state, supplies and cargo, beside the player's inventory. */
 
 import type { Game } from "../../game";
-import { HOTBAR_SLOTS, stackOf } from "../../play/inventory";
+import { stackOf } from "../../play/inventory";
 import {
   type Cargo,
   FUEL_ITEM,
@@ -77,15 +77,7 @@ export function rigScreen(game: Game, view: View, rig: Rig, close: () => void): 
     redraw();
   };
   tend("open");
-  const pack = el(
-    "section",
-    {},
-    hold,
-    el("h3", {}, say("ui.inventory.backpack")),
-    el("div.slots", {}, ...carried.buttons.slice(HOTBAR_SLOTS)),
-    el("h3", {}, say("ui.inventory.hotbar")),
-    el("div.slots", {}, ...carried.buttons.slice(0, HOTBAR_SLOTS)),
-  );
+  const pack = el("section", {}, hold, ...carried.grids);
   const content = [el("div.columns.garage", {}, state, pack), outcome.root];
   return { name: "inventory", title: titleOfRig(rig), content, update };
 }
