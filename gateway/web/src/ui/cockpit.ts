@@ -35,7 +35,7 @@ import { Garage } from "./rigs/garage";
 import { Screens } from "./screens";
 import { settingsScreen } from "./settingsScreen";
 import { Uses } from "./using";
-import { listOf, nameOf, say, textOf } from "./words";
+import { listOfBlocks, nameOf, say, textOf } from "./words";
 
 /** These answer a deed and show over the hotbar. Any other `reply` answers a command, and shows in the chat. */
 const PASSING_REPLIES = [
@@ -264,9 +264,7 @@ export class Cockpit {
 }
 
 function describeOres({ catalogue }: Game, cells: Ores["cells"]): string {
-  const counts = new Map<string, number>();
-  for (const { key } of cells.map((cell) => catalogue.block(cell[3]))) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const items = listOf([...counts], (key) => nameOf("block", key));
+  const items = listOfBlocks(cells.map((cell) => catalogue.block(cell[3]).key));
   return cells.length ? say("ui.ores", { items }) : say("ui.ores.none");
 }
 

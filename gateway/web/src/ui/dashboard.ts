@@ -9,7 +9,7 @@ import { titleOfPlace } from "./craftNames";
 import { el, fill } from "./dom";
 import { Gauge } from "./gauges";
 import { keyNames } from "./keyNames";
-import { listOf, nameOf, say } from "./words";
+import { listOfBlocks, nameOf, say } from "./words";
 
 const LOW_HULL = 30;
 
@@ -71,11 +71,8 @@ export class Dashboard {
         keys.autopilot,
         say(course.isAutomatic ? "ui.flight.by_hand" : "ui.flight.automatic", { name: titleOfPlace(target) }),
       ]);
-    const gaps = new Map<string, number>();
-    for (const { key } of gapsOf(this.game).map((cell) => catalogue.block(cell[3])))
-      gaps.set(key, (gaps.get(key) ?? 0) + 1);
-    if (gaps.size && wreckAt(this.game))
-      offers.push(["", say("ui.flight.gaps", { items: listOf([...gaps], (key) => nameOf("block", key)) })]);
+    const gaps = gapsOf(this.game).map((cell) => catalogue.block(cell[3]).key);
+    if (gaps.length && wreckAt(this.game)) offers.push(["", say("ui.flight.gaps", { items: listOfBlocks(gaps) })]);
     return offers;
   }
 }

@@ -58,6 +58,13 @@ export function listOf(amounts: Array<[string, number]>, name = (item: string) =
   return amounts.map(([item, amount]) => `${amount} × ${name(item)}`).join(", ");
 }
 
+/** keys: one for each block, so that a kind is counted as often as it is there. */
+export function listOfBlocks(keys: string[]): string {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return listOf([...counts], (key) => nameOf("block", key));
+}
+
 /** As it is compared in a search. */
 export function folded(text: string): string {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
