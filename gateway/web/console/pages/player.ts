@@ -1,5 +1,6 @@
 /** One player, and all that can be done about them. */
 
+import { recoveryCode } from "../../src/store/identity";
 import { type Child, el, fill } from "../../src/ui/dom";
 import { call, download, get, may } from "../api";
 import {
@@ -131,10 +132,7 @@ function account(name: string, path: string): HTMLElement {
   const shown = el("div");
   const reset = async () => {
     const { token } = await call<{ token: string }>("POST", `${path}/token`);
-    fill(
-      shown,
-      ...secret(token.replace(/(.{4})(?=.)/g, "$1-"), "Give them this recovery code. It is not shown again."),
-    );
+    fill(shown, ...secret(recoveryCode(token), "Give them this recovery code. It is not shown again."));
   };
   const erase = async () => {
     await call("DELETE", path);
