@@ -44,7 +44,7 @@ export class Effects {
     dispatch.on("died", () => this.synth.tone("sine", 440, 55, 0.3, 1.4));
     dispatch.on("struck", ({ by }) => by === game.session.entered?.entity && this.synth.rustle(500, 0.5, 0.1));
     dispatch.on("flash", ({ effect, at }) => {
-      const blocks = Math.hypot(...game.streaming.terrain.torus.offset(game.walker.eye, at));
+      const blocks = game.streaming.terrain.torus.distance(game.walker.eye, at);
       const loudness = Math.min(4 / blocks, 1);
       if (effect === "blast") this.synth.rustle(120, loudness, 0.9);
       else this.synth.tone("sine", 300, 1200, 0.15 * loudness, 0.5);

@@ -163,7 +163,7 @@ export class RigSounds {
 
   private blocksTo(at: Point): number {
     const { streaming, rigs, walker } = this.game;
-    return Math.hypot(...streaming.terrain.torus.offset(rigs.own?.pose.at ?? walker.eye, at));
+    return streaming.terrain.torus.distance(rigs.own?.pose.at ?? walker.eye, at);
   }
 
   private loudnessAt(at: Point, reach: number): number {

@@ -20,10 +20,7 @@ export class ShipSounds {
     session.dispatch.on("struck", ({ entity, health }) => {
       const victim = others.lastSeen(entity);
       if (!game.isInSpace || !victim || victim.kind === "player") return;
-      const loudness = Math.min(
-        NEAR_BLOCKS / Math.hypot(...streaming.terrain.torus.offset(walker.eye, victim.position)),
-        1,
-      );
+      const loudness = Math.min(NEAR_BLOCKS / streaming.terrain.torus.distance(walker.eye, victim.position), 1);
       if (health <= 0) synth.rustle(110, loudness, 1.6);
       else if (!others.isOwnShip(victim)) synth.rustle(700, 0.3 * loudness, 0.15);
       else if (voyage.flight.shield > 0) synth.tone("sine", 520, 180, 0.2, 0.35);

@@ -63,7 +63,7 @@ export class Prediction {
     this.earlier = { ...this.hull, x: x - vx, y: y - vy, z: z - vz };
     [this.motion, this.pending] = [motion, this.pending.filter(({ count }) => count > motion.count)];
     for (const steer of this.pending) this.step(steer, setting);
-    this.missedBlocks = was ? Math.hypot(...torus.offset(poseOf(was).at, poseOf(this.hull).at)) : 0;
+    this.missedBlocks = was ? torus.distance(poseOf(was).at, poseOf(this.hull).at) : 0;
     this.lag = { at: [0, 0, 0], turn: new Quaternion(), turret: 0 };
     const now = this.poseAt(share, torus);
     if (!shown || !now || this.missedBlocks > EASED_BLOCKS) return;

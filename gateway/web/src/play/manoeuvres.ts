@@ -88,5 +88,5 @@ function docking(game: Surroundings): Manoeuvre[] {
 }
 
 function blocksTo({ streaming, walker }: Surroundings, place: Point): number {
-  return Math.hypot(...streaming.terrain.torus.offset(walker.body.position, place));
+  return streaming.terrain.torus.distance(walker.body.position, place);
 }

@@ -80,7 +80,7 @@ export class Means {
     );
     this.board = boards.at(-1) ?? null;
     this.standingBoards = boards.filter((spot) => !streaming.terrain.isOverlaid(spot)).reverse();
-    const blocksTo = (there: Point) => Math.hypot(...streaming.terrain.torus.offset(position, there));
+    const blocksTo = (there: Point) => streaming.terrain.torus.distance(position, there);
     this.vendors = others
       .ofKind("vendor", "trader")
       .filter((other) => blocksTo(other.position) <= (other.kind === "trader" ? TRADER_BLOCKS : VENDOR_BLOCKS) + 1)

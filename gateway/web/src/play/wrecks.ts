@@ -8,7 +8,7 @@ export function wreckAt({
   streaming,
   walker,
 }: Pick<Game, "survey" | "streaming" | "walker">): Site | undefined {
-  const blocksTo = ({ at }: Site) => Math.hypot(...streaming.terrain.torus.offset(walker.body.position, at));
+  const blocksTo = ({ at }: Site) => streaming.terrain.torus.distance(walker.body.position, at);
   return survey.sites.find(
     (site) => site.kind === "wreck" && !survey.spent.has(site) && blocksTo(site) <= WRECK_BLOCKS,
   );

@@ -65,7 +65,7 @@ export class Gunfire {
   /** The server does not say whose tractor it is, so it is taken for the nearest ship's. */
   private tow(at: Point): void {
     const { others, streaming } = this.game;
-    const blocksTo = (place: Point) => Math.hypot(...streaming.terrain.torus.offset(at, place));
+    const blocksTo = (place: Point) => streaming.terrain.torus.distance(at, place);
     const [nearest] = others
       .ofKind("craft")
       .map((craft) => this.placeOf(craft))

@@ -25,9 +25,7 @@ export class Approaches {
     return others
       .ofKind("player")
       .filter(({ name }) => name !== session.welcome?.name)
-      .filter(
-        ({ position }) => Math.hypot(...streaming.terrain.torus.offset(walker.body.position, position)) <= TRADE_BLOCKS,
-      );
+      .filter(({ position }) => streaming.terrain.torus.distance(walker.body.position, position) <= TRADE_BLOCKS);
   }
 
   /** Empty if it is not known. */

@@ -21,7 +21,7 @@ const UNTAMEABLE = ["water", "lava"];
 
 export function meetingWith(game: Game, { other }: Pick<Encounter, "other">): Meeting | null {
   const { hands, suit, session, streaming, walker, survey, belongings } = game;
-  const blocks = Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position));
+  const blocks = streaming.terrain.torus.distance(walker.body.position, other.position);
   const [{ kind }, isOwn] = [other, other.name === session.welcome?.name];
   const isTameable = !UNTAMEABLE.includes(survey.species.get(other.model)?.habitat ?? "");
   const mayTame =

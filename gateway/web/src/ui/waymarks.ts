@@ -105,10 +105,7 @@ export class Waymarks {
         return {
           at: other.position,
           label: others.isOwnShip(other) ? nameOf("ui.marker", "ship") : titleOf(game, other),
-          blocks: Math.max(
-            Math.hypot(...streaming.terrain.torus.offset(walker.body.position, other.position)) - size / 2,
-            0,
-          ),
+          blocks: Math.max(streaming.terrain.torus.distance(walker.body.position, other.position) - size / 2, 0),
           colour: other === gunnery.prey ? "#ff3a28" : BLIP_COLOURS[other.kind],
           size: 1.3 * (size || (other.kind === "salvage" ? 3 : SHIP_BLOCKS)),
           isFramed: isSighted,

@@ -32,6 +32,10 @@ export class Torus {
     return [shortWay(to[0] - from[0], this.width), to[1] - from[1], shortWay(to[2] - from[2], this.depth)];
   }
 
+  distance(from: Point, to: Point): number {
+    return Math.hypot(...this.offset(from, to));
+  }
+
   /** One number for a column, whether or not it is given wrapped. */
   columnKey(cx: number, cz: number): number {
     return modulo(cx, this.across) * this.deep + modulo(cz, this.deep);

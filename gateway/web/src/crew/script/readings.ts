@@ -86,7 +86,7 @@ export function readingsOf(
     },
     ...{ hp_per: 100 * figures.hp_rto, throttle: 100 * pose.throttle, reload_per: 100 * (1 - waiting) },
     ...{ reload_sec: arms.wait_ticks * TICK_S, mortar_dist: figures.mt_dist, uav_dist: Math.hypot(dx, dz) },
-    ...{ ...byAxis("tvm_pos", torus.wrap(missile)), tvm_diff: Math.hypot(...torus.offset(pose.at, missile)) },
+    ...{ ...byAxis("tvm_pos", torus.wrap(missile)), tvm_diff: torus.distance(pose.at, missile) },
     ...{ yaw: modulo(pose.yaw + 180, 360), plyr_yaw: modulo(view.yaw + 180, 360) },
     ...{ pitch: -pose.pitch, plyr_pitch: -view.pitch },
   };

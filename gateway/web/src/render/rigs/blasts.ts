@@ -23,7 +23,7 @@ export class Blasts {
 
   update({ elapsedS, eye, sightBlocks }: Frame): void {
     for (const rig of this.game.rigs.all.values()) {
-      if (Math.hypot(...this.game.streaming.terrain.torus.offset(eye, rig.pose.at)) > sightBlocks) continue;
+      if (this.game.streaming.terrain.torus.distance(eye, rig.pose.at) > sightBlocks) continue;
       if (rig.health < SMOKING_HEALTH && rig.type) this.smoulder(rig, elapsedS);
       if (rig.type?.values.float && Math.hypot(...rig.velocity) > LEAST_WAKE_SPEED) this.wake(rig, elapsedS);
     }

@@ -62,7 +62,7 @@ export class Ordnance {
       const [{ kind, key }, { torus }] = [flight.shot, streaming.terrain];
       const from = this.drawn.get(flight) ?? flight.shot.at;
       this.drawn.set(flight, flight.at);
-      if (Math.hypot(...torus.offset(frame.eye, flight.at)) > 2 * frame.sightBlocks) continue;
+      if (torus.distance(frame.eye, flight.at) > 2 * frame.sightBlocks) continue;
       const [way, weapon] = [torus.offset(flight.at, from), packs.index.weapons.get(key)];
       if (kind === "flare") this.flare(flight, way, frame);
       else if (kind === "throwable") this.throwable(flight, frame);
@@ -88,7 +88,7 @@ export class Ordnance {
   }
 
   private trace(at: Point, { shot, velocity, ageTicks }: Flight, weapon: WeaponValues | undefined): void {
-    const flown = at === shot.at ? 0 : Math.hypot(...this.game.streaming.terrain.torus.offset(shot.at, at));
+    const flown = at === shot.at ? 0 : this.game.streaming.terrain.torus.distance(shot.at, at);
     const length = Math.min(Math.hypot(...velocity), LONGEST_TRACER_BLOCKS, ageTicks < 2 ? flown : Infinity);
     const colour = colourOf(weapon?.bulletcolor, TRACER);
     this.particles.gleam(at, withLength(velocity, -length), weapon?.explosion ? 0.14 : 0.08, colour);

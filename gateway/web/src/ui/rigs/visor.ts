@@ -38,7 +38,7 @@ export class Visor {
     if (approach.isRanging) this.drawRangefinder();
     if (berth) this.drawSeat(berth);
     for (const [sort, ...at] of dials.marks.slice(0, MOST_MARKS)) {
-      const blocks = Math.hypot(...streaming.terrain.torus.offset(walker.eye, at));
+      const blocks = streaming.terrain.torus.distance(walker.eye, at);
       this.drawAt(along(at, [0, 1, 0], sort === "block" ? 0 : 2), sort === "block" ? AMBER : RED, () => {
         this.painter.line(0, -3, -3, -9, 3, -9, 0, -3);
         this.painter.write(blocks.toFixed(0), 0, -18);
