@@ -82,6 +82,7 @@ class LinkServer:
             )
 
     def close(self, crashed: bool) -> None:
+        self.on_hand_over = lambda: None  # or the cycle would keep the closed world until a full collection
         if self._server is not None:
             self._server.close()
             self._server = None
