@@ -4,7 +4,7 @@ import gc
 
 
 def collect_rarely() -> None:
-    """For a process that is starting: nearly all that it makes is there to stay, so walking it is wasted."""
+    """Nearly all that a starting process makes is there to stay. The pace holds until another is set."""
     gc.set_threshold(100_000)
 
 
