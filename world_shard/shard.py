@@ -143,6 +143,7 @@ class Shard:
             told.exception("world failed", tick=running.world.tick, system=running.times.running)
         told.info(f"world {ending}")
         links.close(crashed=ending == "crashed")
+        running.world.plugins = None  # their host holds the world, and a cycle is freed late
         self._running = None
         self._announce(replace(self._state, world=None, ended=(claim.world, claim.epoch, ending)))
         asyncio.get_running_loop().call_later(0.5, self._collect)
