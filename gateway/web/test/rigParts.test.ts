@@ -7,6 +7,7 @@ import { block, piecesOf } from "../src/render/rigs/shapes";
 import { standInFor } from "../src/render/rigs/standIns/standIn";
 import { jointsOf, placeJoints } from "../src/rigs/joints";
 import { Track } from "../src/rigs/track";
+import { withinArc } from "../src/rigs/works";
 import type { Point } from "../src/world/torus";
 import { mountOf, partOf, RIG, RigScene, typeOf } from "./rigScene";
 import { dice } from "./scene";
@@ -111,7 +112,7 @@ describe("a weapon", () => {
   });
 
   test("follows its user's view at 15 degrees a tick, within its limits", () => {
-    const scene = new RigScene(typeOf(armed({ max_yaw: 90, max_pitch: 30 })), { yaw: 20 }, { crew: [0] });
+    const scene = new RigScene(typeOf(armed({ min_yaw: -90, max_yaw: 90, max_pitch: 30 })), { yaw: 20 }, { crew: [0] });
     seat(scene, 0, 170, 60);
     scene.tick(2);
     expect(placed(scene, [0, 1, 1])[0]).toEqual(near([-sin(30), 1, cos(30)]));
@@ -251,4 +252,9 @@ test("an engine's pitch follows the pack's curve, or else the throttle", () => {
   expect([...[0, 0.4, 1].map((throttle) => pitchAt(curve, throttle)), pitchAt([], 0.5)]).toEqual(
     near([0.5, 1, 2, 0.75]),
   );
+});
+
+test("a gun whose arc reaches past the back is drawn where it is aimed", () => {
+  const aimed = [-160, 170, 0, -60].map((yaw) => withinArc({ min_yaw: 90, max_yaw: 270 }, yaw + 1));
+  expect(aimed).toEqual([201, 171, 90, 270]);
 });

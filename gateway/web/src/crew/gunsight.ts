@@ -2,7 +2,8 @@
 
 import type { WeaponValues } from "../packs/definitions";
 import { type Facing, fromHull, lookOf } from "../rigs/pose";
-import { type Point, shortWay } from "../world/torus";
+import { withinArc } from "../rigs/works";
+import type { Point } from "../world/torus";
 import { along, clamp, withLength } from "../world/ways";
 import type { Berth } from "./berth";
 import { openBlocks } from "./cells";
@@ -26,9 +27,9 @@ export function impactOf(berth: Berth, place: number, weapon: WeaponValues, view
   if (![...QUICK, ...DROPPED].includes(weapon.type)) return null;
   const [mount, wanted] = [mounts[0], fromHull(pose, view)];
   const mean = (read: (each: typeof mount) => number) => mounts.reduce((sum, m) => sum + read(m), 0) / mounts.length;
-  const [rest, middle] = [mount.default_yaw + (mount.on_turret ? pose.turret : 0), (mount.min_yaw + mount.max_yaw) / 2];
+  const rest = mount.default_yaw + (mount.on_turret ? pose.turret : 0);
   const isGeared = mount.on_turret && mount.seat === 1;
-  const swing = isGeared ? 0 : clamp(middle + shortWay(wanted.yaw - rest - middle, 360), mount.min_yaw, mount.max_yaw);
+  const swing = isGeared ? 0 : withinArc(mount, wanted.yaw - rest);
   const yaw = rest + swing + mean((each) => each.yaw);
   const pitch = clamp(wanted.pitch, mount.min_pitch, mount.max_pitch) + mount.pitch;
   const way = turned(lookOf({ yaw, pitch }), pose.yaw, pose.pitch, pose.roll);

@@ -147,10 +147,16 @@ function swing(facing: Facing, goal: Facing | null, step: number): void {
   facing.pitch = toward(facing.pitch, goal.pitch, step);
 }
 
+/** A yaw from the mount's rest, as the server limits it. An arc may reach past the back. */
+export function withinArc({ min_yaw, max_yaw }: Pick<Mount, "min_yaw" | "max_yaw">, yaw: number): number {
+  const middle = (min_yaw + max_yaw) / 2;
+  return clamp(middle + shortWay(yaw - middle, 360), min_yaw, max_yaw);
+}
+
 function limited({ yaw, pitch }: Facing, mount: Mount, turret: number): Facing {
   const rest = turret + mount.default_yaw;
   return {
-    yaw: rest + clamp(shortWay(yaw - rest, 360), mount.min_yaw, mount.max_yaw),
+    yaw: rest + withinArc(mount, yaw - rest),
     pitch: clamp(pitch, mount.min_pitch, mount.max_pitch),
   };
 }
