@@ -76,6 +76,8 @@ async def _create(initdb: Path, folder: Path, log: Path, inherit: Sequence[IO[by
     _hand_over(staging, account)
     options = [f"--username={_ROLE}", f"--pwfile={password}", "--auth=scram-sha-256", "--data-checksums"]
     options += ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+    # The commit that outgrows the log fills a new segment with zeros: for 100 ms at the usual 16 MB.
+    options += ["--wal-segsize=1"]
     child = Child(_launch(initdb, staging, account, *options, str(staging / "data")), log, inherit)
     try:
         if (ended := await child.wait()).code != 0:
