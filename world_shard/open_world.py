@@ -30,8 +30,10 @@ _RULES_S, _LEAST_RULES_S = 3.0, 0.5
 """Between readings of the edicts. The second is for a world whose own players have just moved the story on."""
 _LOADS_AT_ONCE = 32
 _CATCH_UP_S = 4 * TICK_S
-_REPLY_S = 0.035
-"""How long a tick's output waits for Postgres, so that answers can go with it and not with the next."""
+_REPLY_S = 0.04
+"""Until how long after its start a tick waits for Postgres, so that answers can go with it and not with the next."""
+_BREATH_S = 0.002
+"""No pause is shorter: an overloaded world must still get to read its sockets and finish its commits."""
 _HURRY_S, _HURRIED_TICK_S = 0.6, 0.01
 """Getting players in and answered takes six ticks or so, and they are waiting: a world's first ticks come faster."""
 
@@ -89,8 +91,7 @@ class OpenWorld:
             now_s = time.monotonic()
             hurried = now_s - opened_s < _HURRY_S
             due_s = now_s + _HURRIED_TICK_S if hurried else max(due_s + TICK_S, now_s - _CATCH_UP_S)
-            # Never zero: an overloaded world must still get to read its sockets and finish its commits.
-            await asyncio.sleep(max(due_s - now_s, 0.002))
+            await asyncio.sleep(max(due_s - now_s, _BREATH_S))
         await self._step()  # takes in the last moves and leaves
 
     async def _step(self) -> None:
@@ -105,14 +106,19 @@ class OpenWorld:
         if inbox.armoury is not None:
             self._is_armed.set()
         with self.times.system("start_commit"):
-            rows, has_answers = self._start_loads(outbox), self._start_commit(started_s)
-        waited_s = await self._await_store(rows, has_answers) if rows or has_answers else 0.0
+            rows = self._start_loads(outbox)
+            self._start_commit(started_s)
+        has_answers = world.in_flight is not None and bool(world.in_flight.held)
+        waited_s = await self._await_store(rows, has_answers, started_s + _REPLY_S) if rows or has_answers else 0.0
         with self._generating.paused():
             if rows or has_answers:
                 finish_tick(world, self._inbox.take_replies(), outbox, self.times.system)
                 self._start_loads(outbox)
             with self.times.system("send"):
                 self._links.send(outbox)
+        if world.unsaved.held:  # they may have stood behind an earlier tick's commit, which is now done
+            with self.times.system("start_commit"):
+                self._start_commit(started_s)
         if not self.is_empty:
             self._occupied_s = started_s
         self.times.add_tick(time.monotonic() - started_s - waited_s)
@@ -131,23 +137,21 @@ class OpenWorld:
             self._terrain_wanted.set()
         return len(entries)
 
-    def _start_commit(self, now_s: float) -> bool:
-        """Returns whether one was started that holds answers back."""
+    def _start_commit(self, now_s: float) -> None:
         world, beat = self.world, now_s - self._heartbeat_s >= HEARTBEAT_S
         if world.in_flight is not None or self._closing or not (beat or saving.has_unsaved(world)):
-            return False
+            return
         self._backlog = max(self._backlog, len(world.unsaved.held))
-        has_answers, batch = bool(world.unsaved.held), saving.take_batch(world)
+        batch = saving.take_batch(world)
         if beat:
             self._heartbeat_s, batch.stats = now_s, self._stats(now_s - self._heartbeat_s)
         self._batches.put_nowait(batch)
-        return has_answers
 
-    async def _await_store(self, rows: int, commit: bool) -> float:
+    async def _await_store(self, rows: int, commit: bool, until_s: float) -> float:
         """Returns the seconds waited."""
         started_s = time.monotonic()
         with suppress(TimeoutError):
-            async with asyncio.timeout(_REPLY_S):
+            async with asyncio.timeout(max(until_s - started_s, _BREATH_S)):
                 while len(self._inbox.rows) < rows or (commit and not self._inbox.committed):
                     self._replied.clear()
                     await self._replied.wait()

@@ -41,14 +41,14 @@ class Player(asyncio.Protocol):
     def data_received(self, data):
         self.session.receive(codec.decode_trusted(data), self._loop.time())
         self._was_welcomed |= self.session.is_online
-        self._flush()
+        self.flush()
 
     def connection_lost(self, exc):
         self.sockets_lost += self._was_welcomed
         self.session.on_lost()
         self._closed.set()
 
-    def _flush(self):
+    def flush(self):
         for frame in self.session.take_frames(self._loop.time()):
             self.transport.write(frame)
 
@@ -65,7 +65,7 @@ class Player(asyncio.Protocol):
                 world = self.session.world
                 answer = partial(self._on_answer, self.submitted, kind, world, fields)
                 self.session.submit(partial(_numbered, kind, world, fields), answer)
-            self._flush()
+            self.flush()
 
     def stored_edits(self):
         player = self._model.ids[self.name]

@@ -96,13 +96,13 @@ class VirtualLoop(asyncio.BaseEventLoop):
         self.dice, self.processes, self.errors = dice, [], []
         self.set_exception_handler(lambda _, context: self.errors.append(context.get("exception") or context))
         self._now_s = 1_000.0
-        self._selector = SimpleNamespace(select=self._pass_time)
+        self._selector = SimpleNamespace(select=self.pass_time)
         self._listeners, self._ports = {}, itertools.count(1)
 
     def time(self):
         return self._now_s
 
-    def _pass_time(self, timeout_s):
+    def pass_time(self, timeout_s):
         assert timeout_s is not None, "nothing is left to happen"
         self._now_s += timeout_s
 
