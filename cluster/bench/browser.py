@@ -46,7 +46,7 @@ async def _look_at_crowds(stage: Stage) -> list[dict[str, float]]:
                 "[game.others.all.size, view.renderer.info.render.calls, frameScriptsMs]"
             )
             return {
-                "players_seen": seen,
+                "movers_seen": seen,
                 "draw_calls": draw_calls,
                 "script_ms": median(scripts_ms),
                 "least_script_ms": min(scripts_ms),
