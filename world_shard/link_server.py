@@ -29,6 +29,7 @@ class LinkServer:
         self._lost: list[int] = []
         self._server: asyncio.Server | None = None
         self._successors: list[LinkStream] = []
+        self.has_requests = asyncio.Event()
         self.on_hand_over: Callable[[], None] = lambda: None
 
     async def listen(self, host: str) -> int:
@@ -50,8 +51,12 @@ class LinkServer:
             self._links[number] = stream
             stream.deadline.cancel()
             stream.max_bytes = MAX_PACKET_BYTES
-            stream.on_packet = lambda packet: self._requests.append((number, read_packet(Requests, packet)))
+            stream.on_packet = lambda packet: self._on_requests(number, read_packet(Requests, packet))
             stream.on_close = lambda: self._on_close(number)
+
+    def _on_requests(self, number: int, requests: Requests) -> None:
+        self._requests.append((number, requests))
+        self.has_requests.set()
 
     def _on_close(self, number: int) -> None:
         if self._links.pop(number, None):
@@ -60,6 +65,7 @@ class LinkServer:
     def take(self) -> tuple[list[tuple[int, Requests]], list[int]]:
         """What has come from each gateway since the last call, and which have been lost."""
         taken, self._requests, self._lost = (self._requests, self._lost), [], []
+        self.has_requests.clear()
         return taken
 
     def send(self, outbox: Outbox) -> None:

@@ -19,6 +19,7 @@ from world_shard.link_server import LinkServer
 from world_shard.patience import until_answered
 from world_shard.sim import saving
 from world_shard.sim.boxes import Entry, Inbox, Outbox
+from world_shard.sim.interest import PASS_TICKS
 from world_shard.sim.rule_changes import begin_with
 from world_shard.sim.slabs import Generator, Load, Slab
 from world_shard.sim.tick import finish_tick, tick
@@ -36,6 +37,8 @@ _BREATH_S = 0.002
 """No pause is shorter: an overloaded world must still get to read its sockets and finish its commits."""
 _HURRY_S, _HURRIED_TICK_S = 0.6, 0.01
 """Getting players in and answered takes six ticks or so, and they are waiting: a world's first ticks come faster."""
+_QUIET_S = 1.0
+"""After so long without a request, ticks run in pairs: waking with cold caches is much of an idle one's cost."""
 
 
 class FencedError(Exception):
@@ -59,7 +62,7 @@ class OpenWorld:
         self._replied = asyncio.Event()
         self._closing = False
         self._heartbeat_s = 0.0
-        self._occupied_s = time.monotonic()
+        self._occupied_s = self._asked_s = time.monotonic()
         self._commit_s = self._commits_s = 0.0
         self._backlog = 0
         self._has_rules, self._has_marked = asyncio.Event(), asyncio.Event()
@@ -91,14 +94,27 @@ class OpenWorld:
             now_s = time.monotonic()
             hurried = now_s - opened_s < _HURRY_S
             due_s = now_s + _HURRIED_TICK_S if hurried else max(due_s + TICK_S, now_s - _CATCH_UP_S)
-            await asyncio.sleep(max(due_s - now_s, _BREATH_S))
+            is_quiet = now_s - self._asked_s > _QUIET_S
+            if is_quiet and self.world.tick % PASS_TICKS and await self._stays_quiet(due_s + TICK_S - now_s):
+                await self._step()
+                due_s += TICK_S
+            else:
+                await asyncio.sleep(max(due_s - time.monotonic(), _BREATH_S))
         await self._step()  # takes in the last moves and leaves
+
+    async def _stays_quiet(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(max(seconds, _BREATH_S)):
+                await self._links.has_requests.wait()
+        return not self._links.has_requests.is_set()
 
     async def _step(self) -> None:
         world, started_s = self.world, time.monotonic()
         inbox, self._inbox = self._inbox, Inbox()
         inbox.now_s = started_s
         requests, inbox.lost_gateways = self._links.take()
+        if requests:
+            self._asked_s = started_s
         with self._generating.paused():
             for gateway, packet in requests:
                 inbox.take(gateway, packet)

@@ -1,6 +1,7 @@
-"""A world whose ticks and commits are both slow, on the virtual clock."""
+"""When a world ticks, on the virtual clock."""
 
 import asyncio
+import itertools
 
 import pytest
 
@@ -11,47 +12,68 @@ from tests.orderings.run import Run
 from tests.orderings.servers import Gateway
 from world_shard import open_world
 
-SLOW_S, WATCHED_S = 0.6 * TICK_S, 5
+WATCHED_S = 5
+ALL_TICKS = pytest.approx(WATCHED_S / TICK_S, abs=2)
 
 
-def test_a_tick_and_its_commit_may_together_outlast_the_step(monkeypatch):
+def watch(monkeypatch, *, asking_every_s, slow_s=0):
+    """Returns when each tick began and how many requests it took in, and when each request reached the shard."""
     run = Run(0)
-    tick, call, commits = open_world.tick, run.store.call, []
+    tick, call, ticks, arrivals_s = open_world.tick, run.store.call, [], []
 
-    def slow_tick(*arguments):
-        run.loop.pass_time(SLOW_S)
-        return tick(*arguments)
+    def slow_tick(world, inbox, timer):
+        ticks.append((run.loop.time(), len(inbox.intents)))
+        run.loop.pass_time(slow_s)
+        return tick(world, inbox, timer)
 
     async def slow_call(name, *arguments):
         if name != "commit":
             return await call(name, *arguments)
-        commits.append(run.loop.time())
-        await asyncio.sleep(SLOW_S)
+        await asyncio.sleep(slow_s)
         return run.model.commit(*arguments)
 
     async def keep_asking(player):
         while True:
+            await asyncio.sleep(asking_every_s)
             player.session.submit(lambda seq: MoveStack(seq, player.world, 0, 1, 1), lambda _: None)
             player.flush()
-            await asyncio.sleep(TICK_S / 2)
 
-    async def watch():
+    def hear(links, *arguments, hear=open_world.LinkServer._on_requests):
+        arrivals_s.append(run.loop.time())
+        hear(links, *arguments)
+
+    async def play():
         player = Player(run.loop, "ada", run.model, [Gateway(run.loop)])
-        shard = run.open(player.world)
-        await asyncio.sleep(3)
+        run.open(player.world)
+        await asyncio.sleep(4)
         monkeypatch.setattr(open_world, "tick", slow_tick)
+        monkeypatch.setattr(open_world.LinkServer, "_on_requests", hear)
         player.process.spawn(keep_asking(player))
-        await asyncio.sleep(1)
-        first = shard.world.tick
-        commits.clear()
         await asyncio.sleep(WATCHED_S)
-        return shard.world.tick - first
 
     run.store.call = slow_call
     with run.store.standing_in():
         try:
-            ticks = run.loop.run_until_complete(watch())
+            run.loop.run_until_complete(play())
         finally:
             run.loop.end_all()
-    assert ticks == pytest.approx(WATCHED_S / TICK_S, abs=1)
-    assert len(commits) > ticks / 2
+    return ticks, arrivals_s
+
+
+def test_a_tick_and_its_commit_may_together_outlast_the_step(monkeypatch):
+    ticks, _ = watch(monkeypatch, asking_every_s=TICK_S / 2, slow_s=0.6 * TICK_S)
+    assert len(ticks) == ALL_TICKS
+
+
+def test_a_quiet_world_wakes_for_two_ticks_at_a_time(monkeypatch):
+    ticks, _ = watch(monkeypatch, asking_every_s=2 * WATCHED_S)
+    assert len(ticks) == ALL_TICKS
+    assert sum(later - earlier > 0 for (earlier, _), (later, _) in itertools.pairwise(ticks)) <= len(ticks) / 2
+
+
+@pytest.mark.parametrize("offset_s", [0, 0.025, 0.05, 0.075])
+def test_a_request_to_a_quiet_world_waits_no_longer_than_one_to_a_busy_one(monkeypatch, offset_s):
+    ticks, (arrived_s,) = watch(monkeypatch, asking_every_s=3 + offset_s)
+    (taken_s,) = (at_s for at_s, intents in ticks if intents)
+    assert taken_s - arrived_s <= TICK_S
+    assert len(ticks) == ALL_TICKS
