@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from contextlib import contextmanager
 from random import Random
 
 from structlog.testing import capture_logs
@@ -25,14 +26,20 @@ class Run:
         self.shards, self.gateways, self.players = [], [], []
         self.struck = Counter()
 
-    def carry_out(self):
-        """Raises an `AssertionError` that names the promise which was broken."""
-        with self.store.standing_in(), capture_logs() as self.logs:
+    @contextmanager
+    def running(self):
+        """Gives the loop, with the model in place of Postgres. Leaving ends all that is still on it."""
+        with self.store.standing_in():
             try:
-                self.loop.run_until_complete(self._play())
-                self._check()
+                yield self.loop
             finally:
                 self.loop.end_all()
+
+    def carry_out(self):
+        """Raises an `AssertionError` that names the promise which was broken."""
+        with capture_logs() as self.logs, self.running() as loop:
+            loop.run_until_complete(self._play())
+            self._check()
         return self
 
     async def _play(self):

@@ -21,10 +21,7 @@ def test_a_closed_world_is_freed_without_the_collector():
 
     gc.disable()
     try:
-        with run.store.standing_in():
-            try:
-                assert run.loop.run_until_complete(open_and_close())
-            finally:
-                run.loop.end_all()
+        with run.running() as loop:
+            assert loop.run_until_complete(open_and_close())
     finally:
         gc.enable()

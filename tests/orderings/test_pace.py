@@ -52,11 +52,8 @@ def watch(monkeypatch, *, asking_every_s, slow_s=0):
         await asyncio.sleep(WATCHED_S)
 
     run.store.call = slow_call
-    with run.store.standing_in():
-        try:
-            run.loop.run_until_complete(play())
-        finally:
-            run.loop.end_all()
+    with run.running() as loop:
+        loop.run_until_complete(play())
     return ticks, arrivals_s
 
 
